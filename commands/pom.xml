@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.millrace</groupId>
+    <artifactId>millrace</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>millrace-commands</artifactId>
+  <description>The deciders of admission, job shards and node shards.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.millrace</groupId>
+      <artifactId>millrace-owner</artifactId>
+    </dependency>
+  </dependencies>
+</project>
