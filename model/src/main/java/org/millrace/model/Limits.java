@@ -1,0 +1,16 @@
+package org.millrace.model;
+
+/** The sizes past which input is refused. */
+public final class Limits {
+    public static final int SCRIPT_BYTES = 16 << 20;
+    public static final int ENVIRONMENT_BYTES = 1 << 20;
+    /** One Kafka record or stored row. */
+    public static final int RECORD_BYTES = 512 << 10;
+    /** Chunks in one request, so that its placement fits one record. */
+    public static final int CHUNKS = 10_000;
+
+    public static final int SUBJOBS = 1_000_000;
+    public static final int JOB_NAME_LENGTH = 236;
+
+    private Limits() {}
+}

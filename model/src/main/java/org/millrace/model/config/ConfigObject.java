@@ -1,0 +1,42 @@
+package org.millrace.model.config;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.millrace.model.resource.Durations;
+import org.millrace.model.resource.ValueType;
+
+/**
+ * The server, a queue, a resource or a hook: a name and the attributes that have been set, as canonical text. An
+ * attribute that holds resources has one entry for each, named like {@code resources_max.ncpus}.
+ *
+ * @param serial rises in order of creation, which is the order of listings
+ */
+public record ConfigObject(ObjectKind kind, String name, long serial, SortedMap<String, String> attributes) {
+    public Optional<String> text(String attribute) {
+        return Optional.ofNullable(attributes.get(attribute));
+    }
+
+    public boolean flag(String attribute) {
+        return text(attribute).filter("True"::equalsIgnoreCase).isPresent();
+    }
+
+    /** A whole number, or a duration in seconds. */
+    public Optional<Long> number(String attribute) {
+        return text(attribute).map(value -> Durations.parse(value).orElseGet(() -> Long.parseLong(value)));
+    }
+
+    public List<String> list(String attribute) {
+        return text(attribute).map(ValueType::items).orElse(List.of());
+    }
+
+    /** The entries of an attribute such as {@code resources_max}, by resource. */
+    public SortedMap<String, String> resources(String attribute) {
+        SortedMap<String, String> byResource = new TreeMap<>();
+        attributes
+                .subMap(attribute + ".", attribute + "/")
+                .forEach((key, value) -> byResource.put(key.substring(attribute.length() + 1), value));
+        return byResource;
+    }
+}

@@ -1,0 +1,109 @@
+package org.millrace.model.error;
+
+import java.util.Arrays;
+
+/** Why a request failed. Numbers and words below 15300 are the ones that PBS clients already know. */
+public enum PbsError {
+    UNKNOWN_JOB(15001, "Unknown Job Id"),
+    UNDEFINED_ATTRIBUTE(15002, "Undefined attribute"),
+    READ_ONLY(15003, "Cannot set attribute, read only or insufficient permission"),
+    INVALID_REQUEST(15004, "Invalid request"),
+    UNKNOWN_REQUEST(15005, "Unknown request"),
+    UNAUTHORIZED(15007, "Unauthorized Request"),
+    BAD_HOST(15008, "Access from host not allowed, or unknown host"),
+    SYSTEM(15010, "System error"),
+    INTERNAL(15011, "PBS server internal error"),
+    UNKNOWN_SIGNAL(15013, "Unknown/illegal signal name"),
+    BAD_VALUE(15014, "Illegal attribute or resource value"),
+    MODIFY_WHILE_RUNNING(15015, "Cannot modify attribute while job running"),
+    BAD_STATE(15016, "Request invalid for state of job"),
+    UNKNOWN_QUEUE(15018, "Unknown queue"),
+    BAD_CREDENTIAL(15019, "Invalid credential"),
+    QUEUE_NOT_ENABLED(15021, "Queue is not enabled"),
+    QUEUE_ACCESS_DENIED(15022, "Access to queue is denied"),
+    BAD_USER(15023, "Bad UID for job execution"),
+    QUEUE_EXISTS(15025, "Queue already exists"),
+    WRONG_QUEUE_TYPE(15026, "Incompatible type"),
+    OBJECT_BUSY(15027, "Cannot delete busy object"),
+    QUEUE_NAME_TOO_LONG(15028, "Queue name too long"),
+    NOT_SUPPORTED(15029, "No support for requested service"),
+    QUEUE_INCOMPLETE(15030, "Cannot enable queue, incomplete definition"),
+    PROTOCOL(15031, "Batch protocol error"),
+    NO_SERVER(15034, "No server to connect to"),
+    UNKNOWN_RESOURCE(15035, "Unknown resource"),
+    EXCEEDS_LIMITS(15036, "Job violates queue and/or server resource limits"),
+    NO_DEFAULT_QUEUE(15037, "No default queue specified"),
+    NOT_RERUNNABLE(15038, "job is not rerunnable"),
+    ROUTE_REJECTED(15039, "Job rejected by all possible destinations"),
+    RESOURCE_UNAVAILABLE(15044, "Resource temporarily unavailable"),
+    BAD_GROUP(15045, "Bad GID for job execution"),
+    MAX_QUEUED(15046, "Maximum number of jobs already in queue"),
+    BAD_DEPENDENCY(15054, "Invalid Job Dependency"),
+    DUPLICATE_IN_LIST(15055, "Duplicate entry in list"),
+    UNKNOWN_NODE(15062, "Unknown node"),
+    NODE_EXISTS(15066, "Node name already exists"),
+    BAD_NODE_SPEC(15089, "node(s) specification error"),
+    NO_SCHEDULER(15099, "Could not contact Scheduler"),
+    ARRAY_TOO_LARGE(15107, "Array job exceeds server or queue size limit"),
+    INVALID_IN_SELECT(15108, "Resource invalid in \"select\" specification"),
+    INVALID_BESIDE_SELECT(15109, "\"-lresource=\" cannot be used with \"select\" or \"place\", resource is"),
+    NODES_WITH_SELECT(15110, "Cannot be used with select or place"),
+    PLACE_WITHOUT_SELECT(15111, "Cannot have \"place\" without \"select\""),
+    DUPLICATE_RESOURCE(15116, "duplicated resource within a section of a select specification"),
+    HOOK_ERROR(15136, "hook error"),
+    JOB_FINISHED(15139, "Job has finished"),
+    HISTORY_OFF(15140, "PBS is not configured to maintain job history"),
+    ENTITY_COUNT_LIMIT(15142, "Maximum number of jobs already in queue or complex"),
+    ENTITY_RESOURCE_LIMIT(15143, "Job would exceed a limit on queued resources"),
+    INVALID_NAME(15172, "Invalid object name"),
+    RESOURCE_BUSY(15174, "Resource busy"),
+    SCRIPT_TOO_LARGE(15175, "jobscript size exceeded the jobscript_max_size"),
+    NOT_AN_ARRAY(15231, "Attribute has to be set on an array job"),
+    OUTCOME_UNKNOWN(15300, "Request outcome unknown"),
+    UNAVAILABLE(15301, "Server temporarily unavailable"),
+    TOO_LARGE(15302, "Request too large"),
+    EXPIRED(15303, "Request arrived after its deadline");
+
+    private final int code;
+    private final String text;
+
+    PbsError(int code, String text) {
+        this.code = code;
+        this.text = text;
+    }
+
+    /** The error with this number. A number from a newer server reads as {@link #INTERNAL}. */
+    public static PbsError of(int code) {
+        return Arrays.stream(values())
+                .filter(error -> error.code == code)
+                .findFirst()
+                .orElse(INTERNAL);
+    }
+
+    public int code() {
+        return code;
+    }
+
+    public String text() {
+        return text;
+    }
+
+    /** True if no server answered, as opposed to a server saying no. */
+    public boolean isOutage() {
+        return this == NO_SERVER || this == OUTCOME_UNKNOWN || this == UNAVAILABLE;
+    }
+
+    public PbsException exception() {
+        return new PbsException(this, text);
+    }
+
+    /** The usual words, followed by the name of what was wrong. */
+    public PbsException about(String subject) {
+        return new PbsException(this, text + " " + subject);
+    }
+
+    /** Other words in place of the usual ones. */
+    public PbsException saying(String message) {
+        return new PbsException(this, message);
+    }
+}

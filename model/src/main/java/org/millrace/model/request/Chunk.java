@@ -1,0 +1,14 @@
+package org.millrace.model.request;
+
+import java.util.List;
+import java.util.Optional;
+
+/** {@code count} equal sets of resources, each of which must come from one host. */
+public record Chunk(int count, List<Term> terms) {
+    public Optional<String> value(String resource) {
+        return terms.stream()
+                .filter(term -> term.resource().equals(resource))
+                .findFirst()
+                .map(Term::value);
+    }
+}

@@ -1,0 +1,26 @@
+package org.millrace.model.request;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.model.resource.ResourceDef;
+
+/**
+ * One complete way to run a job.
+ *
+ * @param asked the resources as the user gave them, from which a change starts again
+ * @param resources {@code Resource_List} as shown: job-wide resources, totals over the chunks, and defaults
+ * @param chunks the chunks to place, with defaults
+ */
+public record Request(
+        SortedMap<String, String> asked, SortedMap<String, String> resources, List<Chunk> chunks, Place place) {
+    /** The amount of each consumable that the whole job takes. */
+    public SortedMap<String, Long> consumed(ResourceCatalog catalog) {
+        SortedMap<String, Long> amounts = new TreeMap<>();
+        resources.forEach((name, value) -> catalog.find(name)
+                .filter(ResourceDef::isConsumable)
+                .ifPresent(resource -> amounts.put(name, resource.type().amount(value))));
+        return amounts;
+    }
+}
