@@ -1,0 +1,22 @@
+package org.millrace.schemas.envelope;
+
+import java.util.List;
+import org.millrace.model.config.ConfigObject;
+
+/** Events that every owner writes. */
+public sealed interface CommonEvent extends Event {
+    record Configured(List<ConfigObject> changed, List<ConfigObject> removed) implements CommonEvent {}
+
+    /**
+     * The last event of a request.
+     *
+     * @param kept this shard took the request first, so it keeps the answer for retries
+     */
+    record Answered(String user, String requestId, Answer answer, boolean kept) implements CommonEvent {}
+
+    /** The request was taken here and will be answered later, perhaps by another owner. */
+    record Taken(String user, String requestId) implements CommonEvent {}
+
+    /** The oldest {@code count} requests can no longer be retried. */
+    record RequestsForgotten(int count) implements CommonEvent {}
+}

@@ -1,0 +1,63 @@
+package org.millrace.schemas.envelope;
+
+import java.util.List;
+import java.util.Locale;
+import org.millrace.schemas.admission.AdmissionCommand;
+import org.millrace.schemas.admission.AdmissionEvent;
+import org.millrace.schemas.admission.AdmissionRow;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.job.JobRow;
+import org.millrace.schemas.node.NodeCommand;
+import org.millrace.schemas.node.NodeEvent;
+import org.millrace.schemas.node.NodeRow;
+import org.millrace.schemas.pool.PoolCommand;
+import org.millrace.schemas.pool.PoolEvent;
+import org.millrace.schemas.pool.PoolRow;
+import org.millrace.schemas.scheduler.SchedulerCommand;
+import org.millrace.schemas.scheduler.SchedulerEvent;
+import org.millrace.schemas.scheduler.SchedulerRow;
+
+/** The four kinds of owner, and the families of records that each one reads, writes and stores. */
+public enum OwnerKind {
+    ADMISSION(
+            List.of(AdmissionCommand.class, PoolCommand.class),
+            List.of(AdmissionEvent.class, PoolEvent.class),
+            List.of(AdmissionRow.class, PoolRow.class)),
+    JOBS(List.of(JobCommand.class), List.of(JobEvent.class), List.of(JobRow.class)),
+    NODES(List.of(NodeCommand.class), List.of(NodeEvent.class), List.of(NodeRow.class)),
+    SCHEDULER(List.of(SchedulerCommand.class), List.of(SchedulerEvent.class), List.of(SchedulerRow.class));
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<Class<?>> commands;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final List<Class<?>> events;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final List<Class<?>> rows;
+
+    OwnerKind(List<Class<?>> commands, List<Class<?>> events, List<Class<?>> rows) {
+        this.commands = commands;
+        this.events = events;
+        this.rows = rows;
+    }
+
+    /** Its own sealed interfaces of commands, without {@link CommonCommand}. */
+    public List<Class<?>> commands() {
+        return commands;
+    }
+
+    public List<Class<?>> events() {
+        return events;
+    }
+
+    public List<Class<?>> rows() {
+        return rows;
+    }
+
+    /** As in topic names. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

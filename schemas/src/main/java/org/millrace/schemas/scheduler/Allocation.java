@@ -1,0 +1,87 @@
+package org.millrace.schemas.scheduler;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resources that a ledger has set aside for one run.
+ *
+ * @param id unique within the partition
+ * @param request which of the job's requests this satisfies, from 0
+ * @param spool the spool id of the first host's agent at the time; an agent with another never starts the run
+ * @param shares the distinct sets of resources that the slots take, kept apart so that large placements stay small
+ * @param slots in the order of {@code exec_vnode}; the script runs on the first one's host
+ */
+public record Allocation(String partition, long id, int request, String spool, List<Share> shares, List<Slot> slots) {
+    /** The consumables taken from one vnode, in the order that {@code exec_vnode} shows them. */
+    public record Share(List<Amount> amounts) {}
+
+    /** @param shown the amount as {@code exec_vnode} shows it */
+    public record Amount(String resource, long amount, String shown) {}
+
+    /**
+     * One chunk's part of one vnode.
+     *
+     * @param otherHost the vnode's host, if that has another name
+     * @param chunk counts the request's chunks one by one, from 0; slots of one chunk are adjacent and on one host
+     * @param share an index into {@code shares}
+     * @param position the number after the slash in {@code exec_host}
+     * @param gpus the host's device numbers
+     */
+    public record Slot(
+            String vnode, @Nullable String otherHost, int chunk, int share, int position, List<Integer> gpus) {
+        public String host() {
+            return otherHost == null ? vnode : otherHost;
+        }
+    }
+
+    public String firstHost() {
+        return slots.get(0).host();
+    }
+
+    public List<Amount> amounts(Slot slot) {
+        return shares.get(slot.share()).amounts();
+    }
+
+    /** The slots of each chunk, in order. */
+    public List<List<Slot>> chunks() {
+        return List.copyOf(slots.stream()
+                .collect(Collectors.groupingBy(Slot::chunk, LinkedHashMap::new, Collectors.toList()))
+                .values());
+    }
+
+    /** How much of a resource these slots take together. */
+    public long total(String resource, List<Slot> of) {
+        return of.stream()
+                .flatMap(slot -> amounts(slot).stream())
+                .filter(amount -> amount.resource().equals(resource))
+                .mapToLong(Amount::amount)
+                .sum();
+    }
+
+    /** As in {@code (n1:ncpus=2)+(n2:ncpus=2)}. */
+    public String execVnode() {
+        return chunks().stream()
+                .map(chunk -> chunk.stream().map(this::describe).collect(Collectors.joining("+", "(", ")")))
+                .collect(Collectors.joining("+"));
+    }
+
+    /** As in {@code n1/0*2+n2/0*2}. */
+    public String execHost() {
+        StringJoiner hosts = new StringJoiner("+");
+        for (List<Slot> chunk : chunks()) {
+            long cpus = total("ncpus", chunk);
+            hosts.add(chunk.get(0).host() + "/" + chunk.get(0).position() + (cpus == 1 ? "" : "*" + cpus));
+        }
+        return hosts.toString();
+    }
+
+    private String describe(Slot slot) {
+        return amounts(slot).stream()
+                .map(amount -> ":" + amount.resource() + "=" + amount.shown())
+                .collect(Collectors.joining("", slot.vnode(), ""));
+    }
+}
