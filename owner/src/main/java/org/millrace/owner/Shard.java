@@ -1,0 +1,150 @@
+package org.millrace.owner;
+
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.millrace.model.config.Config;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.owner.table.StagedStore;
+import org.millrace.owner.table.Store;
+import org.millrace.schemas.envelope.Answer;
+import org.millrace.schemas.envelope.CommandRecord;
+import org.millrace.schemas.envelope.CommonCommand.Configure;
+import org.millrace.schemas.envelope.CommonCommand.Tick;
+import org.millrace.schemas.envelope.CommonEvent.Answered;
+import org.millrace.schemas.envelope.CommonEvent.Configured;
+import org.millrace.schemas.envelope.CommonEvent.RequestsForgotten;
+import org.millrace.schemas.envelope.CommonRow.Receipt;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.Origin;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.envelope.UserCommand;
+
+/**
+ * Turns commands into outcomes, one at a time. It only reads its store: whoever drives it writes each outcome there
+ * before the next command. No command can stop it.
+ */
+public final class Shard<S> {
+    private final Owner<S> owner;
+    private final ShardId id;
+    private final Layout layout;
+    private final StagedStore store;
+    private ShardState<S> state;
+
+    public Shard(Owner<S> owner, ShardId id, Layout layout, Store store) {
+        this.owner = owner;
+        this.id = id;
+        this.layout = layout;
+        this.store = new StagedStore(store);
+        this.state = new ShardState<>(owner, this.store);
+    }
+
+    public ShardState<S> state() {
+        return state;
+    }
+
+    /** When the shard next wants a {@link Tick}. */
+    public Optional<Instant> nextDeadline() {
+        return Stream.concat(
+                        owner.nextDeadline(state.own(), state.config()).stream(),
+                        state.receipts().nextExpiry().stream())
+                .min(Comparator.naturalOrder());
+    }
+
+    public Outcome handle(CommandRecord input, Instant now) {
+        Decision decision = new Decision(id, layout, state, input, now);
+        try {
+            if (!answerRetry(input, decision)) {
+                decide(input, decision);
+                decision.finish();
+            }
+            return outcome(decision, null);
+        } catch (PbsException refusal) {
+            undo(decision);
+            return refuse(input, now, refusal, input.origin() == null ? refusal.getMessage() : null);
+        } catch (RuntimeException | AssertionError | StackOverflowError fault) {
+            undo(decision);
+            String cause = fault
+                    + Arrays.stream(fault.getStackTrace())
+                            .limit(4)
+                            .map(frame -> " at " + frame)
+                            .collect(Collectors.joining());
+            return refuse(
+                    input, now, PbsError.INTERNAL.exception().advising("millrace dead-letters shows the cause"), cause);
+        }
+    }
+
+    /** Takes back the last outcome, which has not been written, and refuses its command instead. */
+    public Outcome retract(CommandRecord input, Instant now, PbsException refusal) {
+        state = new ShardState<>(owner, store);
+        boolean senderIsTold = input.origin() != null && !input.internal();
+        return refuse(input, now, refusal, senderIsTold ? null : refusal.getMessage() + ": " + refusal.advice());
+    }
+
+    /** True if the request has been here before. An answer that was given later is in its giver's events. */
+    private boolean answerRetry(CommandRecord input, Decision decision) {
+        Origin origin = input.origin();
+        if (origin == null || input.internal()) {
+            return false;
+        }
+        Optional<Receipt> receipt = state.receipts().find(origin, decision.now());
+        receipt.map(Receipt::answer)
+                .ifPresent(answer ->
+                        decision.emit(new Answered(origin.caller().user(), origin.requestId(), answer, false)));
+        return receipt.isPresent();
+    }
+
+    private void decide(CommandRecord input, Decision decision) {
+        Origin origin = input.origin();
+        if (origin != null && !input.internal() && decision.now().isAfter(origin.deadline())) {
+            throw PbsError.EXPIRED.exception();
+        }
+        if (origin != null && !input.internal() && !(input.command() instanceof UserCommand)) {
+            throw PbsError.UNAUTHORIZED.exception().advising("only Millrace's own parts send this command");
+        }
+        if (input.command() instanceof Configure configure) {
+            Config before = state.config();
+            decision.emit(new Configured(configure.changed(), configure.removed()));
+            owner.onConfigured(state.own(), before, decision);
+        } else if (input.command() instanceof Tick) {
+            tick(decision);
+        } else {
+            owner.rules().decide(state.own(), input.command(), decision);
+        }
+    }
+
+    private void tick(Decision decision) {
+        int expired = state.receipts().countExpired(decision.now());
+        if (expired > 0) {
+            decision.emit(new RequestsForgotten(expired));
+        }
+        if (owner.nextDeadline(state.own(), state.config())
+                .filter(due -> !due.isAfter(decision.now()))
+                .isPresent()) {
+            owner.onDeadline(state.own(), decision);
+        }
+    }
+
+    private void undo(Decision decision) {
+        store.takeWrites();
+        if (!decision.events().isEmpty()) {
+            state = new ShardState<>(owner, store);
+        }
+    }
+
+    private Outcome refuse(CommandRecord input, Instant now, PbsException refusal, @Nullable String failure) {
+        Decision decision = new Decision(id, layout, state, input, now);
+        decision.answer(Answer.refusing(refusal));
+        decision.finish();
+        return outcome(decision, failure);
+    }
+
+    private Outcome outcome(Decision decision, @Nullable String failure) {
+        return new Outcome(decision.events(), decision.messages(), store.takeWrites(), failure);
+    }
+}
