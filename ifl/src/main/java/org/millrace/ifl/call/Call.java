@@ -1,0 +1,51 @@
+package org.millrace.ifl.call;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.config.Setting;
+import org.millrace.model.config.Verb;
+
+/** A request that changes something. Job ids are as users type them. */
+public sealed interface Call {
+    /** The result is the new job's id. */
+    record SubmitJob(Submission job) implements Call {}
+
+    /** @param changes by PBS name, with resources as {@code Resource_List.NAME}; an empty value unsets */
+    record AlterJob(String job, Map<String, String> changes) implements Call {}
+
+    /**
+     * @param force finish the job now, without waiting for its node
+     * @param purge remove it from history too
+     */
+    record DeleteJob(String job, boolean force, boolean purge) implements Call {}
+
+    /** @param types letters from "uos" */
+    record HoldJob(String job, String types) implements Call {}
+
+    record ReleaseJob(String job, String types) implements Call {}
+
+    /** @param destination {@code QUEUE}, {@code QUEUE@SERVER} or {@code @SERVER} */
+    record MoveJob(String job, String destination) implements Call {}
+
+    record OrderJobs(String job, String other) implements Call {}
+
+    record MessageJob(String job, boolean toOutput, boolean toError, String text) implements Call {}
+
+    record SignalJob(String job, String signal) implements Call {}
+
+    record RerunJob(String job, boolean force) implements Call {}
+
+    /** @param vnodes as {@code (n1:ncpus=2)+(n2:ncpus=2)}; null lets the scheduler choose */
+    record RunJob(String job, @Nullable String vnodes) implements Call {}
+
+    /** @param vnodes none means all but those of the job's first host */
+    record ReleaseNodes(String job, List<String> vnodes) implements Call {}
+
+    /** @param name empty for the server */
+    record Manage(Verb verb, ObjectKind kind, String name, List<Setting> settings) implements Call {}
+
+    /** Stops the server. Running jobs go on, unless {@code killJobs}. */
+    record Terminate(boolean killJobs) implements Call {}
+}

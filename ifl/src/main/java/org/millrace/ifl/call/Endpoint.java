@@ -1,0 +1,30 @@
+package org.millrace.ifl.call;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.millrace.model.status.Listing;
+import org.millrace.model.status.Query;
+import org.millrace.model.status.Status;
+import org.millrace.model.status.TraceLine;
+
+/**
+ * A cluster, as one caller reaches it: over HTTP from a client, or directly inside a server. Failures are {@code
+ * PbsException}s.
+ */
+public interface Endpoint extends AutoCloseable {
+    /** Completes with the result once the change is stored. A repeat of a request id gives the first result again. */
+    CompletableFuture<String> call(String requestId, Call call);
+
+    /** Reflects every call that completed before it. */
+    Listing query(Query query);
+
+    /** The job's status once it is in one of these states, given as letters, or as it is when the wait is over. */
+    Status awaitJob(String job, String states, Duration wait);
+
+    /** The job's history, from the event log. */
+    List<TraceLine> trace(String job);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,11 @@
+package org.millrace.tools.pbs.submit;
+
+import java.util.List;
+import org.millrace.tools.pbs.PbsCommand;
+
+/** The commands that describe a job. */
+public final class SubmitCommands {
+    public static final List<PbsCommand> ALL = List.of();
+
+    private SubmitCommands() {}
+}
