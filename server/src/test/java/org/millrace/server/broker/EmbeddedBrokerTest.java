@@ -1,0 +1,61 @@
+package org.millrace.server.broker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Properties;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EmbeddedBrokerTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void keepsItsDataWhenItsPortsAreTakenWhileItIsDown() throws Exception {
+        try (EmbeddedBroker broker = EmbeddedBroker.start(folder);
+                Admin admin = Admin.create(broker.clientSettings())) {
+            admin.createTopics(List.of(new NewTopic("kept", 1, (short) 1)))
+                    .all()
+                    .get();
+        }
+        BrokerAccess before = BrokerAccess.claim(folder);
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+
+        try (ServerSocket clients = new ServerSocket(before.port(), 1, loopback);
+                ServerSocket controller = new ServerSocket(before.controllerPort(), 1, loopback);
+                EmbeddedBroker broker = EmbeddedBroker.start(folder);
+                Admin admin = Admin.create(broker.clientSettings())) {
+            assertThat(broker.clientSettings().getProperty("bootstrap.servers"))
+                    .doesNotEndWith(":" + clients.getLocalPort())
+                    .doesNotEndWith(":" + controller.getLocalPort());
+            assertThat(admin.listTopics().names().get()).containsExactly("kept");
+            assertRefusesAWrongSecret(broker);
+        }
+    }
+
+    @Test
+    void remembersPortsAndSecretForItsOwnerOnly() throws Exception {
+        assertThat(BrokerAccess.claim(folder)).isEqualTo(BrokerAccess.claim(folder));
+        assertThat(Files.getPosixFilePermissions(folder.resolve("access.properties")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
+
+    private static void assertRefusesAWrongSecret(EmbeddedBroker broker) {
+        Properties settings = broker.clientSettings();
+        settings.setProperty("sasl.jaas.config", new BrokerAccess(0, 0, "wrong").login() + ";");
+        try (Admin stranger = Admin.create(settings)) {
+            assertThatThrownBy(() -> stranger.listTopics().names().get())
+                    .hasCauseInstanceOf(SaslAuthenticationException.class);
+        }
+    }
+}
