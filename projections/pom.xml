@@ -20,5 +20,10 @@
       <groupId>org.millrace</groupId>
       <artifactId>millrace-scheduler-stream</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+      <version>4.0.2</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,23 @@
+package org.millrace.projections;
+
+import org.millrace.model.job.JobId;
+import org.millrace.projections.accounting.AccountingRecord;
+
+/**
+ * Hears what an event changed, on the thread that applied it, once readers can see the change. A restart replays every
+ * event, so a listener hears everything again.
+ */
+public interface Listener {
+    /** The list of runs for this host's agent is different. */
+    default void runsChanged(String host) {}
+
+    /** A change to a subjob is told for the subjob and for its array. */
+    default void jobChanged(JobId job) {}
+
+    default void nodesChanged() {}
+
+    /** The job with this payload was purged or refused, so nothing needs the payload any more. */
+    default void payloadReleased(String name) {}
+
+    default void accounted(AccountingRecord record) {}
+}
