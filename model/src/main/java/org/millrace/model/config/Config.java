@@ -86,7 +86,6 @@ public final class Config {
     }
 
     private boolean lists(String attribute, Identity caller) {
-        List<String> entries = server().list(attribute);
-        return entries.contains(caller.toString()) || entries.contains(caller.user() + "@*");
+        return server().accessList(attribute).admitsUser(caller);
     }
 }

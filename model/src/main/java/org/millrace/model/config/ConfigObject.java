@@ -4,6 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.millrace.model.access.AccessList;
+import org.millrace.model.attribute.AttributeDef;
+import org.millrace.model.attribute.EntityLimits;
 import org.millrace.model.resource.Durations;
 import org.millrace.model.resource.ValueType;
 
@@ -14,8 +17,10 @@ import org.millrace.model.resource.ValueType;
  * @param serial rises in order of creation, which is the order of listings
  */
 public record ConfigObject(ObjectKind kind, String name, long serial, SortedMap<String, String> attributes) {
+    /** What is set, else the attribute's default. */
     public Optional<String> text(String attribute) {
-        return Optional.ofNullable(attributes.get(attribute));
+        return Optional.ofNullable(attributes.get(attribute))
+                .or(() -> kind.attributes().find(attribute).map(AttributeDef::defaultValue));
     }
 
     public boolean flag(String attribute) {
@@ -38,5 +43,34 @@ public record ConfigObject(ObjectKind kind, String name, long serial, SortedMap<
                 .subMap(attribute + ".", attribute + "/")
                 .forEach((key, value) -> byResource.put(key.substring(attribute.length() + 1), value));
         return byResource;
+    }
+
+    /** The value of an attribute such as {@code max_queued}. */
+    public EntityLimits limits(String attribute) {
+        return text(attribute).map(EntityLimits::parse).orElse(EntityLimits.NONE);
+    }
+
+    /** The entries of an attribute such as {@code max_queued_res}, by resource. */
+    public SortedMap<String, EntityLimits> resourceLimits(String attribute) {
+        SortedMap<String, EntityLimits> byResource = new TreeMap<>();
+        resources(attribute).forEach((resource, limits) -> byResource.put(resource, EntityLimits.parse(limits)));
+        return byResource;
+    }
+
+    public AccessList accessList(String attribute) {
+        return new AccessList(list(attribute));
+    }
+
+    public boolean isExecutionQueue() {
+        return "Execution".equals(attributes.get("queue_type"));
+    }
+
+    public boolean isRoutingQueue() {
+        return "Route".equals(attributes.get("queue_type"));
+    }
+
+    /** The same object with other attributes. */
+    public ConfigObject with(SortedMap<String, String> newAttributes) {
+        return new ConfigObject(kind, name, serial, newAttributes);
     }
 }

@@ -1,5 +1,7 @@
 package org.millrace.model.config;
 
+import org.millrace.model.attribute.AttributeTable;
+
 /** The kinds of object that have attributes. */
 public enum ObjectKind {
     SERVER,
@@ -7,5 +9,16 @@ public enum ObjectKind {
     RESOURCE,
     HOOK,
     NODE,
-    JOB
+    JOB;
+
+    public AttributeTable attributes() {
+        return switch (this) {
+            case SERVER -> AttributeTable.SERVER;
+            case QUEUE -> AttributeTable.QUEUE;
+            case RESOURCE -> AttributeTable.RESOURCE;
+            case HOOK -> AttributeTable.HOOK;
+            case NODE -> AttributeTable.NODE;
+            case JOB -> AttributeTable.JOB;
+        };
+    }
 }

@@ -1,0 +1,114 @@
+package org.millrace.model.attribute;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.model.error.Spelling;
+import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.model.resource.ResourceDef;
+import org.millrace.model.resource.ValueType;
+
+/**
+ * The attributes of one kind of object, in the order of listings. The tables drive parsing, permissions, listings and
+ * the reference page. They list only what Millrace acts on, so anything else is refused by name.
+ */
+public final class AttributeTable {
+    public static final AttributeTable SERVER = new AttributeTable("server", ServerAttributes.ALL);
+    public static final AttributeTable QUEUE = new AttributeTable("queue", QueueAttributes.ALL);
+    public static final AttributeTable NODE = new AttributeTable("node", NodeAttributes.ALL);
+    public static final AttributeTable RESOURCE = new AttributeTable("resource", ResourceAttributes.ALL);
+    public static final AttributeTable HOOK = new AttributeTable("hook", HookAttributes.ALL);
+    public static final AttributeTable JOB = new AttributeTable("job", JobAttributes.ALL);
+
+    private final String noun;
+    private final List<AttributeDef> rows;
+    private final Map<String, Integer> positions = new HashMap<>();
+
+    private AttributeTable(String noun, List<AttributeDef> rows) {
+        this.noun = noun;
+        this.rows = rows;
+        for (int position = 0; position < rows.size(); position++) {
+            positions.put(rows.get(position).name().toLowerCase(Locale.ROOT), position);
+        }
+    }
+
+    /** What the objects are called: {@code queue}. */
+    public String noun() {
+        return noun;
+    }
+
+    public List<AttributeDef> all() {
+        return rows;
+    }
+
+    public List<String> names() {
+        return rows.stream().map(AttributeDef::name).toList();
+    }
+
+    /** The row for a name in any case. A part such as {@code resources_max.ncpus} finds its attribute's row. */
+    public Optional<AttributeDef> find(String name) {
+        int position = position(name);
+        return position < rows.size() ? Optional.of(rows.get(position)) : Optional.empty();
+    }
+
+    /** Like {@link #find}, but refuses an unknown name and suggests the nearest. */
+    public AttributeDef require(String name) {
+        return find(name).orElseThrow(() -> unknown(baseOf(name)));
+    }
+
+    /** Orders names as listings do: by row, then the parts of an attribute by name, with unknown names last. */
+    public Comparator<String> order() {
+        return Comparator.comparingInt(this::position).thenComparing(Comparator.naturalOrder());
+    }
+
+    /** The default of every attribute that has one and can be set. */
+    public SortedMap<String, String> defaults() {
+        SortedMap<String, String> defaults = new TreeMap<>();
+        for (AttributeDef row : rows) {
+            if (row.defaultValue() != null && !row.isReadOnly()) {
+                defaults.put(row.name(), row.defaultValue());
+            }
+        }
+        return defaults;
+    }
+
+    /** The type of the values under a name. For {@code resources_max.mem} it is that of {@code mem}. */
+    public ValueType typeOf(String name, ResourceCatalog catalog) {
+        return find(name)
+                .flatMap(row -> row.shape() == AttributeDef.Shape.RESOURCES
+                        ? catalog.find(partOf(name)).map(ResourceDef::type)
+                        : Optional.of(row.type()))
+                .orElse(ValueType.STRING);
+    }
+
+    /** {@code resources_max} for {@code resources_max.ncpus}. */
+    public static String baseOf(String name) {
+        int dot = name.indexOf('.');
+        return dot < 0 ? name : name.substring(0, dot);
+    }
+
+    /** {@code ncpus} for {@code resources_max.ncpus}; empty if the name has no part. */
+    public static String partOf(String name) {
+        int dot = name.indexOf('.');
+        return dot < 0 ? "" : name.substring(dot + 1);
+    }
+
+    private int position(String name) {
+        return positions.getOrDefault(baseOf(name).toLowerCase(Locale.ROOT), rows.size());
+    }
+
+    private PbsException unknown(String name) {
+        String advice = "Millrace acts on no " + noun + " attribute " + Allowed.quoted(name);
+        String suggestion = Spelling.suggestion(name, names());
+        return PbsError.UNDEFINED_ATTRIBUTE
+                .about(Allowed.isOneLine(name) ? name : Allowed.quoted(name))
+                .advising(advice + "; " + (suggestion.isEmpty() ? "docs/reference.md lists them all" : suggestion));
+    }
+}

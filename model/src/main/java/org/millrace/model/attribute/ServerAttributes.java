@@ -1,0 +1,92 @@
+package org.millrace.model.attribute;
+
+import static org.millrace.model.access.Role.MANAGER;
+import static org.millrace.model.access.Role.OPERATOR;
+import static org.millrace.model.attribute.Declaration.count;
+import static org.millrace.model.attribute.Declaration.duration;
+import static org.millrace.model.attribute.Declaration.flag;
+import static org.millrace.model.attribute.Declaration.limits;
+import static org.millrace.model.attribute.Declaration.list;
+import static org.millrace.model.attribute.Declaration.number;
+import static org.millrace.model.attribute.Declaration.resourceLimits;
+import static org.millrace.model.attribute.Declaration.resources;
+import static org.millrace.model.attribute.Declaration.text;
+
+import java.util.List;
+import org.millrace.model.Limits;
+
+final class ServerAttributes {
+    static final List<AttributeDef> ALL = List.of(
+            text("server_state").means("`Active` while scheduling is on, else `Idle`."),
+            text("server_host")
+                    .setBy(MANAGER)
+                    .taking(Forms.HOST)
+                    .means("A host name that also means this cluster in job ids and destinations."),
+            flag("scheduling").setBy(OPERATOR).byDefault("True").means("Whether the scheduler starts jobs."),
+            count("max_running").setBy(OPERATOR).means("The older form of `max_run = [o:PBS_ALL=N]`."),
+            limits("max_queued").setBy(OPERATOR).means("Limits on unfinished jobs. Each subjob counts."),
+            resourceLimits("max_queued_res").setBy(OPERATOR).means("Limits on what unfinished jobs ask for."),
+            limits("max_run").setBy(OPERATOR).means("Limits on running jobs."),
+            resourceLimits("max_run_res").setBy(OPERATOR).means("Limits on what running jobs hold."),
+            count("max_user_run").setBy(OPERATOR).means("The older form of `max_run = [u:PBS_GENERIC=N]`."),
+            count("max_group_run").setBy(OPERATOR).means("The older form of `max_run = [g:PBS_GENERIC=N]`."),
+            resources("max_user_res").setBy(OPERATOR).means("The older form of `max_run_res` for each user."),
+            resources("max_group_res").setBy(OPERATOR).means("The older form of `max_run_res` for each group."),
+            number("total_jobs").means("The number of jobs."),
+            text("state_count").means("The number of jobs in each state."),
+            flag("acl_host_enable").setBy(MANAGER).means("Whether `acl_hosts` applies."),
+            list("acl_hosts").setBy(MANAGER).taking(Forms.HOSTS).means("The hosts that jobs may come from."),
+            flag("acl_user_enable").setBy(MANAGER).means("Whether `acl_users` applies."),
+            list("acl_users").setBy(MANAGER).taking(Forms.USERS).means("The users who may submit jobs."),
+            list("managers").setBy(MANAGER).taking(Forms.ACCOUNTS).means("Who may change anything."),
+            list("operators")
+                    .setBy(MANAGER)
+                    .taking(Forms.ACCOUNTS)
+                    .means("Who may act on any job and set most attributes."),
+            text("default_queue").setBy(OPERATOR).means("The queue of a job that names none."),
+            flag("query_other_jobs").setBy(MANAGER).byDefault("True").means("Whether users see each other's jobs."),
+            resources("resources_available")
+                    .setBy(OPERATOR)
+                    .means("How much of a consumable all running jobs may hold together."),
+            resources("resources_default")
+                    .setBy(OPERATOR)
+                    .means("Job-wide values that neither the job nor its queue gives."),
+            resources("default_chunk").setBy(OPERATOR).means("Values for a chunk that neither it nor the queue gives."),
+            resources("resources_max")
+                    .setBy(OPERATOR)
+                    .means("The most that a job may ask for, where its queue sets no maximum."),
+            resources("resources_assigned").means("What running jobs hold."),
+            text("comment").setBy(OPERATOR).means("A note for users."),
+            number("node_fail_requeue")
+                    .setBy(OPERATOR)
+                    .byDefault("310")
+                    .taking(Allowed.between(-Integer.MAX_VALUE, Integer.MAX_VALUE))
+                    .means(
+                            "Seconds that a node may be down before its jobs are requeued or ended. 0 is never; less is 1."),
+            number("max_array_size")
+                    .setBy(OPERATOR)
+                    .byDefault(Integer.toString(Limits.SUBJOBS))
+                    .taking(Forms.ARRAY_SIZE)
+                    .means("The most subjobs in one array."),
+            text("default_qsub_arguments").setBy(OPERATOR).means("Options that every `qsub` starts from."),
+            text("pbs_version").means("The PBS version that Millrace is compatible with."),
+            flag("job_history_enable").setBy(MANAGER).byDefault("True").means("Whether finished jobs are kept."),
+            duration("job_history_duration")
+                    .setBy(MANAGER)
+                    .byDefault("672:00:00")
+                    .means("How long finished jobs are kept."),
+            limits("queued_jobs_threshold").setBy(OPERATOR).means("Limits on jobs in state Q."),
+            resourceLimits("queued_jobs_threshold_res")
+                    .setBy(OPERATOR)
+                    .means("Limits on what jobs in state Q ask for."),
+            flag("job_login_shell")
+                    .setBy(MANAGER)
+                    .byDefault("False")
+                    .means("Whether jobs start from a login shell, which reads the user's profile."),
+            list("server_accounts").means("The accounts that have started a server. They are always managers."),
+            list("server_instances").means("The live server processes."),
+            text("admission_owner").means("The server process that issues job ids and holds the configuration."),
+            number("job_shards").means("The number of job shards, fixed when the cluster was created."));
+
+    private ServerAttributes() {}
+}

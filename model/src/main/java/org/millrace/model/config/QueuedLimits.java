@@ -1,0 +1,23 @@
+package org.millrace.model.config;
+
+import java.util.List;
+import org.millrace.model.attribute.AttributeTable;
+
+/** The limits on unfinished and waiting jobs, which admission holds exactly. */
+public final class QueuedLimits {
+    private static final List<String> ATTRIBUTES = List.of(
+            "max_queuable", "max_queued", "max_queued_res", "queued_jobs_threshold", "queued_jobs_threshold_res");
+
+    private QueuedLimits() {}
+
+    /** Whether the server or any queue has one, so that admission needs its counts at once. */
+    public static boolean anySet(Config config) {
+        return isSetOn(config.server()) || config.all(ObjectKind.QUEUE).stream().anyMatch(QueuedLimits::isSetOn);
+    }
+
+    public static boolean isSetOn(ConfigObject serverOrQueue) {
+        return serverOrQueue.attributes().keySet().stream()
+                .map(AttributeTable::baseOf)
+                .anyMatch(ATTRIBUTES::contains);
+    }
+}
