@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.envelope.Command;
 import org.millrace.schemas.node.Node;
+import org.millrace.schemas.pool.Shortage;
 
 /** Commands for the owner of one partition's ledger. */
 public sealed interface SchedulerCommand extends Command {
@@ -38,4 +39,19 @@ public sealed interface SchedulerCommand extends Command {
 
     /** The vnode has been down for longer than {@code node_fail_requeue}. */
     record FailNode(String name) implements SchedulerCommand {}
+
+    // From admission
+
+    /** The reply to a request for grants. */
+    record SettleGrants(List<Long> granted, List<Denial> denied) implements SchedulerCommand {}
+
+    record Denial(long allocation, Shortage shortage) {}
+
+    /** The pools have changed since a grant was denied. */
+    record RetryGrants() implements SchedulerCommand {}
+
+    // From itself
+
+    /** Goes on with a pass that was too long for one step. */
+    record ContinuePass() implements SchedulerCommand {}
 }
