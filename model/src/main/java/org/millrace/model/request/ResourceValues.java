@@ -1,0 +1,97 @@
+package org.millrace.model.request;
+
+import java.util.Map;
+import java.util.Optional;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.model.error.Spelling;
+import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.model.resource.ResourceDef;
+import org.millrace.model.resource.ValueType;
+
+/** Checks the name and value of a single resource in a request, and words the refusals. */
+final class ResourceValues {
+    private static final String JOB_WIDE = "Resource_List.";
+    private static final int QUOTED_LENGTH = 80;
+    private static final Map<String, String> FOREIGN_NAMES = Map.of(
+            "ppn", "ppn belongs in nodes=2:ppn=4; in select, write ncpus",
+            "gpus", "did you mean ngpus?",
+            "time", "did you mean walltime?",
+            "h_rt", "did you mean walltime?",
+            "h_vmem", "did you mean mem?",
+            "memory", "did you mean mem?",
+            "cores", "did you mean ncpus?");
+
+    private ResourceValues() {}
+
+    static String jobWide(String name, String value, ResourceCatalog catalog) {
+        ResourceDef resource = catalog.find(name)
+                .orElseThrow(
+                        () -> PbsError.UNKNOWN_RESOURCE.about(JOB_WIDE + name).advising(insteadOf(name, catalog)));
+        return canonical(resource, value).orElseThrow(() -> illegal(name, expectation(resource, value)));
+    }
+
+    static Term inChunk(String name, String value, ResourceCatalog catalog) {
+        ResourceDef resource = catalog.find(name).orElseThrow(() -> unknownInChunk(name, catalog));
+        if (!resource.isHostLevel()) {
+            throw jobWideInChunk(name);
+        }
+        return new Term(
+                name,
+                canonical(resource, value)
+                        .orElseThrow(() ->
+                                PbsError.BAD_VALUE.about("select." + name).advising(expectation(resource, value))));
+    }
+
+    static PbsException illegal(String name, String advice) {
+        return PbsError.BAD_VALUE.about(JOB_WIDE + name).advising(advice);
+    }
+
+    static PbsException unknownInChunk(String name, ResourceCatalog catalog) {
+        return PbsError.UNKNOWN_RESOURCE.saying("Unknown resource: " + name).advising(insteadOf(name, catalog));
+    }
+
+    static PbsException jobWideInChunk(String name) {
+        return PbsError.INVALID_IN_SELECT
+                .saying(PbsError.INVALID_IN_SELECT.text() + ": " + name)
+                .advising(name + " is job-wide, so put a comma before it in place of the colon");
+    }
+
+    static String quoted(String text) {
+        return '"' + (text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text) + '"';
+    }
+
+    private static String insteadOf(String name, ResourceCatalog catalog) {
+        String nearest = FOREIGN_NAMES.getOrDefault(name, Spelling.suggestion(name, catalog.names()));
+        return nearest.isEmpty()
+                ? "this cluster has no resource " + name + "; a manager can define it with qmgr's \"create resource\""
+                : nearest;
+    }
+
+    private static Optional<String> canonical(ResourceDef resource, String value) {
+        boolean isAmount = resource.type().isNumeric() && (resource.builtIn() || resource.isConsumable());
+        return resource.type()
+                .canonical(value)
+                .filter(text -> !text.isBlank() && text.chars().noneMatch(ResourceValues::isUnprintable))
+                .filter(text -> !(isAmount && text.startsWith("-")));
+    }
+
+    private static boolean isUnprintable(int character) {
+        return Character.isISOControl(character) && character != '\t';
+    }
+
+    private static String expectation(ResourceDef resource, String value) {
+        return resource.name() + " cannot be " + quoted(value) + "; write " + example(resource.type());
+    }
+
+    private static String example(ValueType type) {
+        return switch (type) {
+            case LONG, TIMESTAMP -> "a whole number, such as 4";
+            case FLOAT -> "a number, such as 1.5";
+            case SIZE -> "a size, such as 512mb or 4gb";
+            case DURATION -> "a time as HH:MM:SS, such as 01:30:00";
+            case BOOLEAN -> "true or false";
+            case STRING, STRING_ARRAY -> "one line of text";
+        };
+    }
+}
