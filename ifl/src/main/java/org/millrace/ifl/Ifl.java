@@ -1,19 +1,40 @@
 package org.millrace.ifl;
 
+import java.net.URI;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
+import org.millrace.ifl.call.Futures;
+import org.millrace.ifl.call.Submission;
+import org.millrace.ifl.http.HttpEndpoint;
+import org.millrace.ifl.http.Route;
+import org.millrace.model.access.BearerToken;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.config.Setting;
+import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsException;
+import org.millrace.model.resource.Durations;
+import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
 
-/** A connection to a cluster. Connect once, call, close. */
+/**
+ * A connection to a cluster: connect once, call, close. It may be shared by threads.
+ *
+ * <p>A change returns once it is stored, and every later read shows it. A failure is a {@link PbsException}. During an
+ * outage a request is repeated, with no second effect, for {@code PBS_REQUEST_TIMEOUT} seconds (60 by default).
+ */
 public final class Ifl implements AutoCloseable {
     private final Endpoint endpoint;
     private final String requestPrefix;
@@ -28,23 +49,129 @@ public final class Ifl implements AutoCloseable {
         this.requestPrefix = requestPrefix;
     }
 
-    /** Makes a change, and returns its result once it is stored. */
-    public String call(Call call) {
-        return await(callAsync(call));
+    /** Connects to this machine's cluster, as the user who runs the program. */
+    public static Ifl connect() {
+        return connect(ClusterHome.find(System.getenv()));
     }
 
-    /** Starts a change without waiting for it. */
-    public CompletableFuture<String> callAsync(Call call) {
-        return endpoint.call(requestPrefix + "." + requests.incrementAndGet(), call);
+    public static Ifl connect(ClusterHome home) {
+        return over(Route.to(home));
     }
 
-    /** The result of {@link #callAsync}, or the {@code PbsException} that it failed with. */
-    public static String await(CompletableFuture<String> result) {
-        try {
-            return result.join();
-        } catch (CompletionException failure) {
-            throw failure.getCause() instanceof PbsException refusal ? refusal : failure;
-        }
+    /** Connects as the user whose token this is. */
+    public static Ifl connect(URI url, String token) {
+        return over(Route.to(url, token));
+    }
+
+    private static Ifl over(Route route) {
+        long seconds = Optional.ofNullable(System.getenv("PBS_REQUEST_TIMEOUT"))
+                .flatMap(Durations::parse)
+                .orElse(60L);
+        return new Ifl(
+                new HttpEndpoint(route, Duration.ofSeconds(seconds)),
+                UUID.randomUUID().toString());
+    }
+
+    /** Returns the new job's id. */
+    public String submit(Submission job) {
+        return call(new Call.SubmitJob(job));
+    }
+
+    /** @param changes by PBS name, with resources as {@code Resource_List.NAME}; an empty value unsets */
+    public void alterJob(String job, Map<String, String> changes) {
+        call(new Call.AlterJob(job, changes));
+    }
+
+    public void deleteJob(String job) {
+        call(new Call.DeleteJob(job, false, false));
+    }
+
+    /** Deletes each job on its own. Returns the failures, by id, in the order given. */
+    public Map<String, PbsException> deleteJobs(List<String> jobs) {
+        Map<String, CompletableFuture<String>> deletions = new LinkedHashMap<>();
+        jobs.forEach(job -> deletions.computeIfAbsent(job, id -> callAsync(new Call.DeleteJob(id, false, false))));
+        Map<String, PbsException> failures = new LinkedHashMap<>();
+        deletions.forEach((job, deletion) -> {
+            try {
+                await(deletion);
+            } catch (PbsException failure) {
+                failures.put(job, failure);
+            }
+        });
+        return failures;
+    }
+
+    /** @param types letters from "uos": user, operator and system holds */
+    public void holdJob(String job, String types) {
+        call(new Call.HoldJob(job, types));
+    }
+
+    public void releaseJob(String job, String types) {
+        call(new Call.ReleaseJob(job, types));
+    }
+
+    public void moveJob(String job, String queue) {
+        call(new Call.MoveJob(job, queue));
+    }
+
+    /** Swaps two jobs' places in their queue. */
+    public void orderJobs(String job, String other) {
+        call(new Call.OrderJobs(job, other));
+    }
+
+    /** Adds a line to a running job's standard output, its standard error, or both. */
+    public void messageJob(String job, boolean toOutput, boolean toError, String text) {
+        call(new Call.MessageJob(job, toOutput, toError, text));
+    }
+
+    public void signalJob(String job, String signal) {
+        call(new Call.SignalJob(job, signal));
+    }
+
+    public void rerunJob(String job) {
+        call(new Call.RerunJob(job, false));
+    }
+
+    /** @param vnodes as {@code (n1:ncpus=2)+(n2:ncpus=2)}; null lets the scheduler choose */
+    public void runJob(String job, @Nullable String vnodes) {
+        call(new Call.RunJob(job, vnodes));
+    }
+
+    /** @param vnodes none means all but those of the job's first host */
+    public void releaseNodes(String job, List<String> vnodes) {
+        call(new Call.ReleaseNodes(job, vnodes));
+    }
+
+    /** What {@code qmgr} does. The server's name may be empty. */
+    public void manage(Verb verb, ObjectKind kind, String name, List<Setting> settings) {
+        call(new Call.Manage(verb, kind, name, settings));
+    }
+
+    /** Stops the cluster's daemons. Running jobs go on, unless {@code killJobs}. */
+    public void terminate(boolean killJobs) {
+        call(new Call.Terminate(killJobs));
+    }
+
+    /** The name of the server that has the job. */
+    public String locateJob(String job) {
+        Query query = Query.all(ObjectKind.JOB)
+                .named(List.of(job))
+                .showing(List.of("server"))
+                .with(Query.Option.HISTORY);
+        return query(query).orThrow().get(0).get("server").orElseThrow();
+    }
+
+    /** The ids of the unfinished jobs that meet all these criteria, in queue order. */
+    public List<String> selectJobs(List<Criterion> criteria) {
+        Query query = new Query(ObjectKind.JOB, List.of(), List.of("job_state"), criteria, Set.of());
+        return query(query).orThrow().stream().map(Status::name).toList();
+    }
+
+    /** The full status of the named objects, or with no names of all of that kind. Finished jobs count if named. */
+    public List<Status> status(ObjectKind kind, String... names) {
+        Query query = Query.all(kind).named(List.of(names));
+        return query(kind == ObjectKind.JOB && names.length > 0 ? query.with(Query.Option.HISTORY) : query)
+                .orThrow();
     }
 
     public Listing query(Query query) {
@@ -59,6 +186,32 @@ public final class Ifl implements AutoCloseable {
     /** The job's history, from the event log. */
     public List<TraceLine> traceJob(String job) {
         return endpoint.trace(job);
+    }
+
+    /** A new bearer token that stands for the caller for a day. */
+    public String issueToken() {
+        return issueToken(Duration.ofDays(1));
+    }
+
+    public String issueToken(Duration lifetime) {
+        String token = BearerToken.generate();
+        call(new Call.AddToken(BearerToken.hash(token), lifetime.toSeconds()));
+        return token;
+    }
+
+    /** Makes any change, and returns its result. */
+    public String call(Call call) {
+        return await(callAsync(call));
+    }
+
+    /** Starts a change without waiting for it. */
+    public CompletableFuture<String> callAsync(Call call) {
+        return endpoint.call(requestPrefix + "." + requests.incrementAndGet(), call);
+    }
+
+    /** The result of {@link #callAsync}, or the {@link PbsException} that it failed with. */
+    public static String await(CompletableFuture<String> result) {
+        return Futures.join(result);
     }
 
     @Override

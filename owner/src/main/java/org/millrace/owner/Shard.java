@@ -99,13 +99,25 @@ public final class Shard<S> {
         return receipt.isPresent();
     }
 
-    private void decide(CommandRecord input, Decision decision) {
+    private void checkFromOutside(CommandRecord input, Instant now) {
         Origin origin = input.origin();
-        if (origin != null && !input.internal() && decision.now().isAfter(origin.deadline())) {
+        if (origin == null || !(input.command() instanceof UserCommand command)) {
+            throw PbsError.UNAUTHORIZED.exception().advising("only Millrace's own parts send this command");
+        }
+        if (now.isAfter(origin.deadline())) {
             throw PbsError.EXPIRED.exception();
         }
-        if (origin != null && !input.internal() && !(input.command() instanceof UserCommand)) {
-            throw PbsError.UNAUTHORIZED.exception().advising("only Millrace's own parts send this command");
+        ShardId rightShard = layout.shardOf(command.address());
+        if (!rightShard.equals(id)) {
+            throw PbsError.INVALID_REQUEST
+                    .exception()
+                    .advising("this command belongs on " + rightShard + ", not " + id);
+        }
+    }
+
+    private void decide(CommandRecord input, Decision decision) {
+        if (!input.internal()) {
+            checkFromOutside(input, decision.now());
         }
         if (input.command() instanceof Configure configure) {
             Config before = state.config();

@@ -48,4 +48,7 @@ public sealed interface Call {
 
     /** Stops the server. Running jobs go on, unless {@code killJobs}. */
     record Terminate(boolean killJobs) implements Call {}
+
+    /** The bearer token with this SHA-256 hash is to stand for the caller. */
+    record AddToken(String hash, long lifetimeSeconds) implements Call {}
 }

@@ -1,5 +1,6 @@
 package org.millrace.schemas.codec;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -7,13 +8,14 @@ import java.util.stream.Stream;
 public final class Families {
     private Families() {}
 
-    /** Every record under these sealed interfaces, in the order declared. */
+    /** Every record under these sealed interfaces, by name. */
     public static List<Class<?>> members(List<Class<?>> families) {
         return families.stream()
                 .flatMap(type -> type.isRecord()
                         ? Stream.<Class<?>>of(type)
                         : members(List.of(type.getPermittedSubclasses())).stream())
                 .distinct()
+                .sorted(Comparator.comparing(Class::getName))
                 .toList();
     }
 }

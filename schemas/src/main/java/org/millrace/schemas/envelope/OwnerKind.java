@@ -17,13 +17,16 @@ import org.millrace.schemas.pool.PoolRow;
 import org.millrace.schemas.scheduler.SchedulerCommand;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 import org.millrace.schemas.scheduler.SchedulerRow;
+import org.millrace.schemas.token.TokenCommand;
+import org.millrace.schemas.token.TokenEvent;
+import org.millrace.schemas.token.TokenRow;
 
 /** The four kinds of owner, and the families of records that each one reads, writes and stores. */
 public enum OwnerKind {
     ADMISSION(
-            List.of(AdmissionCommand.class, PoolCommand.class),
-            List.of(AdmissionEvent.class, PoolEvent.class),
-            List.of(AdmissionRow.class, PoolRow.class)),
+            List.of(AdmissionCommand.class, PoolCommand.class, TokenCommand.class),
+            List.of(AdmissionEvent.class, PoolEvent.class, TokenEvent.class),
+            List.of(AdmissionRow.class, PoolRow.class, TokenRow.class)),
     JOBS(List.of(JobCommand.class), List.of(JobEvent.class), List.of(JobRow.class)),
     NODES(List.of(NodeCommand.class), List.of(NodeEvent.class), List.of(NodeRow.class)),
     SCHEDULER(List.of(SchedulerCommand.class), List.of(SchedulerEvent.class), List.of(SchedulerRow.class));

@@ -1,0 +1,74 @@
+package org.millrace.ifl;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** The folder that holds a cluster's data, and through which local clients find it. */
+public record ClusterHome(Path root) {
+    public static final Path SYSTEM = Path.of("/var/lib/millrace");
+
+    private static final String IN_USERS_HOME = ".millrace";
+
+    /** Where a client looks: {@code $MILLRACE_HOME}, else the user's own cluster if there is one, else the system's. */
+    public static ClusterHome find(Map<String, String> environment) {
+        return new ClusterHome(named(environment)
+                .or(() -> Optional.of(usersOwn(environment)).filter(Files::isDirectory))
+                .orElse(SYSTEM));
+    }
+
+    /** Where this user's new cluster goes. */
+    public static ClusterHome forNewCluster(Map<String, String> environment, String user) {
+        return new ClusterHome(named(environment).orElse(user.equals("root") ? SYSTEM : usersOwn(environment)));
+    }
+
+    private static Optional<Path> named(Map<String, String> environment) {
+        return Optional.ofNullable(environment.get("MILLRACE_HOME"))
+                .filter(path -> !path.isEmpty())
+                .map(path -> Path.of(path).toAbsolutePath().normalize());
+    }
+
+    private static Path usersOwn(Map<String, String> environment) {
+        return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), IN_USERS_HOME);
+    }
+
+    /** Open to all users: sockets, and the files that clients read. */
+    public Path sockets() {
+        return root.resolve("run");
+    }
+
+    /** Speaks HTTP. */
+    public Path gatewaySocket() {
+        return sockets().resolve("gateway.http");
+    }
+
+    /** Holds the server's name, for messages while no server answers. */
+    public Path nameFile() {
+        return sockets().resolve("name");
+    }
+
+    /** Exists from a start until a deliberate stop, so clients know that an outage is worth waiting out. */
+    public Path expectedUpFile() {
+        return sockets().resolve("expected-up");
+    }
+
+    /** Local copies of what is in Kafka. They are rebuilt if erased. */
+    public Path stores() {
+        return root.resolve("stores");
+    }
+
+    public Path accounting() {
+        return root.resolve("server_priv").resolve("accounting");
+    }
+
+    /** "default" if no cluster was ever started here. */
+    public String serverName() {
+        try {
+            return Files.readString(nameFile()).strip();
+        } catch (IOException neverStarted) {
+            return "default";
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package org.millrace.ifl.http;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.model.status.Listing;
+import org.millrace.model.status.Status;
+
+/** What the client and the gateway say to each other: JSON, posted to these paths. */
+public final class Protocol {
+    /** Followed by the name of a {@code Call}. */
+    public static final String CALLS = "/ifl/v1/calls/";
+
+    public static final String QUERY = "/ifl/v1/query";
+    public static final String AWAIT = "/ifl/v1/await";
+    public static final String TRACE = "/ifl/v1/trace";
+    public static final String REQUEST_ID = "Idempotency-Key";
+
+    /** A member that a newer peer has added is passed over, and one that an older peer lacks is empty. */
+    public static final ObjectMapper JSON = new ObjectMapper()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL));
+
+    static {
+        for (Class<?> container : List.of(List.class, Set.class, Map.class)) {
+            JSON.configOverride(container).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));
+        }
+    }
+
+    public record Result(String result) {}
+
+    /** The body of every answer whose status is not 200. */
+    public record Failure(int code, String detail, String advice) {
+        public static Failure of(PbsException failure) {
+            return new Failure(failure.error().code(), failure.getMessage(), failure.advice());
+        }
+
+        public PbsException toException() {
+            return new PbsException(PbsError.of(code), detail, advice);
+        }
+    }
+
+    public record Found(List<Status> found, List<Listing.Missing> missing) {}
+
+    public record Await(String job, String states, long millis) {}
+
+    public record Trace(String job) {}
+
+    public record Traced(List<Line> lines) {
+        public record Line(long atMillis, String source, String text) {}
+    }
+
+    private Protocol() {}
+}
