@@ -1,10 +1,118 @@
 package org.millrace.schemas.job;
 
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Identity;
+import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.JobId;
+import org.millrace.model.request.Request;
 import org.millrace.schemas.envelope.Event;
+import org.millrace.schemas.run.Notice;
+import org.millrace.schemas.run.Usage;
+import org.millrace.schemas.scheduler.Allocation;
 
-/** What has happened to jobs. */
+/** What has happened in a job shard. The record around an event says when, and at whose request. */
 public sealed interface JobEvent extends Event {
-    record Created(JobId job, Identity owner, JobSpec spec, String payload) implements JobEvent {}
+
+    /** Something that happened to one job, array or subjob. */
+    sealed interface OfJob extends JobEvent {
+        JobId job();
+    }
+
+    // Queueing
+
+    /** @param payload the name of its script and environment */
+    record Created(JobId job, Identity owner, Terms terms, String payload) implements OfJob {}
+
+    /** @param changed the names of the attributes that were set or unset */
+    record Altered(JobId job, Terms terms, List<String> changed) implements OfJob {}
+
+    /** It went to another queue, by request or by routing. */
+    record Moved(JobId job, String from, Terms terms) implements OfJob {}
+
+    /** It swapped places with {@code other}. */
+    record Reordered(JobId job, long rank, JobId other) implements OfJob {}
+
+    /**
+     * @param types the letters that were added
+     * @param reason empty unless the server held it
+     */
+    record Held(JobId job, String types, String reason) implements OfJob {}
+
+    /** @param types the letters that were removed */
+    record Released(JobId job, String types) implements OfJob {}
+
+    record ExecutionTimeReached(JobId job) implements OfJob {}
+
+    // Running
+
+    /** The array's first subjob is about to start. */
+    record ArrayBegan(JobId job) implements OfJob {}
+
+    /** @param forced by {@code qrun} */
+    record Started(JobId job, int runVersion, Allocation allocation, boolean forced) implements OfJob {}
+
+    /** A signal or message is waiting for the agent. */
+    record NoticePosted(JobId job, Notice notice) implements OfJob {}
+
+    record NoticesDelivered(JobId job, int through) implements OfJob {}
+
+    /** The run now holds only this much. */
+    record NodesReleased(JobId job, Allocation kept, Request request) implements OfJob {}
+
+    record RerunRequested(JobId job) implements OfJob {}
+
+    /**
+     * Its run is over, and it waits for another.
+     *
+     * @param exitStatus of that run, for accounting: negative, as PBS has them
+     * @param failedStarts how many runs in a row have now failed to begin
+     * @param note why, for the comment; empty if somebody asked for it
+     */
+    record Requeued(JobId job, int runVersion, int exitStatus, Usage usage, int failedStarts, String note)
+            implements OfJob {}
+
+    // Ending
+
+    /** {@link Finished} follows: at once if nothing is running, else when the run is over. */
+    record DeletionRequested(JobId job, Deletion deletion) implements OfJob {}
+
+    /**
+     * Subjobs that had never started are finished. They have no events of their own.
+     *
+     * @param among those of these indices that were waiting for their first start; null for all that were
+     */
+    record SubjobsDeleted(JobId job, @Nullable IndexSet among, int count, String by) implements OfJob {}
+
+    /** The last event of a life. If the job had a run, that ends here too. */
+    record Finished(JobId job, JobEnd end) implements OfJob {}
+
+    /** The job, with its subjobs, has left history, and nothing needs its payload. */
+    record Purged(JobId job, String payload) implements OfJob {}
+
+    // Dependencies
+
+    /** @param expected how many {@code before} dependencies other jobs have still to declare on it */
+    record DependenciesAdded(JobId job, List<Link> links, int expected) implements OfJob {}
+
+    /** They have been met, passed on to the other jobs, or cancelled. The job may have finished. */
+    record DependenciesRemoved(JobId job, List<Link> links) implements OfJob {}
+
+    record JoinedRunOne(JobId job, long group) implements OfJob {}
+
+    /** Another job of its {@code runone} group has taken the turn, or given it back. */
+    record StandbyChanged(JobId job, boolean standingBy) implements OfJob {}
+
+    // The shard's own affairs
+
+    /** A group with no members is over. */
+    record RunOneGroupChanged(
+            long group, List<JobId> members, @Nullable JobId turn) implements JobEvent {}
+
+    /** Admission has been sent the differences of the first so many holders. */
+    record CountsReported(int holders) implements JobEvent {}
+
+    /** @param at when to try the jobs in routing queues again; null for not until something changes */
+    record RoutingScheduled(@Nullable Instant at) implements JobEvent {}
 }

@@ -1,0 +1,68 @@
+package org.millrace.commands.job.shown;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.millrace.schemas.job.Deletion;
+import org.millrace.schemas.job.Job;
+import org.millrace.schemas.job.JobEnd;
+import org.millrace.schemas.job.Phase;
+import org.millrace.schemas.job.Progress;
+
+/** The {@code comment} that a job's own life gives it. Why a queued job is not running is its scheduler's to say. */
+public final class JobComments {
+    private static final DateTimeFormatter START = DateTimeFormatter.ofPattern("EEE MMM dd 'at' HH:mm", Locale.ENGLISH);
+
+    private JobComments() {}
+
+    /** A comment that an operator has set is shown until something goes wrong or the job ends. */
+    public static Optional<String> of(Job job, ZoneId zone) {
+        Progress progress = job.progress();
+        String start = start(job, zone);
+        if (progress.end() != null) {
+            return Optional.of(
+                    joined(ending(job, progress.end(), start), progress.end().note()));
+        }
+        if (progress.deletion() != null) {
+            return Optional.of(
+                    after(start, "being deleted by " + progress.deletion().by()));
+        }
+        return Stream.of(progress.note(), job.spec().attribute("comment").orElse(""), start)
+                .filter(text -> !text.isEmpty())
+                .findFirst();
+    }
+
+    private static String start(Job job, ZoneId zone) {
+        Instant at = job.progress().startedAt();
+        if (at == null) {
+            return "";
+        }
+        String time = START.format(at.atZone(zone));
+        if (job.id().isArrayParent()) {
+            return "Job Array Began at " + time;
+        }
+        return job.run()
+                .map(run -> "Job run at " + time + " on " + run.allocation().execVnode())
+                .orElse("");
+    }
+
+    private static String ending(Job job, JobEnd end, String start) {
+        Deletion deletion = job.progress().deletion();
+        return switch (end.cause()) {
+            case EXITED, LOST -> after(start, job.phase() == Phase.FINISHED ? "finished" : "failed");
+            case DELETED -> after(start, deletion == null ? "terminated" : "terminated by " + deletion.by());
+            case ABORTED -> "Job deleted";
+        };
+    }
+
+    private static String after(String start, String outcome) {
+        return start.isEmpty() ? "Job " + outcome : start + " and " + outcome;
+    }
+
+    private static String joined(String outcome, String note) {
+        return note.isEmpty() ? outcome : outcome + ": " + note;
+    }
+}
