@@ -1,0 +1,115 @@
+package org.millrace.scheduler;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.owner.Step;
+import org.millrace.scheduler.placement.NamedVnodes;
+import org.millrace.scheduler.placement.Pick;
+import org.millrace.scheduler.policy.Applicant;
+import org.millrace.scheduler.supply.Levels;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.Holding;
+import org.millrace.schemas.scheduler.Holding.GrantState;
+import org.millrace.schemas.scheduler.SchedulerCommand;
+import org.millrace.schemas.scheduler.SchedulerEvent;
+import org.millrace.schemas.scheduler.WaitReason;
+
+/** {@code qrun}: one job is placed at once, whatever the order, the switches and the limits say. */
+final class ForcedRuns {
+    private ForcedRuns() {}
+
+    static void placeNow(SchedulerState state, SchedulerCommand.PlaceNow command, Step step) {
+        String vnodes = command.vnodes();
+        if (vnodes == null) {
+            placeAnywhere(command.candidate(), state, step);
+        } else {
+            placeOn(vnodes, command.candidate(), state, step);
+        }
+        Reviews.schedule(state, step);
+    }
+
+    static JobCommand.Start start(Holding holding) {
+        return new JobCommand.Start(holding.job(), holding.version(), List.of(holding.allocation()), true);
+    }
+
+    static PbsException refusal(String comment) {
+        return PbsError.RESOURCE_UNAVAILABLE
+                .saying(comment)
+                .advising("qrun -H VNODES starts a job whether or not there is room");
+    }
+
+    private static void placeAnywhere(Candidate candidate, SchedulerState state, Step step) {
+        Planner planner = state.planner(step);
+        String partition = step.shard().partition();
+        List<WaitReason> reasons = new ArrayList<>();
+        for (int request = 0; request < candidate.requests().size(); request++) {
+            Applicant applicant = planner.policy().applicant(candidate, request);
+            Optional<WaitReason> obstacle =
+                    planner.policy().checkResources(applicant, state.ledger().running());
+            if (obstacle.isEmpty()) {
+                obstacle = planner.placer().obstacle(partition, candidate, request);
+            }
+            if (obstacle.isEmpty()) {
+                Allocation allocation =
+                        planner.placer().place(partition, candidate, request).orElseThrow();
+                boolean pooled = planner.needsGrant(candidate.holder(), applicant.amounts());
+                allocate(candidate, allocation, applicant.amounts(), pooled ? GrantState.ASKED : GrantState.NONE, step);
+                return;
+            }
+            reasons.add(obstacle.get());
+        }
+        WaitReason first =
+                reasons.stream().filter(reason -> !reason.never()).findFirst().orElse(reasons.get(0));
+        throw refusal(WaitComments.of(first));
+    }
+
+    /** Pools are overdrawn here just as vnodes are, so admission is told and not asked. */
+    private static void placeOn(String vnodes, Candidate candidate, SchedulerState state, Step step) {
+        Planner planner = state.planner(step);
+        List<Pick> picks = new NamedVnodes(state.ledger(), step.config().resources())
+                .read(vnodes, candidate.requests().get(0));
+        Allocation allocation = planner.placer()
+                .allocate(step.shard().partition(), 0, picks)
+                .orElseThrow(() -> PbsError.TOO_LARGE.exception().advising("name fewer vnodes or fewer GPUs"));
+        SortedMap<String, Long> amounts =
+                new TreeMap<>(planner.policy().applicant(candidate, 0).amounts());
+        amounts.putAll(picks.stream()
+                .flatMap(pick -> pick.amounts().stream())
+                .collect(Collectors.toMap(Allocation.Amount::resource, Allocation.Amount::amount, Levels::sum)));
+        boolean pooled = planner.needsGrant(candidate.holder(), amounts);
+        allocate(candidate, allocation, amounts, pooled ? GrantState.HELD : GrantState.NONE, step);
+    }
+
+    private static void allocate(
+            Candidate candidate, Allocation allocation, SortedMap<String, Long> amounts, GrantState grant, Step step) {
+        boolean answeredLater = grant == GrantState.ASKED && step.origin().isPresent();
+        Holding holding = new Holding(
+                allocation,
+                candidate.job(),
+                candidate.version(),
+                candidate.holder(),
+                amounts,
+                candidate.requests().get(allocation.request()).place().sharing(),
+                true,
+                grant,
+                answeredLater ? step.defer() : null);
+        step.emit(new SchedulerEvent.Allocated(holding));
+        if (grant == GrantState.ASKED) {
+            PoolMessages.ask(List.of(holding.claim()), step);
+            return;
+        }
+        if (grant == GrantState.HELD) {
+            PoolMessages.declare(List.of(holding.claim()), step);
+        }
+        step.handOver(Address.job(candidate.job().number()), start(holding));
+    }
+}

@@ -1,0 +1,41 @@
+package org.millrace.scheduler;
+
+import org.millrace.model.job.JobId;
+import org.millrace.owner.Step;
+import org.millrace.scheduler.backlog.RequestClass;
+import org.millrace.schemas.scheduler.SchedulerCommand;
+import org.millrace.schemas.scheduler.SchedulerEvent;
+
+/** Jobs that come to wait, and jobs that stop waiting. */
+final class JobOffers {
+    private JobOffers() {}
+
+    static void offer(SchedulerState state, SchedulerCommand.Offer offer, Step step) {
+        JobId job = offer.candidate().job();
+        boolean superseded = state.backlog()
+                .offer(job)
+                .filter(open -> open.candidate().version() > offer.candidate().version())
+                .isPresent();
+        if (superseded) {
+            return;
+        }
+        step.emit(new SchedulerEvent.Offered(offer.candidate(), Math.max(0, offer.starts())));
+        if (state.agenda().isPassUnfinished()) {
+            return;
+        }
+        if (SchedulingPass.runFor(job, state, step)) {
+            Reviews.schedule(state, step);
+        }
+        for (RequestClass waiting : state.backlog().classesOf(job)) {
+            if (waiting.reason().isEmpty()) {
+                Reviews.explain(waiting, state, step);
+            }
+        }
+    }
+
+    static void withdraw(SchedulerState state, SchedulerCommand.Withdraw withdraw, Step step) {
+        if (state.backlog().offer(withdraw.job()).isPresent()) {
+            step.emit(new SchedulerEvent.Withdrawn(withdraw.job()));
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package org.millrace.scheduler;
+
+import java.util.List;
+import org.millrace.model.config.Config;
+import org.millrace.owner.Step;
+import org.millrace.schemas.pool.Claim;
+import org.millrace.schemas.pool.PoolSizes;
+import org.millrace.schemas.scheduler.Grouping;
+import org.millrace.schemas.scheduler.Holding;
+import org.millrace.schemas.scheduler.SchedulerEvent;
+
+/** What a scheduler does when the configuration has changed. */
+final class Reconfiguration {
+    private Reconfiguration() {}
+
+    static void adopt(SchedulerState state, Config before, Step step) {
+        Planner planner = state.planner(step);
+        Grouping grouping = planner.policy().grouping();
+        if (!grouping.equals(state.backlog().grouping())) {
+            step.emit(new SchedulerEvent.Regrouped(grouping));
+        }
+        if (planner.policy().pools().addsTo(new PoolSizes(before))) {
+            declareRunningJobs(state, planner, step);
+        }
+        SchedulingPass.run(state, step);
+        Reviews.hasten(state, step);
+    }
+
+    /** Jobs that started before a pool existed have no grant, so admission has not counted them. */
+    private static void declareRunningJobs(SchedulerState state, Planner planner, Step step) {
+        List<Claim> claims = state.ledger().holdings().stream()
+                .filter(holding -> holding.grant() == Holding.GrantState.NONE)
+                .filter(holding -> planner.needsGrant(holding.holder(), holding.amounts()))
+                .map(Holding::claim)
+                .toList();
+        PoolMessages.inBatches(
+                claims,
+                batch -> step.emit(new SchedulerEvent.GrantsHeld(
+                        batch.stream().map(Claim::allocation).toList())));
+        PoolMessages.declare(claims, step);
+        PoolMessages.confirmDeclared(step);
+    }
+}

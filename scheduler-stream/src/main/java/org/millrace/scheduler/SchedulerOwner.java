@@ -1,0 +1,92 @@
+package org.millrace.scheduler;
+
+import java.time.Instant;
+import java.util.Optional;
+import org.millrace.model.config.Config;
+import org.millrace.owner.Owner;
+import org.millrace.owner.Rules;
+import org.millrace.owner.Step;
+import org.millrace.owner.table.Store;
+import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.scheduler.SchedulerCommand;
+import org.millrace.schemas.scheduler.SchedulerEvent.Allocated;
+import org.millrace.schemas.scheduler.SchedulerEvent.DenialsLifted;
+import org.millrace.schemas.scheduler.SchedulerEvent.Denied;
+import org.millrace.schemas.scheduler.SchedulerEvent.Explained;
+import org.millrace.schemas.scheduler.SchedulerEvent.Freed;
+import org.millrace.schemas.scheduler.SchedulerEvent.GrantsHeld;
+import org.millrace.schemas.scheduler.SchedulerEvent.Offered;
+import org.millrace.schemas.scheduler.SchedulerEvent.PassFinished;
+import org.millrace.schemas.scheduler.SchedulerEvent.PassPaused;
+import org.millrace.schemas.scheduler.SchedulerEvent.Regrouped;
+import org.millrace.schemas.scheduler.SchedulerEvent.ReviewScheduled;
+import org.millrace.schemas.scheduler.SchedulerEvent.Reviewed;
+import org.millrace.schemas.scheduler.SchedulerEvent.Shrunk;
+import org.millrace.schemas.scheduler.SchedulerEvent.VnodeRemoved;
+import org.millrace.schemas.scheduler.SchedulerEvent.VnodeUpdated;
+import org.millrace.schemas.scheduler.SchedulerEvent.Withdrawn;
+
+/** The owner of one partition's ledger and of the order of its waiting jobs. */
+public final class SchedulerOwner implements Owner<SchedulerState> {
+    private final Rules<SchedulerState> rules = Rules.<SchedulerState>of(OwnerKind.SCHEDULER)
+            .on(SchedulerCommand.Offer.class, JobOffers::offer)
+            .on(SchedulerCommand.Withdraw.class, JobOffers::withdraw)
+            .on(SchedulerCommand.PlaceNow.class, ForcedRuns::placeNow)
+            .on(SchedulerCommand.Free.class, Vacating::free)
+            .on(SchedulerCommand.Shrink.class, Vacating::shrink)
+            .on(SchedulerCommand.UpdateNode.class, VnodeChanges::update)
+            .on(SchedulerCommand.GiveUpNode.class, VnodeChanges::giveUp)
+            .on(SchedulerCommand.FailNode.class, VnodeChanges::fail)
+            .on(SchedulerCommand.SettleGrants.class, GrantReplies::settle)
+            .on(SchedulerCommand.RetryGrants.class, (state, command, step) -> GrantReplies.retry(state, step))
+            .on(SchedulerCommand.ContinuePass.class, SchedulingPass::resume)
+            .apply(VnodeUpdated.class, (state, event, at) -> state.ledger().put(event.node()))
+            .apply(VnodeRemoved.class, (state, event, at) -> state.ledger().removeNode(event.name()))
+            .apply(Allocated.class, (state, event, at) -> state.allocate(event.holding()))
+            .apply(GrantsHeld.class, (state, event, at) -> event.allocations().forEach(state::holdGrant))
+            .apply(Shrunk.class, (state, event, at) -> state.shrink(event.kept(), event.amounts()))
+            .apply(Freed.class, (state, event, at) -> event.allocations().forEach(state::free))
+            .apply(Offered.class, (state, event, at) -> state.offer(event.candidate(), event.starts()))
+            .apply(Withdrawn.class, (state, event, at) -> state.backlog().withdraw(event.job()))
+            .apply(Regrouped.class, (state, event, at) -> state.backlog().regroup(event.grouping()))
+            .apply(Explained.class, (state, event, at) -> state.explain(event.job(), event.request(), event.reason()))
+            .apply(Denied.class, (state, event, at) -> state.deny(event.job(), event.request(), event.reason()))
+            .apply(
+                    DenialsLifted.class,
+                    (state, event, at) -> state.backlog().classes().liftDenials())
+            .apply(PassPaused.class, (state, event, at) -> state.agenda().setPassUnfinished(true))
+            .apply(PassFinished.class, (state, event, at) -> state.agenda().setPassUnfinished(false))
+            .apply(ReviewScheduled.class, (state, event, at) -> state.agenda().scheduleReview(event.due()))
+            .apply(Reviewed.class, (state, event, at) -> state.agenda().reviewed(event.through(), at))
+            .build();
+
+    @Override
+    public OwnerKind kind() {
+        return OwnerKind.SCHEDULER;
+    }
+
+    @Override
+    public SchedulerState open(Store store) {
+        return new SchedulerState(store);
+    }
+
+    @Override
+    public Rules<SchedulerState> rules() {
+        return rules;
+    }
+
+    @Override
+    public Optional<Instant> nextDeadline(SchedulerState state, Config config) {
+        return state.agenda().nextReview();
+    }
+
+    @Override
+    public void onDeadline(SchedulerState state, Step step) {
+        Reviews.reviewSome(state, step);
+    }
+
+    @Override
+    public void onConfigured(SchedulerState state, Config before, Step step) {
+        Reconfiguration.adopt(state, before, step);
+    }
+}

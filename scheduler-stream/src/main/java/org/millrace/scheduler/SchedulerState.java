@@ -1,0 +1,114 @@
+package org.millrace.scheduler;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+import org.millrace.model.job.JobId;
+import org.millrace.owner.Step;
+import org.millrace.owner.table.Store;
+import org.millrace.scheduler.backlog.Agenda;
+import org.millrace.scheduler.backlog.Backlog;
+import org.millrace.scheduler.backlog.RequestClass;
+import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.Holding;
+import org.millrace.schemas.scheduler.Holding.GrantState;
+import org.millrace.schemas.scheduler.WaitReason;
+
+/** All that one partition's scheduler knows. */
+public final class SchedulerState {
+    private final Ledger ledger;
+    private final Backlog backlog;
+    private final Agenda agenda;
+    private @Nullable Planner planner;
+
+    SchedulerState(Store store) {
+        ledger = new Ledger(store);
+        backlog = new Backlog(store);
+        agenda = new Agenda(store);
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    /** Why each request of a waiting job, or of the waiting subjobs of an array, waits; as far as that is known. */
+    public List<WaitReason> reasons(JobId job) {
+        return backlog.classesOf(job.parent()).stream()
+                .flatMap(waiting -> waiting.reason().stream())
+                .toList();
+    }
+
+    /** The comment of a waiting job: the reason of its first request that could ever run, else of its first. */
+    public Optional<String> comment(JobId job) {
+        List<WaitReason> reasons = reasons(job);
+        boolean allKnown = reasons.size() == backlog.classesOf(job.parent()).size();
+        return reasons.stream()
+                .filter(reason -> !reason.never())
+                .findFirst()
+                .or(() -> allKnown ? reasons.stream().findFirst() : Optional.empty())
+                .map(WaitComments::of);
+    }
+
+    Backlog backlog() {
+        return backlog;
+    }
+
+    Agenda agenda() {
+        return agenda;
+    }
+
+    /** It is kept between steps only to save work: a new one decides the same. */
+    Planner planner(Step step) {
+        if (planner == null || !planner.isFor(step.config())) {
+            planner = new Planner(step.shard().partition(), step.config(), ledger);
+        }
+        return planner;
+    }
+
+    RequestClass classOf(JobId job, int request) {
+        return backlog.classesOf(job).get(request);
+    }
+
+    void offer(Candidate candidate, int starts) {
+        backlog.add(candidate, starts, ledger.nextId());
+    }
+
+    void explain(JobId job, int request, WaitReason reason) {
+        backlog.classes().explain(classOf(job, request), reason);
+    }
+
+    void deny(JobId job, int request, WaitReason reason) {
+        backlog.classes().deny(classOf(job, request), reason);
+    }
+
+    void allocate(Holding holding) {
+        ledger.put(holding);
+        int awaiting = holding.grant() == GrantState.ASKED ? 1 : 0;
+        backlog.sourceOf(holding).ifPresent(offer -> backlog.adjust(offer, -1, awaiting));
+    }
+
+    void holdGrant(long allocation) {
+        Holding holding = ledger.holding(allocation).orElseThrow();
+        stopAwaitingGrant(holding, 0);
+        ledger.put(holding.granted());
+    }
+
+    void shrink(Allocation kept, SortedMap<String, Long> amounts) {
+        ledger.put(ledger.holding(kept.id()).orElseThrow().reducedTo(kept, amounts));
+    }
+
+    void free(long allocation) {
+        Holding holding = ledger.holding(allocation).orElseThrow();
+        stopAwaitingGrant(holding, 1);
+        ledger.remove(holding);
+    }
+
+    private void stopAwaitingGrant(Holding holding, int startsGivenBack) {
+        if (holding.grant() == GrantState.ASKED) {
+            backlog.sourceOf(holding).ifPresent(offer -> backlog.adjust(offer, startsGivenBack, -1));
+        }
+    }
+}

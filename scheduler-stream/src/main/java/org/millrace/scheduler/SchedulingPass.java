@@ -1,0 +1,107 @@
+package org.millrace.scheduler;
+
+import java.util.Optional;
+import org.millrace.model.job.JobId;
+import org.millrace.owner.Step;
+import org.millrace.scheduler.backlog.RequestClass;
+import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.Holding;
+import org.millrace.schemas.scheduler.SchedulerCommand;
+import org.millrace.schemas.scheduler.SchedulerEvent;
+import org.millrace.schemas.scheduler.Turn;
+
+/**
+ * One step's attempt to start waiting jobs. When a pass has finished, every class that is left is known to be blocked
+ * until something is freed or reconfigured. A pass that runs out of room starts again from the top in a later step,
+ * and no new job is tried before that, so none overtakes.
+ */
+final class SchedulingPass {
+    static final int STARTS_PER_STEP = 256;
+    private static final int SLOTS_PER_STEP = 20_000;
+
+    private final SchedulerState state;
+    private final Step step;
+    private final Planner planner;
+    private final Proposals proposals;
+    private int starts;
+    private int slots;
+
+    private SchedulingPass(SchedulerState state, Step step) {
+        this.state = state;
+        this.step = step;
+        this.planner = state.planner(step);
+        this.proposals = new Proposals(step);
+    }
+
+    /** Tries every class in order, for as long as anything could start. */
+    static void run(SchedulerState state, Step step) {
+        SchedulingPass pass = new SchedulingPass(state, step);
+        Lineup lineup =
+                new Lineup(state.backlog().classes(), pass.planner.policy().jobOrder());
+        Optional<RequestClass> next = lineup.next();
+        while (next.isPresent() && !pass.isSpent() && pass.anythingCouldStart()) {
+            pass.serve(next.get());
+            next = lineup.next();
+        }
+        pass.end();
+    }
+
+    /** Tries a newly offered job in those of its classes that are not known to be blocked. True if it started. */
+    static boolean runFor(JobId job, SchedulerState state, Step step) {
+        SchedulingPass pass = new SchedulingPass(state, step);
+        for (int request = 0; request < state.backlog().classesOf(job).size(); request++) {
+            RequestClass waiting = state.classOf(job, request);
+            Turn head = waiting.head();
+            if (waiting.reason().isEmpty() && head.job().equals(job) && head.request() == request) {
+                pass.serve(waiting);
+            }
+        }
+        pass.end();
+        return pass.starts > 0;
+    }
+
+    static void resume(SchedulerState state, SchedulerCommand.ContinuePass command, Step step) {
+        if (state.agenda().isPassUnfinished()) {
+            run(state, step);
+            Reviews.schedule(state, step);
+        }
+        if (state.agenda().isPassUnfinished()) {
+            step.sendToSelf(command);
+        }
+    }
+
+    private boolean isSpent() {
+        return starts >= STARTS_PER_STEP || slots >= SLOTS_PER_STEP;
+    }
+
+    private boolean anythingCouldStart() {
+        return planner.policy().isScheduling()
+                && (!state.backlog().classes().allNeedCpus() || planner.placer().hasFreeCpus());
+    }
+
+    /** Starts the first job of a class, or as many of its subjobs as fit. */
+    private void serve(RequestClass waiting) {
+        Candidate candidate = state.backlog().candidate(waiting.head());
+        while (!isSpent() && !state.backlog().classesOf(candidate.job()).isEmpty()) {
+            Optional<Holding> planned = planner.plan(waiting, candidate);
+            if (planned.isEmpty()) {
+                return;
+            }
+            step.emit(new SchedulerEvent.Allocated(planned.get()));
+            proposals.add(planned.get());
+            starts++;
+            slots += planned.get().allocation().slots().size();
+        }
+    }
+
+    private void end() {
+        proposals.send();
+        boolean unfinished = isSpent() && state.backlog().classes().size() > 0;
+        if (unfinished && !state.agenda().isPassUnfinished()) {
+            step.emit(new SchedulerEvent.PassPaused());
+            step.sendToSelf(new SchedulerCommand.ContinuePass());
+        } else if (!unfinished && state.agenda().isPassUnfinished()) {
+            step.emit(new SchedulerEvent.PassFinished());
+        }
+    }
+}

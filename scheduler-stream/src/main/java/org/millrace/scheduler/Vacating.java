@@ -1,0 +1,57 @@
+package org.millrace.scheduler;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.model.resource.ResourceDef;
+import org.millrace.owner.Step;
+import org.millrace.schemas.scheduler.Holding;
+import org.millrace.schemas.scheduler.Holding.GrantState;
+import org.millrace.schemas.scheduler.SchedulerCommand;
+import org.millrace.schemas.scheduler.SchedulerEvent;
+
+/** Allocations that come back, whole or in part. What they free is used again in the same step. */
+final class Vacating {
+    private Vacating() {}
+
+    static void free(SchedulerState state, SchedulerCommand.Free free, Step step) {
+        List<Holding> held = free.allocations().stream()
+                .distinct()
+                .flatMap(id -> state.ledger().holding(id).stream())
+                .toList();
+        if (held.isEmpty()) {
+            return;
+        }
+        step.emit(new SchedulerEvent.Freed(held.stream().map(Holding::id).toList()));
+        PoolMessages.giveBack(
+                held.stream()
+                        .filter(holding -> holding.grant() != GrantState.NONE)
+                        .map(Holding::id)
+                        .toList(),
+                step);
+        refill(state, step);
+    }
+
+    static void shrink(SchedulerState state, SchedulerCommand.Shrink shrink, Step step) {
+        state.ledger().holding(shrink.kept().id()).ifPresent(holding -> {
+            SortedMap<String, Long> amounts = new TreeMap<>(holding.amounts());
+            ResourceCatalog catalog = step.config().resources();
+            amounts.keySet()
+                    .removeIf(name ->
+                            catalog.find(name).filter(ResourceDef::isConsumable).isPresent());
+            amounts.putAll(shrink.consumed());
+            step.emit(new SchedulerEvent.Shrunk(shrink.kept(), amounts));
+            if (holding.grant() == GrantState.HELD) {
+                PoolMessages.declare(
+                        List.of(holding.reducedTo(shrink.kept(), amounts).claim()), step);
+            }
+            refill(state, step);
+        });
+    }
+
+    static void refill(SchedulerState state, Step step) {
+        SchedulingPass.run(state, step);
+        Reviews.schedule(state, step);
+    }
+}

@@ -1,0 +1,54 @@
+package org.millrace.scheduler;
+
+import java.util.Optional;
+import org.millrace.model.error.PbsError;
+import org.millrace.owner.Step;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.node.NodeCommand;
+import org.millrace.schemas.scheduler.Holding;
+import org.millrace.schemas.scheduler.SchedulerCommand;
+import org.millrace.schemas.scheduler.SchedulerEvent;
+
+/** What node shards tell the ledger. */
+final class VnodeChanges {
+    private VnodeChanges() {}
+
+    static void update(SchedulerState state, SchedulerCommand.UpdateNode update, Step step) {
+        if (!state.ledger().node(update.node().name()).equals(Optional.of(update.node()))) {
+            step.emit(new SchedulerEvent.VnodeUpdated(update.node()));
+            reconsider(state, step);
+        }
+    }
+
+    static void giveUp(SchedulerState state, SchedulerCommand.GiveUpNode giveUp, Step step) {
+        String name = giveUp.name();
+        if (!state.ledger().loadOf(name).isIdle()) {
+            throw PbsError.OBJECT_BUSY
+                    .exception()
+                    .advising("vnode " + name + " has jobs; pbsnodes -o " + name + " keeps new ones off it");
+        }
+        if (state.ledger().node(name).isPresent()) {
+            step.emit(new SchedulerEvent.VnodeRemoved(name));
+            // A queue that loses its last vnode may use the untied ones.
+            reconsider(state, step);
+        }
+        step.handOver(Address.node(name), new NodeCommand.NodeGivenUp(name));
+    }
+
+    /** Each job's shard decides what becomes of its run, and frees the allocation. */
+    static void fail(SchedulerState state, SchedulerCommand.FailNode fail, Step step) {
+        state.ledger().loadOf(fail.name()).allocations().stream()
+                .flatMap(id -> state.ledger().holding(id).stream())
+                .filter(holding -> holding.grant() != Holding.GrantState.ASKED)
+                .forEach(holding -> step.send(
+                        Address.job(holding.job().number()),
+                        new JobCommand.NodeFailed(
+                                holding.job().number(), step.shard().partition(), holding.id(), fail.name())));
+    }
+
+    private static void reconsider(SchedulerState state, Step step) {
+        SchedulingPass.run(state, step);
+        Reviews.hasten(state, step);
+    }
+}

@@ -1,0 +1,126 @@
+package org.millrace.scheduler.backlog;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.millrace.model.job.JobId;
+import org.millrace.model.request.Request;
+import org.millrace.owner.table.Key;
+import org.millrace.owner.table.Store;
+import org.millrace.owner.table.Table;
+import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.Grouping;
+import org.millrace.schemas.scheduler.Holding;
+import org.millrace.schemas.scheduler.SchedulerRow.CurrentGrouping;
+import org.millrace.schemas.scheduler.SchedulerRow.OpenOffer;
+import org.millrace.schemas.scheduler.Turn;
+
+/** The jobs that want to start. Each request of a job with starts left is a member of one class. */
+public final class Backlog {
+    private final Table<OpenOffer> offerRows;
+    private final Table<CurrentGrouping> groupingRow;
+    private final RequestClasses classes;
+    private final Map<JobId, OpenOffer> offers = new HashMap<>();
+    private final Map<JobId, List<RequestClass>> memberships = new HashMap<>();
+    private Grouping grouping;
+
+    public Backlog(Store store) {
+        offerRows = new Table<>(store, "offer", OpenOffer.class);
+        groupingRow = new Table<>(store, "grouping", CurrentGrouping.class);
+        classes = new RequestClasses(store);
+        grouping = groupingRow.get(Key.ALL).map(CurrentGrouping::grouping).orElse(Grouping.COARSEST);
+        for (OpenOffer offer : offerRows.all()) {
+            offers.put(offer.candidate().job(), offer);
+            join(offer);
+        }
+        classes.readNotes();
+    }
+
+    public RequestClasses classes() {
+        return classes;
+    }
+
+    public Grouping grouping() {
+        return grouping;
+    }
+
+    public Optional<OpenOffer> offer(JobId job) {
+        return Optional.ofNullable(offers.get(job));
+    }
+
+    public Candidate candidate(Turn turn) {
+        return offer(turn.job()).orElseThrow().candidate();
+    }
+
+    /** The class of each of the job's requests, or none if it has no starts left. */
+    public List<RequestClass> classesOf(JobId job) {
+        return memberships.getOrDefault(job, List.of());
+    }
+
+    /** The offer that an allocation came from, unless that has been withdrawn or replaced. */
+    public Optional<OpenOffer> sourceOf(Holding holding) {
+        return offer(holding.job()).filter(offer -> !holding.forced() && holding.id() >= offer.firstAllocation());
+    }
+
+    public void add(Candidate candidate, int starts, long nextAllocation) {
+        OpenOffer open = offers.get(candidate.job());
+        if (open != null && open.candidate().version() == candidate.version()) {
+            adjust(open, starts, 0);
+        } else {
+            withdraw(candidate.job());
+            adjust(new OpenOffer(candidate, 0, 0, nextAllocation), starts, 0);
+        }
+    }
+
+    public void withdraw(JobId job) {
+        offer(job).ifPresent(offer -> adjust(offer, -offer.starts(), -offer.awaitingGrant()));
+    }
+
+    /** Adds to an offer's two counts. It is dropped when both are zero. */
+    public void adjust(OpenOffer was, int starts, int awaitingGrant) {
+        JobId job = was.candidate().job();
+        OpenOffer offer = new OpenOffer(
+                was.candidate(), was.starts() + starts, was.awaitingGrant() + awaitingGrant, was.firstAllocation());
+        if (was.starts() == 0) {
+            join(offer);
+        } else if (offer.starts() == 0) {
+            leave(offer.candidate());
+        }
+        if (offer.starts() == 0 && offer.awaitingGrant() == 0) {
+            offers.remove(job);
+            offerRows.remove(Key.of(job.number()));
+        } else {
+            offers.put(job, offer);
+            offerRows.put(Key.of(job.number()), offer);
+        }
+    }
+
+    public void regroup(Grouping latest) {
+        grouping = latest;
+        groupingRow.put(Key.ALL, new CurrentGrouping(latest));
+        offers.values().forEach(offer -> leave(offer.candidate()));
+        offers.values().forEach(this::join);
+    }
+
+    private void join(OpenOffer offer) {
+        if (offer.starts() == 0) {
+            return;
+        }
+        Candidate candidate = offer.candidate();
+        List<RequestClass> joined = new ArrayList<>(candidate.requests().size());
+        for (Request request : candidate.requests()) {
+            joined.add(classes.join(grouping.keyOf(candidate.holder(), request), Turn.of(candidate, joined.size())));
+        }
+        memberships.put(candidate.job(), joined);
+    }
+
+    private void leave(Candidate candidate) {
+        List<RequestClass> joined = classesOf(candidate.job());
+        for (int request = 0; request < joined.size(); request++) {
+            classes.leave(joined.get(request), Turn.of(candidate, request));
+        }
+        memberships.remove(candidate.job());
+    }
+}

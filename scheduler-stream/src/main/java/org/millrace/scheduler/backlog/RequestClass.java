@@ -1,0 +1,56 @@
+package org.millrace.scheduler.backlog;
+
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.millrace.schemas.scheduler.ClassKey;
+import org.millrace.schemas.scheduler.SchedulerRow.ClassNote;
+import org.millrace.schemas.scheduler.Turn;
+import org.millrace.schemas.scheduler.WaitReason;
+
+/** Waiting requests that start or wait alike, in rank order. Only the first is ever tried. */
+public final class RequestClass {
+    private final ClassKey key;
+    private final NavigableSet<Turn> members = new TreeSet<>(Turn.BY_RANK);
+    private @Nullable ClassNote note;
+
+    RequestClass(ClassKey key) {
+        this.key = key;
+    }
+
+    public Turn head() {
+        return members.first();
+    }
+
+    public Optional<WaitReason> reason() {
+        return note().map(ClassNote::reason);
+    }
+
+    /** Why admission refused a grant, for as long as that stands. */
+    public Optional<WaitReason> denial() {
+        return note().map(ClassNote::denial);
+    }
+
+    ClassKey key() {
+        return key;
+    }
+
+    NavigableSet<Turn> members() {
+        return members;
+    }
+
+    Optional<ClassNote> note() {
+        return Optional.ofNullable(note);
+    }
+
+    void setNote(ClassNote latest) {
+        note = latest;
+    }
+
+    boolean needsCpus() {
+        return key.chunks().stream()
+                .anyMatch(chunk ->
+                        chunk.value("ncpus").filter(cpus -> !cpus.equals("0")).isPresent());
+    }
+}

@@ -1,0 +1,58 @@
+package org.millrace.scheduler.ledger;
+
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.millrace.model.request.Place;
+import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.scheduler.Holding;
+
+/** What is allocated on one vnode. */
+public final class VnodeLoad {
+    private final SortedMap<String, Long> assigned = new TreeMap<>();
+    private final SortedSet<Long> allocations = new TreeSet<>();
+    private final Map<Place.Sharing, Integer> slotsBySharing = new EnumMap<>(Place.Sharing.class);
+
+    public long assigned(String resource) {
+        return assigned.getOrDefault(resource, 0L);
+    }
+
+    public SortedMap<String, Long> assigned() {
+        return Collections.unmodifiableSortedMap(assigned);
+    }
+
+    public SortedSet<Long> allocations() {
+        return Collections.unmodifiableSortedSet(allocations);
+    }
+
+    public boolean isIdle() {
+        return allocations.isEmpty();
+    }
+
+    /** Whether some job here holds the vnode in this way, given the vnode's own setting. */
+    public boolean isHeld(Place.Sharing way, VnodeSharing setting) {
+        for (Place.Sharing asked : slotsBySharing.keySet()) {
+            if (setting.resolve(asked) == way) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Counts a slot in, or with a sign of -1 out. */
+    void count(Holding holding, Allocation.Slot slot, int sign) {
+        for (Allocation.Amount amount : holding.allocation().amounts(slot)) {
+            Counts.add(assigned, amount.resource(), sign * amount.amount());
+        }
+        slotsBySharing.merge(holding.sharing(), sign, (was, more) -> was + more == 0 ? null : was + more);
+        if (sign > 0) {
+            allocations.add(holding.id());
+        } else {
+            allocations.remove(holding.id());
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package org.millrace.scheduler.placement;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.millrace.model.request.Place;
+import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.model.resource.ValueType;
+import org.millrace.scheduler.supply.Supply;
+import org.millrace.scheduler.supply.Topology;
+import org.millrace.schemas.scheduler.Allocation;
+
+/** A placement in the making. It takes from a supply on paper only, so a failed one is simply dropped. */
+final class Draft {
+    private final Supply supply;
+    private final Topology topology;
+    private final Place place;
+    private final ResourceCatalog catalog;
+    private final List<Pick> picks = new ArrayList<>();
+    private final Map<Integer, Map<String, Long>> takenByVnode = new HashMap<>();
+    private final BitSet usedHosts = new BitSet();
+
+    Draft(Supply supply, Place place, ResourceCatalog catalog) {
+        this.supply = supply;
+        this.topology = supply.topology();
+        this.place = place;
+        this.catalog = catalog;
+    }
+
+    /** In the order of the request's chunks. */
+    List<Pick> picks() {
+        picks.sort(Comparator.comparingInt(Pick::chunk));
+        return picks;
+    }
+
+    /** Puts one chunk on a host: on a single vnode if one has room, else over several. False if it does not fit. */
+    boolean add(int chunk, Shape shape, int host) {
+        if (place.arrangement() == Place.Arrangement.SCATTER && usedHosts.get(host)) {
+            return false;
+        }
+        for (int vnode = topology.firstOf(host); vnode < topology.endOf(host); vnode++) {
+            if (mayUse(vnode, shape) && holds(vnode, shape)) {
+                take(chunk, vnode, shape.amounts());
+                return true;
+            }
+        }
+        return topology.endOf(host) - topology.firstOf(host) > 1 && span(chunk, shape, host);
+    }
+
+    private boolean span(int chunk, Shape shape, int host) {
+        SortedMap<Integer, List<Allocation.Amount>> parts = new TreeMap<>();
+        for (Allocation.Amount need : shape.amounts()) {
+            ValueType type = catalog.find(need.resource()).orElseThrow().type();
+            long missing = need.amount();
+            for (int vnode = topology.firstOf(host); vnode < topology.endOf(host) && missing > 0; vnode++) {
+                long part = mayUse(vnode, shape) ? Math.min(missing, left(vnode, need.resource())) : 0;
+                if (part > 0) {
+                    parts.computeIfAbsent(vnode, first -> new ArrayList<>())
+                            .add(new Allocation.Amount(need.resource(), part, type.format(part)));
+                    missing -= part;
+                }
+            }
+            if (missing > 0) {
+                return false;
+            }
+        }
+        parts.forEach((vnode, amounts) -> take(chunk, vnode, List.copyOf(amounts)));
+        return !parts.isEmpty();
+    }
+
+    private boolean mayUse(int vnode, Shape shape) {
+        return shape.eligible().vnodes().get(vnode)
+                && supply.admits(vnode, place.sharing())
+                && !(place.arrangement() == Place.Arrangement.VSCATTER && takenByVnode.containsKey(vnode));
+    }
+
+    private boolean holds(int vnode, Shape shape) {
+        for (Allocation.Amount need : shape.amounts()) {
+            if (left(vnode, need.resource()) < need.amount()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private long left(int vnode, String resource) {
+        return supply.levels(resource).onVnode(vnode)
+                - takenByVnode.getOrDefault(vnode, Map.of()).getOrDefault(resource, 0L);
+    }
+
+    private void take(int chunk, int vnode, List<Allocation.Amount> amounts) {
+        picks.add(new Pick(chunk, topology.vnode(vnode), amounts));
+        usedHosts.set(topology.hostOf(vnode));
+        Map<String, Long> taken = takenByVnode.computeIfAbsent(vnode, first -> new HashMap<>());
+        amounts.forEach(amount -> taken.merge(amount.resource(), amount.amount(), Long::sum));
+    }
+}

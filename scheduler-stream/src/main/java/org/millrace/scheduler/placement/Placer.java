@@ -1,0 +1,76 @@
+package org.millrace.scheduler.placement;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.scheduler.supply.Capacity;
+import org.millrace.scheduler.supply.Topology;
+import org.millrace.scheduler.supply.Vacancy;
+import org.millrace.schemas.node.Node;
+import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.WaitReason;
+
+/** Finds vnodes for requests by filtering, ranking and picking. It holds for one layout of the vnodes. */
+public final class Placer {
+    private final Ledger ledger;
+    private final ResourceCatalog catalog;
+    private final long layoutVersion;
+    private final Capacity capacity;
+    private final Vacancy vacancy;
+    private final Demands demands;
+
+    public Placer(Ledger ledger, ResourceCatalog catalog, Comparator<Node> rank) {
+        this.ledger = ledger;
+        this.catalog = catalog;
+        layoutVersion = ledger.layoutVersion();
+        capacity = new Capacity(new Topology(ledger.nodes(), rank), catalog);
+        vacancy = new Vacancy(ledger, capacity);
+        demands = new Demands(capacity, catalog);
+    }
+
+    public boolean isOutOfDate() {
+        return layoutVersion != ledger.layoutVersion();
+    }
+
+    public boolean hasFreeCpus() {
+        return !vacancy().levels("ncpus").isExhausted();
+    }
+
+    /** The ledger's next allocation, if the request fits now. Nothing is set aside until that is recorded. */
+    public Optional<Allocation> place(String partition, Candidate candidate, int request) {
+        return new FirstFit(vacancy(), catalog)
+                .pick(demandOf(candidate, request))
+                .flatMap(picks -> allocate(partition, request, picks));
+    }
+
+    /** The ledger's next allocation for these picks, whether or not they fit. Empty if it is too large to record. */
+    public Optional<Allocation> allocate(String partition, int request, List<Pick> picks) {
+        return Numbering.allocate(ledger, capacity, partition, request, picks);
+    }
+
+    /** Empty if the request fits now. */
+    public Optional<WaitReason> obstacle(String partition, Candidate candidate, int request) {
+        if (place(partition, candidate, request).isPresent()) {
+            return Optional.empty();
+        }
+        Demand demand = demandOf(candidate, request);
+        Optional<List<Pick>> whenIdle = new FirstFit(capacity, catalog).pick(demand);
+        if (whenIdle.isPresent() && allocate(partition, request, whenIdle.get()).isEmpty()) {
+            return Optional.of(new WaitReason(
+                    WaitReason.Rule.PLACEMENT_TOO_LARGE, true, "", "", "", WaitReason.Figures.NONE, List.of()));
+        }
+        return Optional.of(new Diagnosis(demand, capacity, vacancy(), whenIdle.isEmpty()).reason());
+    }
+
+    private Demand demandOf(Candidate candidate, int request) {
+        return demands.of(candidate.holder().queue(), candidate.requests().get(request));
+    }
+
+    private Vacancy vacancy() {
+        vacancy.catchUp();
+        return vacancy;
+    }
+}

@@ -1,0 +1,121 @@
+package org.millrace.scheduler.policy;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.millrace.model.attribute.EntityLimits.Scope;
+import org.millrace.model.config.Config;
+import org.millrace.model.config.ConfigObject;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.model.resource.ResourceDef;
+import org.millrace.model.resource.ValueType;
+import org.millrace.scheduler.ledger.RunningTotals;
+import org.millrace.scheduler.memo.Memo;
+import org.millrace.scheduler.supply.NodeRank;
+import org.millrace.schemas.node.Node;
+import org.millrace.schemas.pool.PoolSizes;
+import org.millrace.schemas.pool.Shortage;
+import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.Grouping;
+import org.millrace.schemas.scheduler.Turn;
+import org.millrace.schemas.scheduler.WaitReason;
+
+/** What a configuration says about which requests may start and in what order, read once. */
+public final class SchedulingPolicy {
+    private final ResourceCatalog catalog;
+    private final PoolSizes pools;
+    private final SwitchGate switches;
+    private final RunLimitGate limits;
+    private final JobWideGate jobWide;
+    private final List<Gate> gates;
+    private final Comparator<Turn> jobOrder;
+    private final Memo<SortedMap<String, String>, SortedMap<String, Long>> amounts = new Memo<>(this::amountsOf);
+
+    public SchedulingPolicy(Config config) {
+        catalog = config.resources();
+        pools = new PoolSizes(config);
+        switches = new SwitchGate(config);
+        limits = new RunLimitGate(config);
+        jobWide = new JobWideGate(config, pools);
+        gates = List.of(switches, limits, jobWide);
+        jobOrder = byQueuePriority(config).thenComparing(Turn.BY_RANK);
+    }
+
+    private static Comparator<Turn> byQueuePriority(Config config) {
+        Map<String, Long> priorities = config.all(ObjectKind.QUEUE).stream()
+                .collect(Collectors.toMap(
+                        ConfigObject::name, queue -> queue.number("Priority").orElse(0L)));
+        return Comparator.comparingLong((Turn turn) -> priorities.getOrDefault(turn.queue(), 0L))
+                .reversed();
+    }
+
+    public boolean isScheduling() {
+        return switches.isScheduling();
+    }
+
+    /** Among the first requests of different queues, the one to try first. */
+    public Comparator<Turn> jobOrder() {
+        return jobOrder;
+    }
+
+    public Comparator<Node> nodeRank() {
+        return NodeRank.BY_PRIORITY;
+    }
+
+    public PoolSizes pools() {
+        return pools;
+    }
+
+    /** All that the gates read of a request. */
+    public Grouping grouping() {
+        return new Grouping(
+                limits.looksAt(Scope.USER),
+                limits.looksAt(Scope.GROUP),
+                limits.looksAt(Scope.PROJECT),
+                Stream.concat(limits.resources(), jobWide.resources())
+                        .distinct()
+                        .sorted()
+                        .toList());
+    }
+
+    public Applicant applicant(Candidate candidate, int request) {
+        SortedMap<String, String> resources = candidate.requests().get(request).resources();
+        return new Applicant(candidate.holder(), resources, amounts.get(resources));
+    }
+
+    /** The first gate that stops the request, if any does. */
+    public Optional<WaitReason> check(Applicant applicant, RunningTotals running) {
+        for (Gate gate : gates) {
+            Optional<WaitReason> stopped = gate.check(applicant, running);
+            if (stopped.isPresent()) {
+                return stopped;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** For {@code qrun}, which passes switches and limits but needs its resources. */
+    public Optional<WaitReason> checkResources(Applicant applicant, RunningTotals running) {
+        return jobWide.check(applicant, running);
+    }
+
+    public WaitReason reason(Shortage shortage) {
+        return jobWide.reason(shortage);
+    }
+
+    private SortedMap<String, Long> amountsOf(SortedMap<String, String> resources) {
+        SortedMap<String, Long> numeric = new TreeMap<>();
+        resources.forEach((name, value) -> catalog.find(name)
+                .map(ResourceDef::type)
+                .filter(ValueType::isNumeric)
+                .ifPresent(type -> numeric.put(name, Math.max(0, type.amount(value)))));
+        return Collections.unmodifiableSortedMap(numeric);
+    }
+}

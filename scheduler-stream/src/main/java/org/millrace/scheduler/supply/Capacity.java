@@ -1,0 +1,54 @@
+package org.millrace.scheduler.supply;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.millrace.model.request.Place;
+import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.model.resource.ValueType;
+import org.millrace.scheduler.memo.Memo;
+
+/** What the vnodes could give if all were up and idle. A consumable that a vnode does not set counts as zero. */
+public final class Capacity implements Supply {
+    private final Topology topology;
+    private final ResourceCatalog catalog;
+    private final Map<String, Levels> levels = new HashMap<>();
+
+    public Capacity(Topology topology, ResourceCatalog catalog) {
+        this.topology = topology;
+        this.catalog = catalog;
+    }
+
+    @Override
+    public Topology topology() {
+        return topology;
+    }
+
+    @Override
+    public Levels levels(String resource) {
+        return levels.computeIfAbsent(resource, this::read);
+    }
+
+    @Override
+    public boolean admits(int vnode, Place.Sharing asked) {
+        return true;
+    }
+
+    public ValueType typeOf(String resource) {
+        return catalog.find(resource).orElseThrow().type();
+    }
+
+    private Levels read(String resource) {
+        ValueType type = typeOf(resource);
+        String attribute = "resources_available." + resource;
+        // A value that was set before the resource's type changed counts as unset.
+        Memo<String, Long> amounts =
+                new Memo<>(text -> type.canonical(text).map(type::amount).orElse(0L));
+        Levels read = new Levels(topology);
+        for (int host = 0; host < topology.hostCount(); host++) {
+            read.fill(
+                    host,
+                    vnode -> amounts.get(topology.vnode(vnode).attributes().getOrDefault(attribute, "0")));
+        }
+        return read;
+    }
+}

@@ -1,0 +1,15 @@
+package org.millrace.schemas.scheduler;
+
+import java.util.List;
+import java.util.SortedMap;
+import org.millrace.model.request.Chunk;
+import org.millrace.model.request.Place;
+import org.millrace.schemas.admission.Tally;
+
+/**
+ * All that decides whether a request can start. Requests with equal keys start or wait alike.
+ *
+ * @param holder with an empty user, group or project where no rule looks at it
+ * @param resources only the job-wide ones that some rule looks at
+ */
+public record ClassKey(Tally.Holder holder, List<Chunk> chunks, Place place, SortedMap<String, String> resources) {}

@@ -1,0 +1,28 @@
+package org.millrace.schemas.scheduler;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.millrace.model.request.Request;
+import org.millrace.schemas.admission.Tally;
+
+/** What tells classes of requests apart besides queue, chunks and place. The less, the fewer classes there are. */
+public record Grouping(boolean byUser, boolean byGroup, boolean byProject, List<String> resources) {
+    public static final Grouping COARSEST = new Grouping(false, false, false, List.of());
+
+    public ClassKey keyOf(Tally.Holder holder, Request request) {
+        SortedMap<String, String> relevant = new TreeMap<>();
+        for (String resource : resources) {
+            String value = request.resources().get(resource);
+            if (value != null) {
+                relevant.put(resource, value);
+            }
+        }
+        Tally.Holder seen = new Tally.Holder(
+                holder.queue(),
+                byUser ? holder.user() : "",
+                byGroup ? holder.group() : "",
+                byProject ? holder.project() : "");
+        return new ClassKey(seen, request.chunks(), request.place(), relevant);
+    }
+}
