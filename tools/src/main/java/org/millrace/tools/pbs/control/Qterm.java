@@ -1,0 +1,51 @@
+package org.millrace.tools.pbs.control;
+
+import java.util.List;
+import org.millrace.ifl.Ifl;
+import org.millrace.ifl.call.Call;
+import org.millrace.tools.pbs.Arguments;
+import org.millrace.tools.pbs.Caller;
+import org.millrace.tools.pbs.PbsCommand;
+import org.millrace.tools.pbs.Syntax;
+import org.millrace.tools.pbs.UsageException;
+
+/** Stops the server. */
+final class Qterm implements PbsCommand {
+    private static final int FAILURE_STATUS = 2;
+    private static final Syntax SYNTAX = new Syntax(
+            "qterm",
+            "stop the server",
+            "usage: qterm [-t immediate|quick] [-s] [server ...]\n       qterm --version",
+            List.of(
+                    Syntax.Option.flag("s", "stop the scheduler too; it is part of the server, so it always stops"),
+                    new Syntax.Option("t", "type", "quick (the default) leaves jobs running; immediate ends them")),
+            "qterm -t quick");
+
+    @Override
+    public Syntax syntax() {
+        return SYNTAX;
+    }
+
+    @Override
+    public int outageStatus() {
+        return FAILURE_STATUS;
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller, Ifl pbs) {
+        boolean killJobs = switch (arguments.value("t").orElse("quick")) {
+            case "quick" -> false;
+            case "immediate" -> true;
+            default ->
+                throw UsageException.illegalValue("t", "write quick to leave jobs running, or immediate to end them");
+        };
+        arguments.allOperands().forEach(new ThisServer(pbs)::mustBe);
+        Failures failures = new Failures(SYNTAX.name(), caller);
+        Pipeline pipeline = new Pipeline(pbs);
+        pipeline.send(
+                () -> new Call.Terminate(killJobs),
+                refusal -> failures.add(refusal.getMessage(), refusal.advice(), FAILURE_STATUS));
+        pipeline.drain();
+        return failures.exitStatus();
+    }
+}
