@@ -5,7 +5,7 @@ import org.millrace.tools.pbs.PbsCommand;
 
 /** The commands that describe a job. */
 public final class SubmitCommands {
-    public static final List<PbsCommand> ALL = List.of();
+    public static final List<PbsCommand> ALL = List.of(new Qsub(), new Qalter());
 
     private SubmitCommands() {}
 }

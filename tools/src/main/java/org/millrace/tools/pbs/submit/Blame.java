@@ -1,0 +1,77 @@
+package org.millrace.tools.pbs.submit;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.millrace.model.error.PbsException;
+import org.millrace.tools.pbs.submit.Choice.Target;
+
+/** Traces a server's refusal back to the options that caused it, since the server knows nothing of lines. */
+final class Blame {
+    private static final int MOST_QUOTES = 8;
+
+    private Blame() {}
+
+    /** The options at fault, each with its place; none if the refusal is not about an option. */
+    static List<String> quotes(PbsException refusal, Choices choices) {
+        List<Choice> all = Stream.of(Target.ATTRIBUTE, Target.RESOURCE)
+                .flatMap(target -> choices.all(target).stream())
+                .toList();
+        return Stream.of(byError(refusal), namedIn(refusal.getMessage()), namedIn(refusal.advice()))
+                .map(suspect -> all.stream().filter(suspect).toList())
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse(List.of())
+                .stream()
+                .limit(MOST_QUOTES)
+                .map(Choice::quote)
+                .toList();
+    }
+
+    private static Predicate<Choice> byError(PbsException refusal) {
+        Predicate<Choice> chunks = choice -> Choices.CHUNK_FORMS.contains(choice.name());
+        String message = refusal.getMessage();
+        return switch (refusal.error()) {
+            case UNKNOWN_QUEUE, QUEUE_NOT_ENABLED, QUEUE_ACCESS_DENIED, ROUTE_REJECTED, BAD_HOST -> is("queue");
+            case UNKNOWN_JOB, JOB_FINISHED, BAD_DEPENDENCY -> is("depend");
+            case BAD_USER -> is("User_List");
+            case BAD_GROUP -> is("group_list");
+            case ARRAY_TOO_LARGE -> is("array_indices_submitted");
+            case NOT_AN_ARRAY -> is("max_run_subjobs");
+            case INVALID_IN_SELECT, DUPLICATE_RESOURCE, NODES_WITH_SELECT -> chunks;
+            case INVALID_BESIDE_SELECT -> chunks.or(namedIn(message));
+            case UNKNOWN_RESOURCE -> message.contains("Resource_List.") ? namedIn(message) : chunks;
+            case BAD_VALUE -> message.contains(" select.") ? chunks : namedIn(message);
+            case EXCEEDS_LIMITS -> limited(refusal.advice(), chunks);
+            default -> choice -> false;
+        };
+    }
+
+    /** A limit on a total is broken by the chunks that add up to it. */
+    private static Predicate<Choice> limited(String advice, Predicate<Choice> chunks) {
+        Set<String> words = words(advice);
+        boolean onTotal = Stream.of("ncpus", "nodect", "mpiprocs", "ngpus").anyMatch(words::contains);
+        return namedIn(advice)
+                .or(chunks.and(choice -> onTotal
+                        || words(choice.value()).stream()
+                                .anyMatch(word ->
+                                        words.contains(word) && choice.value().contains(word + "="))))
+                .and(choice -> choice.target() == Target.RESOURCE);
+    }
+
+    private static Predicate<Choice> is(String name) {
+        return choice -> choice.name().equals(name);
+    }
+
+    private static Predicate<Choice> namedIn(String text) {
+        Set<String> words = words(text);
+        // "queue" is also a plain word in many messages that are not about -q.
+        return choice -> !choice.name().equals("queue")
+                && (words.contains(choice.name()) || (choice.name().contains(".") && text.contains(choice.name())));
+    }
+
+    private static Set<String> words(String text) {
+        return Set.copyOf(List.of(text.split("[^\\w-]+")));
+    }
+}

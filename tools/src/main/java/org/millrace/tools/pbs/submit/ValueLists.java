@@ -1,0 +1,83 @@
+package org.millrace.tools.pbs.submit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the {@code NAME=VALUE,NAME=VALUE} lists of {@code -l}, {@code -W} and {@code -v}. */
+final class ValueLists {
+    private static final Pattern ASSIGNMENT = Pattern.compile("\\s*[\\w.-]+\\s*=");
+
+    /** @param value null if there was no equals sign */
+    record Item(String name, @Nullable String value) {}
+
+    private ValueLists() {}
+
+    /** Every comma ends a variable, unless it is quoted or follows a backslash. Values keep their blanks. */
+    static List<Item> variables(String list) {
+        return pieces(list).stream()
+                .filter(piece -> !piece.isBlank())
+                .map(piece -> item(piece, false, true))
+                .toList();
+    }
+
+    static List<Item> resources(String list) {
+        return assignments(list).stream().map(piece -> item(piece, true, true)).toList();
+    }
+
+    /** Backslashes stay, for the attribute's own list to read. */
+    static List<Item> attributes(String list) {
+        return assignments(list).stream().map(piece -> item(piece, true, false)).toList();
+    }
+
+    /** A piece that assigns nothing continues the value before it, as in {@code depend=afterok:1,afterany:2}. */
+    private static List<String> assignments(String list) {
+        List<StringBuilder> joined = new ArrayList<>();
+        boolean open = false;
+        for (String piece : pieces(list)) {
+            boolean assigns = ASSIGNMENT.matcher(piece).lookingAt();
+            if (piece.isBlank()) {
+                open = false;
+            } else if (assigns || !open || piece.strip().equals(Choices.START_HERE)) {
+                joined.add(new StringBuilder(piece));
+                open = assigns;
+            } else {
+                joined.get(joined.size() - 1).append(',').append(piece);
+            }
+        }
+        return joined.stream().map(StringBuilder::toString).toList();
+    }
+
+    private static List<String> pieces(String list) {
+        List<String> pieces = new ArrayList<>();
+        int start = 0;
+        for (int i = 0; i < list.length(); i++) {
+            char next = list.charAt(i);
+            char previous = i == 0 ? ' ' : list.charAt(i - 1);
+            if (previous == '=' && (next == '"' || next == '\'')) {
+                i = Math.max(i, list.indexOf(next, i + 1));
+            } else if (next == ',' && previous != '\\') {
+                pieces.add(list.substring(start, i));
+                start = i + 1;
+            }
+        }
+        pieces.add(list.substring(start));
+        return pieces;
+    }
+
+    private static Item item(String piece, boolean strip, boolean unescape) {
+        int equals = piece.indexOf('=');
+        if (equals < 0) {
+            return new Item(piece.strip(), null);
+        }
+        String value = unquoted(strip ? piece.substring(equals + 1).strip() : piece.substring(equals + 1));
+        return new Item(piece.substring(0, equals).strip(), unescape ? value.replace("\\,", ",") : value);
+    }
+
+    private static String unquoted(String value) {
+        boolean quoted = (value.startsWith("\"") || value.startsWith("'"))
+                && value.indexOf(value.charAt(0), 1) == value.length() - 1;
+        return quoted ? value.substring(1, value.length() - 1) : value;
+    }
+}
