@@ -1,0 +1,128 @@
+package org.millrace.tools.pbs.qmgr;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.millrace.model.attribute.AttributeDef;
+import org.millrace.model.resource.ValueType;
+import org.millrace.model.status.Attribute;
+import org.millrace.model.status.Status;
+import org.millrace.tools.pbs.status.layout.Printable;
+
+/** Writes objects as the directives that would make them again. */
+final class Dump {
+    private static final Pattern BARE = Pattern.compile("[\\w@*+./:%-]+");
+    private static final String HOST_ATTRIBUTE = "Mom";
+    private static final int BASE64_LINE = 76;
+
+    private final PrintWriter out;
+
+    Dump(PrintWriter out) {
+        this.out = out;
+    }
+
+    /** The value in a form that reads back unchanged. */
+    static String quoted(String value) {
+        if (BARE.matcher(value).matches()) {
+            return value;
+        }
+        if (value.contains("\"") && !value.contains("'")) {
+            return "'" + value + "'";
+        }
+        return '"' + value.replace("\"", "\"\"") + '"';
+    }
+
+    void heading(Kind kind) {
+        comment(kind.heading);
+    }
+
+    /** @param named the attributes were asked for by name, so none is left out for being particular to this cluster */
+    void objects(Kind kind, List<Status> objects, boolean named) {
+        for (Status object : kind == Kind.QUEUE ? destinationsFirst(objects) : objects) {
+            if (kind != Kind.SERVER) {
+                create(kind, object);
+            }
+            String set = "set " + kind.word() + " " + (kind == Kind.SERVER ? "" : object.name() + " ");
+            for (Attribute attribute : object.attributes()) {
+                kind.table()
+                        .find(attribute.name())
+                        .filter(row -> named ? !row.isReadOnly() : kind.isCopiedByPrint(row))
+                        .ifPresent(row -> settings(set + attribute.name(), entries(kind, row, attribute)));
+            }
+            if (kind == Kind.HOOK) {
+                files(object);
+            }
+        }
+    }
+
+    private void create(Kind kind, Status object) {
+        comment("Create and define " + kind.word() + " " + object.name());
+        String host = object.get(HOST_ATTRIBUTE)
+                .filter(name -> !name.equals(object.name()))
+                .map(name -> " " + HOST_ATTRIBUTE + "=" + quoted(name))
+                .orElse("");
+        out.println("create " + kind.word() + " " + object.name() + host);
+    }
+
+    private void settings(String start, List<String> entries) {
+        for (int i = 0; i < entries.size(); i++) {
+            out.println(start + (i == 0 ? " = " : " += ") + quoted(Printable.line(entries.get(i))));
+        }
+    }
+
+    private static List<String> entries(Kind kind, AttributeDef row, Attribute attribute) {
+        if (row.name().equals(HOST_ATTRIBUTE) || (kind == Kind.HOOK && row.onlyWhenNamed())) {
+            return List.of();
+        }
+        if (kind == Kind.NODE && row.name().equals("state")) {
+            // The other states are what the node is doing, not what it was told.
+            return List.of(attribute.value().contains("offline") ? "offline" : "free");
+        }
+        boolean list = row.holdsLimits() || row.type() == ValueType.STRING_ARRAY;
+        return list ? ValueType.items(attribute.value()) : List.of(attribute.value());
+    }
+
+    private void files(Status hook) {
+        for (HookContent content : HookContent.values()) {
+            content.in(hook).ifPresent(encoded -> {
+                out.println("import hook " + hook.name() + " " + content.contentType() + " base64 -");
+                out.println(inLines(encoded));
+            });
+        }
+        hook.get("config_name").ifPresent(name -> settings("set hook " + hook.name() + " config_name", List.of(name)));
+    }
+
+    static String inLines(String base64) {
+        StringBuilder lines = new StringBuilder();
+        for (int start = 0; start < base64.length(); start += BASE64_LINE) {
+            lines.append(base64, start, Math.min(base64.length(), start + BASE64_LINE))
+                    .append('\n');
+        }
+        return lines.toString();
+    }
+
+    private void comment(String text) {
+        out.print("#\n# " + text + "\n#\n");
+    }
+
+    /** Queues in their own order, except that each comes after those that it routes to. */
+    private static List<Status> destinationsFirst(List<Status> queues) {
+        Map<String, Status> unvisited = new HashMap<>();
+        queues.forEach(queue -> unvisited.put(queue.name(), queue));
+        List<Status> ordered = new ArrayList<>();
+        queues.forEach(queue -> visit(queue.name(), unvisited, ordered));
+        return ordered;
+    }
+
+    private static void visit(String name, Map<String, Status> unvisited, List<Status> ordered) {
+        Status queue = unvisited.remove(name);
+        if (queue != null) {
+            ValueType.items(queue.get("route_destinations").orElse(""))
+                    .forEach(destination -> visit(destination.split("@", 2)[0], unvisited, ordered));
+            ordered.add(queue);
+        }
+    }
+}
