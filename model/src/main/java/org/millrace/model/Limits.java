@@ -4,6 +4,8 @@ package org.millrace.model;
 public final class Limits {
     public static final int SCRIPT_BYTES = 16 << 20;
     public static final int ENVIRONMENT_BYTES = 1 << 20;
+    /** One variable or argument: Linux passes no more to a program. */
+    public static final int WORD_BYTES = 128 << 10;
     /** One Kafka record or stored row. */
     public static final int RECORD_BYTES = 512 << 10;
     /** Chunks in one request, so that its placement fits one record. */

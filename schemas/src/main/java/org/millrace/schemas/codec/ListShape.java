@@ -1,0 +1,46 @@
+package org.millrace.schemas.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code List}. */
+record ListShape(Shape item) implements Shape {
+    @Override
+    public Schema schema() {
+        return Schema.createArray(item.schema());
+    }
+
+    @Override
+    public void write(@Nullable Object value, Encoder out) throws IOException {
+        List<?> items = (List<?>) requireNonNull(value);
+        out.writeArrayStart();
+        out.setItemCount(items.size());
+        for (Object each : items) {
+            out.startItem();
+            item.write(each, out);
+        }
+        out.writeArrayEnd();
+    }
+
+    @Override
+    public Reader readerOfBranch(Schema written) {
+        if (written.getType() != Schema.Type.ARRAY) {
+            return Shape.unreadable(written);
+        }
+        Reader itemReader = item.readerOf(written.getElementType());
+        return in -> {
+            List<Object> items = new ArrayList<>();
+            for (long left = in.readArrayStart(); left > 0; left = left == 1 ? in.arrayNext() : left - 1) {
+                items.add(requireNonNull(itemReader.read(in)));
+                Shape.plausible(items.size());
+            }
+            return List.copyOf(items);
+        };
+    }
+}

@@ -1,0 +1,48 @@
+package org.millrace.schemas.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.avro.Schema;
+import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code SortedMap} with text keys. Being sorted, equal maps give equal bytes. */
+record MapShape(Shape entry) implements Shape {
+    @Override
+    public Schema schema() {
+        return Schema.createMap(entry.schema());
+    }
+
+    @Override
+    public void write(@Nullable Object value, Encoder out) throws IOException {
+        SortedMap<?, ?> entries = (SortedMap<?, ?>) requireNonNull(value);
+        out.writeMapStart();
+        out.setItemCount(entries.size());
+        for (Map.Entry<?, ?> each : entries.entrySet()) {
+            out.startItem();
+            out.writeString((String) each.getKey());
+            entry.write(each.getValue(), out);
+        }
+        out.writeMapEnd();
+    }
+
+    @Override
+    public Reader readerOfBranch(Schema written) {
+        if (written.getType() != Schema.Type.MAP) {
+            return Shape.unreadable(written);
+        }
+        Reader entryReader = entry.readerOf(written.getValueType());
+        return in -> {
+            SortedMap<String, Object> entries = new TreeMap<>();
+            for (long left = in.readMapStart(); left > 0; left = left == 1 ? in.mapNext() : left - 1) {
+                // The same few names head the entries of every job.
+                entries.put(in.readString().intern(), requireNonNull(entryReader.read(in)));
+            }
+            return entries;
+        };
+    }
+}

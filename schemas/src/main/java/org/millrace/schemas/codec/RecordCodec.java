@@ -1,0 +1,60 @@
+package org.millrace.schemas.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.avro.Schema;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.Encoder;
+import org.apache.avro.io.EncoderFactory;
+
+/** Turns one type of record into Avro and back. Its schema is derived from the record's components. */
+public final class RecordCodec<T> {
+    private final Class<T> type;
+    private final RecordShape shape;
+
+    /**
+     * @param name of the schema
+     * @param openTypes for each interface that is not sealed, the sealed families that it stands for here
+     */
+    public RecordCodec(Class<T> type, String name, Map<Class<?>, List<Class<?>>> openTypes) {
+        this.type = type;
+        this.shape = new Shapes(openTypes).root(type, name);
+    }
+
+    public Schema schema() {
+        return shape.schema();
+    }
+
+    public void write(T value, OutputStream out) {
+        try {
+            Encoder encoder = EncoderFactory.get().directBinaryEncoder(out, null);
+            shape.write(value, encoder);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Reads records that were written with this version of the schema, be it older or newer. */
+    public Function<ByteBuffer, T> readerOf(Schema written) {
+        Shape.Reader reader = shape.readerOf(written);
+        return bytes -> {
+            BinaryDecoder in =
+                    DecoderFactory.get().binaryDecoder(bytes.array(), bytes.position(), bytes.remaining(), null);
+            try {
+                return type.cast(requireNonNull(reader.read(in)));
+            } catch (UnreadableRecordException explained) {
+                throw explained;
+            } catch (IOException | RuntimeException garbled) {
+                throw new UnreadableRecordException("not Avro of schema " + written.getName(), garbled);
+            }
+        };
+    }
+}

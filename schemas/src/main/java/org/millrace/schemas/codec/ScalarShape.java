@@ -1,0 +1,75 @@
+package org.millrace.schemas.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Map;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Type;
+import org.apache.avro.io.Decoder;
+import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
+
+/** A value with no parts. */
+record ScalarShape(Schema schema, Writer writer, Shape.Reader reader) implements Shape {
+    private static final Schema TIMESTAMP = LogicalTypes.timestampMillis().addToSchema(Schema.create(Type.LONG));
+    private static final Shape BOOLEAN =
+            plain(Type.BOOLEAN, (value, out) -> out.writeBoolean((Boolean) value), Decoder::readBoolean);
+    private static final Shape INT = plain(Type.INT, (value, out) -> out.writeInt((Integer) value), Decoder::readInt);
+    private static final Shape LONG = plain(Type.LONG, (value, out) -> out.writeLong((Long) value), Decoder::readLong);
+    private static final Shape DOUBLE =
+            plain(Type.DOUBLE, (value, out) -> out.writeDouble((Double) value), Decoder::readDouble);
+
+    static final Map<Class<?>, Shape> BY_CLASS = Map.ofEntries(
+            Map.entry(boolean.class, BOOLEAN),
+            Map.entry(Boolean.class, BOOLEAN),
+            Map.entry(int.class, INT),
+            Map.entry(Integer.class, INT),
+            Map.entry(long.class, LONG),
+            Map.entry(Long.class, LONG),
+            Map.entry(double.class, DOUBLE),
+            Map.entry(Double.class, DOUBLE),
+            Map.entry(
+                    String.class,
+                    plain(
+                            Type.STRING,
+                            (value, out) -> out.writeString((String) value),
+                            in -> new String(readBytes(in), UTF_8))),
+            Map.entry(
+                    byte[].class,
+                    plain(Type.BYTES, (value, out) -> out.writeBytes((byte[]) value), ScalarShape::readBytes)),
+            Map.entry(
+                    Instant.class,
+                    new ScalarShape(
+                            TIMESTAMP,
+                            (value, out) -> out.writeLong(((Instant) value).toEpochMilli()),
+                            in -> Instant.ofEpochMilli(in.readLong()))));
+
+    @FunctionalInterface
+    interface Writer {
+        void write(Object value, Encoder out) throws IOException;
+    }
+
+    private static Shape plain(Type type, Writer writer, Reader reader) {
+        return new ScalarShape(Schema.create(type), writer, reader);
+    }
+
+    private static byte[] readBytes(Decoder in) throws IOException {
+        byte[] bytes = new byte[Shape.plausible(in.readLong())];
+        in.readFixed(bytes);
+        return bytes;
+    }
+
+    @Override
+    public void write(@Nullable Object value, Encoder out) throws IOException {
+        writer.write(requireNonNull(value), out);
+    }
+
+    @Override
+    public Reader readerOfBranch(Schema written) {
+        return written.getType() == schema.getType() ? reader : Shape.unreadable(written);
+    }
+}

@@ -1,0 +1,88 @@
+package org.millrace.schemas.topic;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.millrace.schemas.codec.RecordCodec;
+import org.millrace.schemas.codec.UnreadableRecordException;
+import org.millrace.schemas.codec.WireFormat;
+import org.millrace.schemas.envelope.CommandRecord;
+import org.millrace.schemas.envelope.EventRecord;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.Origin;
+import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.envelope.RowRecord;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.payload.PayloadPiece;
+import org.millrace.schemas.registry.SchemaRegistry;
+
+/** The wire format of every topic and store, for one registry. */
+public final class Wire {
+    private final SchemaRegistry registry;
+    private final Map<String, WireFormat<CommandRecord>> commands = new ConcurrentHashMap<>();
+    private final Map<String, WireFormat<EventRecord>> events = new ConcurrentHashMap<>();
+    private final Map<OwnerKind, WireFormat<RowRecord>> rows = new ConcurrentHashMap<>();
+    private final WireFormat<PayloadPiece> payloads;
+    private final WireFormat<DeadLetter> deadLetters;
+    private final WireFormat<OriginOnly> origins;
+
+    /** The part of a command record that can still be read when its command cannot. */
+    private record OriginOnly(@Nullable Origin origin) {}
+
+    public Wire(SchemaRegistry registry) {
+        this.registry = registry;
+        payloads = new WireFormat<>(Codecs.PAYLOAD, registry, Topics.subject(Topics.PAYLOADS));
+        deadLetters = new WireFormat<>(Codecs.DEAD_LETTER, registry, Topics.subject(Topics.DEAD_LETTERS));
+        origins = new WireFormat<>(new RecordCodec<>(OriginOnly.class, "OriginOnly", Map.of()), registry, "");
+    }
+
+    public WireFormat<CommandRecord> commands(ShardId shard) {
+        return commands.computeIfAbsent(
+                shard.family(),
+                family -> new WireFormat<>(
+                        Codecs.commands(shard.kind()), registry, Topics.subject(Topics.commands(shard))));
+    }
+
+    public WireFormat<EventRecord> events(ShardId shard) {
+        return events.computeIfAbsent(
+                shard.family(),
+                family ->
+                        new WireFormat<>(Codecs.events(shard.kind()), registry, Topics.subject(Topics.events(shard))));
+    }
+
+    public WireFormat<RowRecord> rows(OwnerKind owner) {
+        return rows.computeIfAbsent(
+                owner,
+                kind -> new WireFormat<>(
+                        Codecs.rows(kind), registry, Topics.subject("millrace." + kind.label() + ".rows")));
+    }
+
+    public WireFormat<PayloadPiece> payloads() {
+        return payloads;
+    }
+
+    public WireFormat<DeadLetter> deadLetters() {
+        return deadLetters;
+    }
+
+    /** Who sent a command that cannot be read, if even that much can be. */
+    public Optional<Origin> originOf(byte @Nullable [] command) {
+        try {
+            return Optional.ofNullable(origins.decode(command).origin());
+        } catch (UnreadableRecordException garbage) {
+            return Optional.empty();
+        }
+    }
+
+    /** Registers every schema, so that no stream thread has to wait for the registry later. */
+    public void registerAll(Layout layout) {
+        payloads.register();
+        deadLetters.register();
+        for (ShardId shard : layout.allShards()) {
+            commands(shard).register();
+            events(shard).register();
+            rows(shard.kind()).register();
+        }
+    }
+}
