@@ -82,8 +82,17 @@ public final class Shard<S> {
     /** Takes back the last outcome, which has not been written, and refuses its command instead. */
     public Outcome retract(CommandRecord input, Instant now, PbsException refusal) {
         state = new ShardState<>(owner, store);
-        boolean senderIsTold = input.origin() != null && !input.internal();
-        return refuse(input, now, refusal, senderIsTold ? null : refusal.getMessage() + ": " + refusal.advice());
+        boolean isSendersFault = input.origin() != null && !input.internal() && refusal.error() != PbsError.INTERNAL;
+        return refuse(input, now, refusal, isSendersFault ? null : refusal.getMessage() + ": " + refusal.advice());
+    }
+
+    /** For a command that could not be read. Its sender, if known, gets an error. */
+    public Outcome unreadable(@Nullable Origin origin, Instant now, String reason) {
+        return refuse(
+                new CommandRecord(origin, true, new Tick()),
+                now,
+                PbsError.UNKNOWN_REQUEST.exception().advising(reason),
+                reason);
     }
 
     /** True if the request has been here before. An answer that was given later is in its giver's events. */

@@ -1,0 +1,143 @@
+package org.millrace.owner.stream;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.millrace.model.Limits;
+import org.millrace.model.error.PbsException;
+import org.millrace.owner.Outcome;
+import org.millrace.owner.Owner;
+import org.millrace.owner.Shard;
+import org.millrace.owner.table.Key;
+import org.millrace.owner.table.Table;
+import org.millrace.schemas.codec.UnreadableRecordException;
+import org.millrace.schemas.envelope.CommandRecord;
+import org.millrace.schemas.envelope.CommonCommand.Tick;
+import org.millrace.schemas.envelope.CommonRow.LastInput;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.topic.DeadLetter;
+import org.millrace.schemas.topic.Topics;
+import org.millrace.schemas.topic.Wire;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one shard in Kafka Streams: reads a command, decides, checks sizes, and only then writes. */
+final class OwnerProcessor implements Processor<String, byte[], String, Outgoing> {
+    private static final Logger LOG = LoggerFactory.getLogger(OwnerProcessor.class);
+    private static final Duration DEADLINE_CHECK = Duration.ofMillis(100);
+    /** A tick that is lost, or fails, is not sent again sooner than this. */
+    private static final Duration TICK_PATIENCE = Duration.ofSeconds(10);
+
+    private final ShardId id;
+    private final Wire wire;
+    private final ProcessorContext<String, Outgoing> context;
+    private final TopicPartition input;
+    private final StreamStore store;
+    private final Table<LastInput> lastInput;
+    private final Shard<?> shard;
+    private Optional<Instant> deadline = Optional.empty();
+    private boolean deadlineIsStale = true;
+    private Instant noTickBefore = Instant.EPOCH;
+
+    OwnerProcessor(Owner<?> owner, ShardId id, Layout layout, Wire wire, ProcessorContext<String, Outgoing> context) {
+        this.id = id;
+        this.wire = wire;
+        this.context = context;
+        input = new TopicPartition(Topics.commands(id), id.number());
+        store = new StreamStore(context.getStateStore(id.family()), wire.rows(owner.kind()));
+        lastInput = new Table<>(store, "last-input", LastInput.class);
+        shard = new Shard<>(owner, id, layout, store);
+        context.schedule(DEADLINE_CHECK, PunctuationType.WALL_CLOCK_TIME, this::postTickIfDue);
+    }
+
+    @Override
+    public void process(Record<String, byte[]> record) {
+        long offset = context.recordMetadata().orElseThrow().offset();
+        // Kafka forgets the offsets of a group that has been away, so the store has the last word.
+        if (offset > lastInput.get(Key.ALL).map(LastInput::offset).orElse(-1L)) {
+            handle(record, offset, Instant.ofEpochMilli(context.currentSystemTimeMs()));
+            lastInput.put(Key.ALL, new LastInput(offset));
+            deadlineIsStale = true;
+        }
+        if (PolledBatch.endsWith(input, offset)) {
+            context.commit();
+        }
+    }
+
+    private void handle(Record<String, byte[]> record, long offset, Instant now) {
+        EncodedOutcome encoded = decide(record.value(), now);
+        encoded.writeTo(store);
+        encoded.records().forEach(outgoing -> context.forward(outgoing.withTimestamp(now.toEpochMilli())));
+        String failure = encoded.failure();
+        if (failure != null) {
+            LOG.error("Command {} of {} is now a dead letter: {}", offset, id, failure);
+            byte[] kept = record.value() == null || record.value().length > Limits.RECORD_BYTES
+                    ? new byte[0]
+                    : record.value();
+            String key = Objects.toString(record.key(), "");
+            DeadLetter letter = new DeadLetter(
+                    now,
+                    input.topic(),
+                    input.partition(),
+                    offset,
+                    key.substring(0, Math.min(key.length(), 255)),
+                    kept,
+                    failure);
+            context.forward(new Record<>(
+                    id.toString(),
+                    new Outgoing(Topics.DEAD_LETTERS, 0, wire.deadLetters().encode(letter)),
+                    now.toEpochMilli()));
+        }
+    }
+
+    private EncodedOutcome decide(byte[] value, Instant now) {
+        CommandRecord command;
+        try {
+            command = wire.commands(id).decode(value);
+        } catch (UnreadableRecordException unreadable) {
+            return encode(
+                    shard.unreadable(wire.originOf(value).orElse(null), now, String.valueOf(unreadable.getMessage())));
+        }
+        Outcome outcome = shard.handle(command, now);
+        try {
+            EncodedOutcome encoded = encode(outcome);
+            if (command.command() instanceof Tick && outcome.failure() == null) {
+                noTickBefore = now;
+            }
+            return encoded;
+        } catch (PbsException unwritable) {
+            return encode(shard.retract(command, now, unwritable));
+        }
+    }
+
+    private EncodedOutcome encode(Outcome outcome) {
+        return EncodedOutcome.of(outcome, id, wire);
+    }
+
+    private void postTickIfDue(long nowMillis) {
+        if (deadlineIsStale) {
+            deadline = shard.nextDeadline();
+            deadlineIsStale = false;
+        }
+        Instant now = Instant.ofEpochMilli(nowMillis);
+        if (deadline.filter(due -> !due.isAfter(now)).isPresent() && !now.isBefore(noTickBefore)) {
+            noTickBefore = now.plus(TICK_PATIENCE);
+            byte[] tick = wire.commands(id).encode(new CommandRecord(null, true, new Tick()));
+            context.forward(
+                    new Record<>(id.toString(), new Outgoing(input.topic(), input.partition(), tick), nowMillis));
+            context.commit();
+        }
+    }
+
+    @Override
+    public void close() {
+        PolledBatch.forget(input);
+    }
+}

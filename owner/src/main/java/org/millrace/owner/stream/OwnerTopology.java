@@ -1,0 +1,91 @@
+package org.millrace.owner.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.apache.kafka.streams.processor.TopicNameExtractor;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.Stores;
+import org.jspecify.annotations.Nullable;
+import org.millrace.owner.Owner;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.topic.Topics;
+import org.millrace.schemas.topic.Wire;
+
+/** Builds a Kafka Streams topology in which each owner has one input topic, one processor and one RocksDB store. */
+public final class OwnerTopology {
+    private final Topology topology = new Topology();
+    private final Layout layout;
+    private final Wire wire;
+
+    public OwnerTopology(Layout layout, Wire wire) {
+        this.layout = layout;
+        this.wire = wire;
+    }
+
+    /** @param partition the partition of nodes, for a scheduler; else empty */
+    public OwnerTopology add(Owner<?> owner, String partition) {
+        ShardId first = new ShardId(owner.kind(), partition, 0);
+        String name = first.family();
+        TopicNameExtractor<String, Outgoing> topic = (key, outgoing, context) -> outgoing.topic();
+        Serializer<Outgoing> bytes = (topicName, outgoing) -> outgoing.value();
+        @SuppressWarnings("removal") // Its one abstract method is deprecated.
+        StreamPartitioner<String, Outgoing> kafkaPartition =
+                (topicName, key, outgoing, count) -> Optional.of(Set.of(outgoing.partition()));
+        topology.addSource(
+                        name + "-in",
+                        Serdes.String().deserializer(),
+                        Serdes.ByteArray().deserializer(),
+                        Topics.commands(first))
+                .addProcessor(name, () -> new Task(owner, partition), name + "-in")
+                .addStateStore(
+                        Stores.keyValueStoreBuilder(
+                                        Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray())
+                                .withCachingEnabled(),
+                        name)
+                .addSink(name + "-out", topic, Serdes.String().serializer(), bytes, kafkaPartition, name);
+        return this;
+    }
+
+    public Topology build() {
+        return topology;
+    }
+
+    /** Streams may close a task and start it again on a changed store, so each start gets a new processor. */
+    private final class Task implements Processor<String, byte[], String, Outgoing> {
+        private final Owner<?> owner;
+        private final String partition;
+        private @Nullable OwnerProcessor processor;
+
+        Task(Owner<?> owner, String partition) {
+            this.owner = owner;
+            this.partition = partition;
+        }
+
+        @Override
+        public void init(ProcessorContext<String, Outgoing> context) {
+            ShardId id = new ShardId(owner.kind(), partition, context.taskId().partition());
+            processor = new OwnerProcessor(owner, id, layout, wire, context);
+        }
+
+        @Override
+        public void process(Record<String, byte[]> record) {
+            requireNonNull(processor).process(record);
+        }
+
+        @Override
+        public void close() {
+            if (processor != null) {
+                processor.close();
+            }
+        }
+    }
+}
