@@ -6,9 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.millrace.ifl.Ifl;
-import org.millrace.model.error.PbsException;
 import org.millrace.model.error.Spelling;
-import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
@@ -67,11 +65,7 @@ final class Targets {
     }
 
     List<String> all(Kind kind) {
-        return pbs.query(brief(kind)).orThrow().stream()
-                .map(Status::name)
-                .filter(name -> kind != Kind.RESOURCE
-                        || ResourceCatalog.BUILT_IN.find(name).isEmpty())
-                .toList();
+        return pbs.query(brief(kind)).orThrow().stream().map(Status::name).toList();
     }
 
     String nearest(Kind kind, String unknownName) {
@@ -83,15 +77,7 @@ final class Targets {
     }
 
     boolean isThisServer(String name) {
-        if (name.equals(DEFAULT_SERVER) || name.equals(server.name())) {
-            return true;
-        }
-        try {
-            server.mustBe(name);
-            return true;
-        } catch (PbsException unreachable) {
-            return false;
-        }
+        return name.equals(DEFAULT_SERVER) || server.answersTo(name);
     }
 
     private void mustBeThisServer(String name) {

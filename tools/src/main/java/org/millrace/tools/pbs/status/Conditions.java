@@ -4,7 +4,6 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -18,15 +17,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.millrace.ifl.Ifl;
 import org.millrace.model.config.ObjectKind;
-import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
-import org.millrace.model.error.Spelling;
-import org.millrace.model.resource.ResourceCatalog;
-import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
 import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Query;
-import org.millrace.model.status.Status;
 import org.millrace.tools.pbs.Arguments;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.UsageException;
@@ -71,7 +65,7 @@ final class Conditions {
             case "c" -> Stream.of(compared(option, "Checkpoint", value, matching(".+"), "write an interval"));
             case "h" -> Stream.of(compared(option, "Hold_Types", value, Conditions::holds, "write u, o, s or n"));
             case "H" -> Stream.of(Criterion.is("job_state", "FMX"));
-            case "l" -> Arrays.stream(value.split(",", -1)).map(this::resource);
+            case "l" -> Arrays.stream(value.split(",", -1)).map(Conditions::resource);
             case "N" -> Stream.of(Criterion.is("Job_Name", value));
             case "p" -> Stream.of(compared(option, "Priority", value, ValueType.LONG::canonical, "write a number"));
             case "P" -> Stream.of(Criterion.is("project", value));
@@ -118,32 +112,12 @@ final class Conditions {
         }
     }
 
-    private Criterion resource(String condition) {
+    private static Criterion resource(String condition) {
         Matcher parts = COMPARISON.matcher(condition.strip().replaceFirst("^([\\w-]+)=", "$1.eq."));
         if (!parts.matches() || parts.group(1).isEmpty() || parts.group(3).isEmpty()) {
             throw UsageException.illegalValue("l", "write a name, an operator and a value, as in ncpus.ge.4");
         }
-        String attribute = "Resource_List." + parts.group(1);
-        String value =
-                typeOf(parts.group(1)).canonical(parts.group(3)).orElseThrow(() -> PbsError.BAD_VALUE.about(attribute));
-        return new Criterion(attribute, comparison(parts), value);
-    }
-
-    private ValueType typeOf(String resource) {
-        Optional<ResourceDef> builtIn = ResourceCatalog.BUILT_IN.find(resource);
-        if (builtIn.isPresent()) {
-            return builtIn.get().type();
-        }
-        List<String> known = new ArrayList<>(ResourceCatalog.BUILT_IN.names());
-        for (Status defined : pbs.query(Query.all(ObjectKind.RESOURCE)).found()) {
-            if (defined.name().equals(resource)) {
-                return ValueType.valueOf(defined.get("type").orElse("string").toUpperCase(Locale.ROOT));
-            }
-            known.add(defined.name());
-        }
-        throw PbsError.UNKNOWN_RESOURCE
-                .about("Resource_List." + resource)
-                .advising(Spelling.suggestion(resource, known));
+        return new Criterion("Resource_List." + parts.group(1), comparison(parts), parts.group(3));
     }
 
     private Stream<Criterion> queue(String value) {

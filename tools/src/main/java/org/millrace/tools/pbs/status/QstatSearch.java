@@ -34,11 +34,8 @@ final class QstatSearch {
     }
 
     Stream<Status> servers(List<String> names) {
-        List<String> named = names.stream()
-                .map(name -> name.strip().replaceFirst("^@", ""))
-                .filter(name -> !name.isEmpty())
-                .toList();
-        return pbs.query(Query.all(ObjectKind.SERVER).named(named)).orThrow().stream();
+        names.forEach(name -> server.mustBe(name.strip().replaceFirst("^@", "")));
+        return stream(pbs.query(Query.all(ObjectKind.SERVER)));
     }
 
     Stream<Status> queues(List<String> operands) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.status.Status;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.control.ThisServer;
@@ -44,7 +45,8 @@ final class RequestTable implements View {
             attributes.add("comment");
         }
         if (options.hasAny("T")) {
-            attributes.addAll(List.of("estimated", "stime"));
+            attributes.add("stime");
+            AttributeTable.JOB.find(StartTimes.ESTIMATE).ifPresent(row -> attributes.add(row.name()));
         }
         return attributes;
     }

@@ -10,7 +10,7 @@ import org.millrace.model.status.Status;
 
 /** What {@code qstat -T} makes of the times at which jobs started or are expected to. */
 final class StartTimes {
-    private static final String ESTIMATE = "estimated.start_time";
+    static final String ESTIMATE = "estimated.start_time";
 
     /** Jobs that have started, then those with an estimate, then the rest. */
     static final Comparator<Status> ORDER = Comparator.<Status>comparingLong(

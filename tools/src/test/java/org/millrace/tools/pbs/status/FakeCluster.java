@@ -56,6 +56,9 @@ public final class FakeCluster implements Endpoint {
                 .map(parts ->
                         new Attribute(parts[0], parts[1], kind.attributes().typeOf(parts[0], ResourceCatalog.BUILT_IN)))
                 .toList();
+        if (kind == ObjectKind.SERVER) {
+            all(kind).clear();
+        }
         all(kind).put(name, new Status(name, attributes));
         return this;
     }
@@ -90,6 +93,7 @@ public final class FakeCluster implements Endpoint {
             throw outage();
         }
         queries.add(query);
+        query.attributes().forEach(query.kind().attributes()::require);
         Map<String, Status> known = all(query.kind());
         List<Status> found = new ArrayList<>();
         List<Listing.Missing> missing = new ArrayList<>();

@@ -5,9 +5,10 @@ import static org.millrace.model.config.ObjectKind.JOB;
 import static org.millrace.model.config.ObjectKind.QUEUE;
 import static org.millrace.model.config.ObjectKind.SERVER;
 
-import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -119,12 +120,14 @@ class QstatTest {
     @Test
     void neverCutsIdsOrServerNames() {
         String name = "a-server-with-thirty-letters-x";
-        cluster.with(JOB, "123456789012[345]." + name, "job_state=Q").with(SERVER, name, "server_state=Active");
+        cluster.with(JOB, "123456789012[345]." + name, "job_state=Q")
+                .with(SERVER, name, "server_state=Active", "server_host=login.example.org");
 
         assertThat(cluster.run("qstat").out()).contains("\n123456789012[345]." + name + " ");
         assertThat(cluster.run("qstat", "-a").out()).contains("\n123456789012[345]." + name + " ");
         assertThat(cluster.run("qstat", "-B").out()).contains("\n" + name + " ");
         assertThat(cluster.run("qstat", "-f", "@" + name).status()).isZero();
+        assertThat(cluster.run("qstat", "workq@login").status()).isZero();
         assertThat(cluster.run("qstat", "@elsewhere").status()).isEqualTo(255);
     }
 
@@ -188,16 +191,21 @@ class QstatTest {
 
     @Test
     void ordersByEstimatedStartOrByNumber() {
-        long noon = new FakeCaller().now.getEpochSecond();
-        List<Attribute> soon = List.of(
-                new Attribute("job_state", "Q", ValueType.STRING),
-                new Attribute("estimated.start_time", Long.toString(noon + 5400), ValueType.TIMESTAMP));
-        cluster.with(JOB, "4.head", "job_state=Q", "estimated.start_time=" + (noon + 2 * 86_400));
+        ZonedDateTime noon = new FakeCaller().now.atZone(ZoneOffset.UTC);
+        cluster.with(JOB, "4.head", "job_state=R", "stime=1656686577");
 
-        assertThat(StartTimes.estimate(
-                        new Status("5.head", soon), Instant.ofEpochSecond(noon).atZone(ZoneOffset.UTC)))
-                .isEqualTo("13:30");
-        assertThat(cluster.run("qstat", "-T", "3", "4").out()).containsSubsequence("4.head", "Q Sun12\n", "3.head");
+        assertThat(Stream.of(
+                        noon.minusHours(1),
+                        noon.plusMinutes(90),
+                        noon.plusDays(2),
+                        noon.plusMonths(2),
+                        noon.plusYears(9)))
+                .map(start ->
+                        new Attribute(StartTimes.ESTIMATE, Long.toString(start.toEpochSecond()), ValueType.TIMESTAMP))
+                .map(start -> new Status("5.head", List.of(new Attribute("job_state", "Q", ValueType.STRING), start)))
+                .map(job -> StartTimes.estimate(job, noon))
+                .containsExactly("--", "13:30", "Sun12", "2027", ">5yrs");
+        assertThat(cluster.run("qstat", "-T", "3", "4").out()).containsSubsequence("Est", "4.head", "3.head");
         assertThat(cluster.run("qstat", "-E", "3", "2").out()).containsSubsequence("2.head", "3.head");
     }
 
