@@ -21,8 +21,12 @@ public record AccessList(List<String> entries) {
         });
     }
 
-    public boolean admitsGroup(String group) {
-        return admits(pattern -> pattern.equals("*") || pattern.equals(group));
+    /** For entries that are groups. Any of the user's groups lets them in, unless another is kept out by name. */
+    public boolean admitsMember(Identity who) {
+        return who.groups().stream().noneMatch(group -> entries.contains("-" + group))
+                && admits(pattern -> pattern.equals("*")
+                        || pattern.equals(who.group())
+                        || who.groups().contains(pattern));
     }
 
     public boolean admitsHost(String host) {

@@ -71,12 +71,17 @@ public final class AttributeTable {
     /** The default of every attribute that has one and can be set. */
     public SortedMap<String, String> defaults() {
         SortedMap<String, String> defaults = new TreeMap<>();
+        fillDefaults(defaults);
+        return defaults;
+    }
+
+    /** Adds those of {@link #defaults} that are missing. */
+    public void fillDefaults(Map<String, String> attributes) {
         for (AttributeDef row : rows) {
             if (row.defaultValue() != null && !row.isReadOnly()) {
-                defaults.put(row.name(), row.defaultValue());
+                attributes.putIfAbsent(row.name(), row.defaultValue());
             }
         }
-        return defaults;
     }
 
     /** The type of the values under a name. For {@code resources_max.mem} it is that of {@code mem}. */

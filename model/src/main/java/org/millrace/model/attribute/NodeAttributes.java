@@ -40,7 +40,11 @@ final class NodeAttributes {
                     .setBy(MANAGER)
                     .means("The one queue whose jobs it runs. That queue's jobs then run only on such vnodes."),
             text("comment").setBy(OPERATOR).means("A note, such as why it is offline."),
-            flag("resv_enable").byDefault("True").means("Always `True`."),
+            flag("resv_enable")
+                    .setBy(MANAGER)
+                    .taking(Allowed.oneOf("True"))
+                    .byDefault("True")
+                    .means("Always `True`."),
             text("sharing")
                     .setBy(MANAGER)
                     .byDefault("default_shared")

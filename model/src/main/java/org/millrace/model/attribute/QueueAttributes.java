@@ -42,10 +42,7 @@ final class QueueAttributes {
             number("max_array_size").setBy(OPERATOR).taking(Forms.ARRAY_SIZE).means("The most subjobs in one array."),
             text("comment").setBy(OPERATOR).means("A note for users."),
             flag("acl_group_enable").setBy(OPERATOR).means("Whether `acl_groups` applies."),
-            list("acl_groups")
-                    .setBy(OPERATOR)
-                    .taking(Forms.GROUPS)
-                    .means("The groups that an entering job may run as."),
+            list("acl_groups").setBy(OPERATOR).taking(Forms.GROUPS).means("The groups whose members' jobs may enter."),
             resources("default_chunk")
                     .setBy(OPERATOR)
                     .in(EXECUTION)

@@ -13,6 +13,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
+import org.millrace.model.attribute.Allowed;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.Spelling;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
@@ -35,7 +38,8 @@ public final class Config {
                 all(ObjectKind.RESOURCE).stream().map(Config::resourceDef).toList());
     }
 
-    private static ResourceDef resourceDef(ConfigObject resource) {
+    /** What the attributes of a site's resource define. */
+    public static ResourceDef resourceDef(ConfigObject resource) {
         ValueType type =
                 ValueType.valueOf(resource.text("type").orElse("string").toUpperCase(Locale.ROOT));
         return new ResourceDef(resource.name(), type, resource.text("flag").orElse(""), false);
@@ -74,6 +78,21 @@ public final class Config {
         return find(ObjectKind.QUEUE, name);
     }
 
+    /** Refuses a queue that does not exist, and suggests the nearest that does. */
+    public ConfigObject requireQueue(String name) {
+        return queue(name).orElseThrow(() -> {
+            String nearest = nearest(ObjectKind.QUEUE, name);
+            return PbsError.UNKNOWN_QUEUE
+                    .exception()
+                    .advising("there is no queue " + Allowed.quoted(name) + (nearest.isEmpty() ? "" : "; " + nearest));
+        });
+    }
+
+    /** "did you mean workq?", or nothing if no object of this kind has a name that is close. */
+    public String nearest(ObjectKind kind, String typed) {
+        return Spelling.suggestion(typed, objects.getOrDefault(kind, Map.of()).keySet());
+    }
+
     public ResourceCatalog resources() {
         return resources;
     }
@@ -83,6 +102,39 @@ public final class Config {
             return Role.MANAGER;
         }
         return lists("operators", caller) ? Role.OPERATOR : Role.USER;
+    }
+
+    /** The user who first started the cluster. Unless that is root, it runs only this user's jobs. */
+    public String account() {
+        return server().list("server_accounts").stream().findFirst().orElse("").replaceFirst("@[^@]*$", "");
+    }
+
+    /** Refuses a caller whom the server's access lists leave out. They never lock out its own accounts or host. */
+    public void requireAccess(Identity caller) {
+        if (lists("server_accounts", caller)) {
+            return;
+        }
+        ConfigObject server = server();
+        if (server.flag("acl_host_enable")
+                && !isServerHost(caller.host())
+                && !server.accessList("acl_hosts").admitsHost(caller.host())) {
+            throw PbsError.BAD_HOST.exception().advising("the server's acl_hosts leaves out " + caller.host());
+        }
+        if (server.flag("acl_user_enable") && !lists("acl_users", caller)) {
+            throw PbsError.UNAUTHORIZED.exception().advising("the server's acl_users leaves out " + caller);
+        }
+    }
+
+    /** Hooks run as the server's account, so only that account and root may see or change them, not any manager. */
+    public void requireHookAccess(Identity caller) {
+        if (!lists("server_accounts", caller)) {
+            throw PbsError.HOOK_ERROR.saying(
+                    caller + " is unauthorized to access hooks data from server " + serverName());
+        }
+    }
+
+    private boolean isServerHost(String host) {
+        return server().list("server_accounts").contains("root@" + host);
     }
 
     private boolean lists(String attribute, Identity caller) {

@@ -69,6 +69,11 @@ public record ConfigObject(ObjectKind kind, String name, long serial, SortedMap<
         return "Route".equals(attributes.get("queue_type"));
     }
 
+    /** As messages name it: {@code queue workq}. */
+    public String title() {
+        return kind.attributes().noun() + " " + name;
+    }
+
     /** The same object with other attributes. */
     public ConfigObject with(SortedMap<String, String> newAttributes) {
         return new ConfigObject(kind, name, serial, newAttributes);

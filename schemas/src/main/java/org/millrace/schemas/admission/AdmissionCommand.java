@@ -32,6 +32,9 @@ public sealed interface AdmissionCommand extends Command {
     /** Creates, changes or deletes the server, a queue, a resource or a hook. */
     record Manage(Verb verb, ObjectKind kind, String name, List<Setting> settings) implements FromUser {}
 
+    /** Records that a manager wants the cluster stopped. The gateway stops the daemons once this is answered. */
+    record Terminate(boolean killJobs) implements FromUser {}
+
     /**
      * A new job. Its shard answers with the id.
      *

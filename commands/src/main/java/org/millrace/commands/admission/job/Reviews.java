@@ -1,0 +1,117 @@
+package org.millrace.commands.admission.job;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.millrace.commands.admission.count.QueuedCounts;
+import org.millrace.commands.admission.count.QueuedLimitCheck;
+import org.millrace.model.access.Role;
+import org.millrace.model.attribute.AttributeTable;
+import org.millrace.model.config.Config;
+import org.millrace.model.config.ConfigObject;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.model.request.Request;
+import org.millrace.owner.Step;
+import org.millrace.schemas.admission.AdmissionCommand.Review;
+import org.millrace.schemas.admission.AdmissionEvent.RevisionApproved;
+import org.millrace.schemas.admission.Tally;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.job.JobSpec;
+
+/**
+ * Judges a change to a job, its move, or its way out of a routing queue, by the rules for a new job. The job's shard
+ * has already checked that the caller may touch it.
+ */
+public final class Reviews {
+    private static final String RESOURCE_LIST = "Resource_List";
+
+    private final JobNumbers numbers;
+    private final QueuedCounts counts;
+
+    public Reviews(JobNumbers numbers, QueuedCounts counts) {
+        this.numbers = numbers;
+        this.counts = counts;
+    }
+
+    public void review(Review review, Step step) {
+        if (step.origin().isEmpty()) {
+            routeParked(review, step);
+            return;
+        }
+        Role role = step.config().roleOf(step.caller());
+        JobSpec altered = altered(review, role, step.config());
+        if (review.destination() == null) {
+            approve(review, altered, null, step);
+            return;
+        }
+        if (review.started()) {
+            throw PbsError.BAD_STATE.exception();
+        }
+        long rank = numbers.nextRank();
+        Applicant job = Applicant.existing(review, altered, rank);
+        ConfigObject queue = Destinations.resolve(review.destination(), step.config());
+        Arrival arrival = role == Role.MANAGER ? Arrival.MOVED_BY_MANAGER : Arrival.DIRECT;
+        approve(review, new Router(step.config(), counts).send(job, queue, arrival), rank, step);
+    }
+
+    private JobSpec altered(Review review, Role role, Config config) {
+        SortedMap<String, String> settings = new TreeMap<>();
+        SortedMap<String, String> resources = new TreeMap<>();
+        review.changes().forEach((name, value) -> {
+            if (AttributeTable.baseOf(name).equalsIgnoreCase(RESOURCE_LIST)) {
+                resources.put(AttributeTable.partOf(name), value);
+            } else {
+                settings.put(name, value);
+            }
+        });
+        JobSpec old = review.spec();
+        List<Request> requests = old.requests();
+        if (!resources.isEmpty()) {
+            ResourceRules rules = new ResourceRules(config, Destinations.resolve(old.queue(), config));
+            requests = requests.stream()
+                    .map(request -> rules.alter(request, resources, role, review.started()))
+                    .toList();
+        }
+        SortedMap<String, String> attributes = new JobSettings(
+                        config, review.owner(), role, review.job().number(), numbers.nextNumber())
+                .altered(old.attributes(), settings, review.started());
+        return new JobSpec(old.queue(), old.rank(), attributes, requests);
+    }
+
+    /** Nobody waits for an answer, so a refusal goes to the shard. The job keeps its rank, and so its turn. */
+    private void routeParked(Review review, Step step) {
+        JobSpec spec = review.spec();
+        try {
+            Applicant job = Applicant.existing(review, spec, spec.rank());
+            ConfigObject queue = Destinations.resolve(spec.queue(), step.config());
+            approve(review, new Router(step.config(), counts).onwardFrom(queue, job), null, step);
+        } catch (PbsException refusal) {
+            String reason = refusal.getMessage() + (refusal.advice().isEmpty() ? "" : ": " + refusal.advice());
+            step.handOver(
+                    Address.job(review.job().number()),
+                    new JobCommand.RouteRefused(review.job(), review.version(), Router.mayPass(refusal), reason));
+        }
+    }
+
+    private void approve(Review review, JobSpec spec, @Nullable Long newRank, Step step) {
+        SpecSize.require(spec);
+        Tally before = review.counted();
+        Tally after = Applicant.existing(review, spec, spec.rank())
+                .tally(spec, step.config().resources());
+        QueuedLimitCheck.require(counts, step.config(), Optional.of(before), after);
+
+        Stream<Tally> changes = after.holder().equals(before.holder())
+                ? Stream.of(after.plus(before.negated()))
+                : Stream.of(before.negated(), after);
+        List<Tally> differences = changes.filter(tally -> !tally.isZero()).toList();
+        if (newRank != null || !differences.isEmpty()) {
+            step.emit(new RevisionApproved(review.job(), newRank, differences));
+        }
+        step.handOver(Address.job(review.job().number()), new JobCommand.Revise(review, spec, differences));
+    }
+}

@@ -1,0 +1,98 @@
+package org.millrace.commands.admission.job;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.millrace.commands.admission.count.QueuedCounts;
+import org.millrace.model.access.Identity;
+import org.millrace.model.access.Role;
+import org.millrace.model.config.Config;
+import org.millrace.model.config.ConfigObject;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.job.JobId;
+import org.millrace.owner.Step;
+import org.millrace.schemas.admission.AdmissionCommand.Submit;
+import org.millrace.schemas.admission.AdmissionEvent.JobAdmitted;
+import org.millrace.schemas.admission.Tally;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.job.JobSpec;
+
+/** Judges a new job, numbers it, and hands it to its shard, which answers. */
+public final class Submissions {
+    private static final int PAYLOAD_NAME_LENGTH = 1024;
+
+    private final JobNumbers numbers;
+    private final QueuedCounts counts;
+
+    public Submissions(JobNumbers numbers, QueuedCounts counts) {
+        this.numbers = numbers;
+        this.counts = counts;
+    }
+
+    public void submit(Submit command, Step step) {
+        Config config = step.config();
+        Identity owner = step.caller();
+        requireWelcome(owner, config);
+        requireOwnPayload(command.payload(), owner);
+
+        Role role = config.roleOf(owner);
+        long number = numbers.nextNumber();
+        SortedMap<String, String> attributes =
+                new JobSettings(config, owner, role, number, number).submitted(command.attributes(), command.workDir());
+        ConfigObject queue = Destinations.resolve(Objects.requireNonNullElse(attributes.remove("queue"), ""), config);
+        attributes.put("submit_queue", queue.name());
+
+        List<SortedMap<String, String>> asked = resourceLists(command);
+        asked.forEach(list -> ResourceRules.requireMayAsk(list, role, config.resources()));
+        Applicant job = Applicant.submitted(owner, numbers.nextRank(), attributes, asked);
+        JobSpec spec = new Router(config, counts).send(job, queue, Arrival.DIRECT);
+        SpecSize.require(spec);
+
+        JobId id = attributes.containsKey("array_indices_submitted") ? JobId.ofArray(number) : JobId.of(number);
+        long waiting = startsOutQueued(spec, step.now()) ? job.jobs() : 0;
+        Tally tally = Tally.of(owner, spec, job.jobs(), waiting, config.resources());
+        step.emit(new JobAdmitted(id, spec.rank(), tally));
+        step.handOver(Address.job(number), new JobCommand.Create(id, owner, spec, command.payload(), tally));
+    }
+
+    private static void requireWelcome(Identity owner, Config config) {
+        if (!config.isInitialized()) {
+            throw PbsError.UNAVAILABLE.exception().advising("the cluster is still starting");
+        }
+        config.requireAccess(owner);
+        String account = config.account();
+        if (!account.equals("root") && !account.equals(owner.user())) {
+            throw PbsError.BAD_USER
+                    .exception()
+                    .advising("this cluster was started by " + account + ", so it runs only that user's jobs;"
+                            + " one started by root runs everyone's");
+        }
+    }
+
+    /** Otherwise a job could run, and so reveal, another user's script and environment. */
+    private static void requireOwnPayload(String payload, Identity owner) {
+        if (!payload.startsWith(owner.user() + "/") || payload.length() > PAYLOAD_NAME_LENGTH) {
+            throw PbsError.UNAUTHORIZED
+                    .exception()
+                    .advising("the payload's name must start with " + owner.user() + "/ and have at most "
+                            + PAYLOAD_NAME_LENGTH + " characters");
+        }
+    }
+
+    private static List<SortedMap<String, String>> resourceLists(Submit command) {
+        if (command.requests().size() > 1) {
+            throw PbsError.NOT_SUPPORTED.exception().advising("a job has one resource list");
+        }
+        return command.requests().isEmpty() ? List.of(new TreeMap<>()) : command.requests();
+    }
+
+    /** Errs towards yes, which keeps thresholds exact. The job's shard corrects the count once it knows better. */
+    private static boolean startsOutQueued(JobSpec spec, Instant now) {
+        boolean held = !spec.attribute("Hold_Types").orElse("n").equals("n");
+        boolean early = spec.attribute("Execution_Time").map(Long::parseLong).orElse(0L) > now.getEpochSecond();
+        return !held && !early;
+    }
+}

@@ -1,0 +1,67 @@
+package org.millrace.commands.admission.manage;
+
+import java.util.List;
+import java.util.SortedMap;
+import org.millrace.model.access.Identity;
+import org.millrace.model.access.Role;
+import org.millrace.model.attribute.AttributeTable;
+import org.millrace.model.config.AttributeEditor;
+import org.millrace.model.config.Config;
+import org.millrace.model.config.ConfigObject;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.config.Setting;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.model.resource.ValueType;
+import org.millrace.schemas.admission.AdmissionCommand.Manage;
+
+/** Plans the creation, change or deletion of a hook. PBS gives every refusal about a hook the same error number. */
+final class HookChanges {
+    private static final String USUAL_FREQUENCY = "120";
+
+    private HookChanges() {}
+
+    static Change plan(Manage command, Identity caller, Config config) {
+        config.requireHookAccess(caller);
+        try {
+            return switch (command.verb()) {
+                case CREATE -> edit(create(command.name(), config), command.settings(), config);
+                case SET -> edit(existing(command.name(), config), command.settings(), config);
+                case DELETE -> Change.removing(existing(command.name(), config));
+            };
+        } catch (PbsException refusal) {
+            throw PbsError.HOOK_ERROR.saying(refusal.getMessage()).advising(refusal.advice());
+        }
+    }
+
+    private static ConfigObject create(String name, Config config) {
+        if (config.find(ObjectKind.HOOK, name).isPresent()) {
+            throw PbsError.HOOK_ERROR.saying("hook name '" + name + "' already registered, try another name");
+        }
+        return NewObjects.start(ObjectKind.HOOK, name, config);
+    }
+
+    private static ConfigObject existing(String name, Config config) {
+        return config.find(ObjectKind.HOOK, name)
+                .orElseThrow(() ->
+                        PbsError.HOOK_ERROR.saying("hook not found").advising(config.nearest(ObjectKind.HOOK, name)));
+    }
+
+    private static Change edit(ConfigObject before, List<Setting> settings, Config config) {
+        SortedMap<String, String> attributes = new AttributeEditor(ObjectKind.HOOK, Role.MANAGER, config.resources())
+                .edit(before.attributes(), settings);
+        AttributeTable.HOOK.fillDefaults(attributes);
+        if (attributes.containsKey("script")) {
+            attributes.putIfAbsent("script_type", "python");
+        }
+        if (ValueType.items(attributes.getOrDefault("event", "")).contains("periodic")) {
+            attributes.putIfAbsent("freq", USUAL_FREQUENCY);
+        } else {
+            String dropped = attributes.remove("freq");
+            if (dropped != null && !dropped.equals(before.attributes().get("freq"))) {
+                throw PbsError.BAD_VALUE.about("freq").advising("freq is only for a hook with event=periodic");
+            }
+        }
+        return Change.to(before.with(attributes));
+    }
+}
