@@ -1,0 +1,57 @@
+package org.millrace.commands.node;
+
+import java.time.Instant;
+import java.util.Optional;
+import org.millrace.model.config.Config;
+import org.millrace.owner.Step;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.node.Node;
+import org.millrace.schemas.node.NodeCommand.AgentHeard;
+import org.millrace.schemas.node.NodeCommand.AgentSilent;
+import org.millrace.schemas.node.NodeEvent.NodeCreated;
+import org.millrace.schemas.node.NodeEvent.NodeFailureDeclared;
+import org.millrace.schemas.node.NodeEvent.NodeReported;
+import org.millrace.schemas.node.NodeEvent.NodeWentDown;
+import org.millrace.schemas.node.NodeRow.NodeEntry;
+import org.millrace.schemas.run.HostReport;
+import org.millrace.schemas.scheduler.SchedulerCommand;
+
+/** Follows agents as they come and go. The gateway may say either many times; only a change is recorded. */
+final class Presence {
+    private Presence() {}
+
+    static void heard(NodeState state, AgentHeard command, Step step) {
+        HostReport report = command.report();
+        Optional<NodeEntry> existing = state.find(command.name());
+        if (existing.isEmpty() && command.join()) {
+            NewNodes.start(state, command.name(), report.host(), step)
+                    .reporting(report)
+                    .publish(state, NodeCreated::new, step);
+        }
+        existing.filter(entry -> entry.node().host().equals(report.host()))
+                .ifPresent(entry -> NodeDraft.of(entry).reporting(report).publish(state, NodeReported::new, step));
+    }
+
+    static void silent(NodeState state, AgentSilent command, Step step) {
+        if (state.find(command.name()).filter(entry -> entry.node().up()).isPresent()) {
+            step.emit(new NodeWentDown(command.name()));
+            Node down = state.find(command.name()).orElseThrow().node();
+            step.send(Address.DEFAULT_SCHEDULER, new SchedulerCommand.UpdateNode(down));
+        }
+    }
+
+    /** As in PBS, a {@code node_fail_requeue} of 0 means never, and a negative one a second. */
+    static Optional<Instant> nextFailure(NodeState state, Config config) {
+        return config.server()
+                .number("node_fail_requeue")
+                .filter(seconds -> seconds != 0)
+                .flatMap(seconds ->
+                        state.longestSilence().map(silence -> silence.since().plusSeconds(Math.max(1, seconds))));
+    }
+
+    static void declareFirstFailure(NodeState state, Step step) {
+        String name = state.longestSilence().orElseThrow().name();
+        step.emit(new NodeFailureDeclared(name));
+        step.send(Address.DEFAULT_SCHEDULER, new SchedulerCommand.FailNode(name));
+    }
+}
