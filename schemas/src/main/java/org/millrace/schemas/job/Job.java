@@ -104,6 +104,11 @@ public record Job(
         return progress.run() != null || (subjobs != null && subjobs.active() > 0);
     }
 
+    /** It is the one that runs, as far as a {@code runone} group is concerned. An array never gives the turn back. */
+    public boolean hasTurn() {
+        return subjobs == null ? progress.run() != null : hasStarted();
+    }
+
     public boolean isRerunnable() {
         return !"False".equals(spec().attributes().get("Rerunable"));
     }
@@ -165,7 +170,8 @@ public record Job(
 
     /** A subjob of this array that has never started. */
     public Job subjob(int index) {
-        return new Job(id.subjob(index), owner, payload, version, terms, times, Waits.NONE, Progress.NONE, null);
+        Progress none = Progress.unstarted(progress.runCount());
+        return new Job(id.subjob(index), owner, payload, version, terms, times, Waits.NONE, none, null);
     }
 
     public Job subjob(JobRow.Subjob row) {

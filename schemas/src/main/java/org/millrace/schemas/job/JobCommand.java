@@ -1,9 +1,11 @@
 package org.millrace.schemas.job;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Identity;
+import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.JobId;
 import org.millrace.model.job.JobRef;
 import org.millrace.schemas.admission.AdmissionCommand;
@@ -11,6 +13,7 @@ import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Command;
 import org.millrace.schemas.envelope.UserCommand;
+import org.millrace.schemas.run.Notice;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.scheduler.Allocation;
@@ -62,8 +65,25 @@ public sealed interface JobCommand extends Command {
 
     // From admission
 
+    /** What admission has approved and counted, and a shard may still refuse for its dependencies. */
+    sealed interface Approved extends JobCommand {
+        JobId job();
+
+        Identity owner();
+
+        JobSpec spec();
+
+        /** What admission has added to its counts. */
+        List<Tally> counts();
+    }
+
     /** @param counted what admission has counted for the job against queued limits */
-    record Create(JobId job, Identity owner, JobSpec spec, String payload, Tally counted) implements JobCommand {}
+    record Create(JobId job, Identity owner, JobSpec spec, String payload, Tally counted) implements Approved {
+        @Override
+        public List<Tally> counts() {
+            return List.of(counted);
+        }
+    }
 
     /**
      * Approves a review of the job at this version.
@@ -71,7 +91,22 @@ public sealed interface JobCommand extends Command {
      * @param review what was asked, so that it can be asked again if the job has changed since
      * @param counted the differences that admission has already added to its counts
      */
-    record Revise(AdmissionCommand.Review review, JobSpec spec, List<Tally> counted) implements JobCommand {}
+    record Revise(AdmissionCommand.Review review, JobSpec spec, List<Tally> counted) implements Approved {
+        @Override
+        public JobId job() {
+            return review.job();
+        }
+
+        @Override
+        public Identity owner() {
+            return review.owner();
+        }
+
+        @Override
+        public List<Tally> counts() {
+            return counted;
+        }
+    }
 
     /** No destination of the job's routing queue takes it. If {@code retry}, one may later. */
     record RouteRefused(JobId job, long version, boolean retry, String reason) implements JobCommand {}
@@ -95,4 +130,88 @@ public sealed interface JobCommand extends Command {
 
     /** The run has been given its notices up to this number. */
     record ConfirmNotices(String host, RunId run, int through) implements JobCommand {}
+
+    // From job shards: order
+
+    /** Second step of an {@link Order}: the other job takes this one's rank. */
+    record SwapRank(JobRef job, JobId first, String queue, long rank) implements JobCommand {}
+
+    /** Last step of an {@link Order}. */
+    record TakeRank(JobId job, JobId other, String queue, long rank) implements JobCommand {}
+
+    // From job shards: dependencies
+
+    /**
+     * Visits the shards of the jobs that a dependency names, and last the job's own. Nothing is stored on the way, so a
+     * refusal leaves no trace.
+     *
+     * @param via a job number for each shard to visit, starting with the receiver; empty on the way home
+     */
+    record CheckDependencies(Approved approved, List<Long> via) implements JobCommand {}
+
+    /** The side of a dependency that belongs to {@code job}. */
+    record Side(JobId job, Link link) {}
+
+    /** Other jobs have declared these dependencies. */
+    record AddLinks(List<Side> sides) implements JobCommand {}
+
+    /** These dependencies have been met or cancelled. */
+    record RemoveLinks(List<Side> sides) implements JobCommand {}
+
+    /** These dependencies can never be met. */
+    record BreakLinks(List<Side> sides) implements JobCommand {}
+
+    /**
+     * Takes the first of {@code joining} into a {@code runone} group. The new job that asked for it is the last.
+     *
+     * @param group null until the first has joined
+     */
+    record JoinRunOne(@Nullable Long group, List<JobId> joining) implements JobCommand {}
+
+    /**
+     * Tells a group's shard of a member.
+     *
+     * @param founding the group begins with this member
+     * @param joining those that are still to join
+     */
+    record EnrolInRunOne(long group, JobId member, boolean hasTurn, boolean founding, List<JobId> joining)
+            implements JobCommand {}
+
+    /** A member asks its group's shard whether it may take this start. */
+    record ClaimTurn(long group, Start start) implements JobCommand {}
+
+    record SettleTurn(long group, Start start, boolean granted) implements JobCommand {}
+
+    /** The member is not running after all. */
+    record YieldTurn(long group, JobId member) implements JobCommand {}
+
+    /** @param ran it has finished by running, so no other member will */
+    record LeaveRunOne(long group, JobId member, boolean ran) implements JobCommand {}
+
+    record StandBy(JobId job, boolean standingBy) implements JobCommand {}
+
+    /** The job will never be its group's one. */
+    record LoseRunOne(JobId job, String reason) implements JobCommand {}
+
+    // From the shard itself, for work that takes several steps
+
+    /**
+     * How far a request has got through an array's expanded subjobs.
+     *
+     * @param among the indices that it is for; null for all
+     * @param after the last index that it has passed, or -1
+     */
+    record Sweep(JobId array, @Nullable IndexSet among, Instant askedAt, int after) {}
+
+    record ContinueDelete(Sweep sweep, String by, boolean force) implements JobCommand {}
+
+    record ContinueRerun(Sweep sweep, boolean force) implements JobCommand {}
+
+    record ContinueNotices(Sweep sweep, List<Notice.Kind> kinds, String text) implements JobCommand {}
+
+    /** @param after the last job number that was tried */
+    record ContinueRouting(long after) implements JobCommand {}
+
+    /** @param fate how the job ended; null if it has only started */
+    record NotifyDependents(JobId job, @Nullable Fate fate) implements JobCommand {}
 }

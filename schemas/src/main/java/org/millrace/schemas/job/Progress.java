@@ -22,7 +22,10 @@ public record Progress(
         String note,
         @Nullable JobEnd end) {
 
-    public static final Progress NONE = new Progress(0, 0, null, null, null, "", null);
+    /** @param runCount what the job was submitted with, usually 0 */
+    public static Progress unstarted(int runCount) {
+        return new Progress(runCount, 0, null, null, null, "", null);
+    }
 
     public Progress started(Run next, Instant at) {
         return new Progress(next.version(), failedStarts, at, next, deletion, "", end);

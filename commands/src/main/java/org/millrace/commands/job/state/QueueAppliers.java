@@ -19,6 +19,9 @@ import org.millrace.schemas.job.Waits;
 
 /** Applies the events that put a job in a queue or change how it waits there. */
 final class QueueAppliers {
+    /** Leaves room for the runs to come. */
+    private static final int LARGEST_FIRST_RUN_COUNT = 1_000_000_000;
+
     private QueueAppliers() {}
 
     static void created(JobState state, JobEvent.Created event, Instant at) {
@@ -27,17 +30,12 @@ final class QueueAppliers {
                                 event.terms().spec().attribute(Job.INDICES).orElseThrow())
                         .size())
                 : null;
+        long runCount =
+                event.terms().spec().attribute("run_count").map(Long::parseLong).orElse(0L);
+        Progress progress = Progress.unstarted((int) Math.min(runCount, LARGEST_FIRST_RUN_COUNT));
         Times times = new Times(at, at, at, null);
         Job job = new Job(
-                event.job(),
-                event.owner(),
-                event.payload(),
-                1,
-                event.terms(),
-                times,
-                Waits.NONE,
-                Progress.NONE,
-                subjobs);
+                event.job(), event.owner(), event.payload(), 1, event.terms(), times, Waits.NONE, progress, subjobs);
         JobWriter.store(state, null, timed(job, at), at);
     }
 

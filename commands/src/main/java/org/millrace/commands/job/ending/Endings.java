@@ -1,0 +1,66 @@
+package org.millrace.commands.job.ending;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import org.millrace.commands.job.step.JobStep;
+import org.millrace.model.job.JobId;
+import org.millrace.schemas.job.Deletion;
+import org.millrace.schemas.job.Fate;
+import org.millrace.schemas.job.Job;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.job.JobEnd;
+import org.millrace.schemas.job.JobEvent;
+
+/** The two ways that a run's allocation is given back, finishing and requeueing, and all that follows from each. */
+public final class Endings {
+    private Endings() {}
+
+    public static void finish(JobStep jobs, Job job, JobEnd end) {
+        jobs.emit(new JobEvent.Finished(job.id(), end));
+        job.run().ifPresent(run -> jobs.free(run.allocation()));
+        if (job.id().isSubjob()) {
+            finishIfEmpty(jobs, job.id().parent());
+            return;
+        }
+        if (job.waits().linked()) {
+            Fate fate = jobs.state().stub(job.id().number()).orElseThrow().fate();
+            jobs.step().sendToSelf(new JobCommand.NotifyDependents(job.id(), fate));
+        }
+        Long group = job.waits().runOneGroup();
+        if (group != null) {
+            jobs.send(group, new JobCommand.LeaveRunOne(group, job.id(), job.hasTurn()));
+        }
+        Deletion deletion = job.progress().deletion();
+        if (deletion != null && deletion.purge()) {
+            jobs.emit(new JobEvent.Purged(job.id(), job.payload()));
+        }
+    }
+
+    /** An array ends with its last subjob. */
+    static void finishIfEmpty(JobStep jobs, JobId id) {
+        jobs.state()
+                .find(id)
+                .filter(array -> array.unfinished() == 0)
+                .ifPresent(array -> finish(jobs, array, endOf(array, jobs.now())));
+    }
+
+    private static JobEnd endOf(Job array, Instant now) {
+        int status = requireNonNull(array.subjobs()).exitStatus();
+        if (!array.hasStarted()) {
+            return JobEnd.unreported(JobEnd.Cause.DELETED, null, now, "");
+        }
+        return array.progress().deletion() == null
+                ? JobEnd.unreported(JobEnd.Cause.EXITED, status, now, "")
+                : JobEnd.unreported(JobEnd.Cause.DELETED, Math.max(1, status), now, "");
+    }
+
+    public static void requeue(JobStep jobs, Job job, JobEvent.Requeued requeued) {
+        jobs.emit(requeued);
+        jobs.free(job.run().orElseThrow().allocation());
+        Long group = job.waits().runOneGroup();
+        if (group != null) {
+            jobs.send(group, new JobCommand.YieldTurn(group, job.id()));
+        }
+    }
+}

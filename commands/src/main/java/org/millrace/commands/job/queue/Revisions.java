@@ -1,0 +1,109 @@
+package org.millrace.commands.job.queue;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+import org.millrace.commands.job.depend.Declarations;
+import org.millrace.commands.job.step.Access;
+import org.millrace.commands.job.step.JobStep;
+import org.millrace.commands.job.step.QueuedCounts;
+import org.millrace.model.error.PbsError;
+import org.millrace.schemas.admission.AdmissionCommand.Review;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.job.Job;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.job.Phase;
+import org.millrace.schemas.job.Terms;
+
+/** {@code qalter} and {@code qmove}. Admission judges each change; the shard makes it, if the job is still as it was. */
+public final class Revisions {
+    private Revisions() {}
+
+    public static void alter(JobStep jobs, JobCommand.Alter command) {
+        ask(jobs, Access.whole(jobs, command.job()), command.changes(), null);
+    }
+
+    public static void move(JobStep jobs, JobCommand.Move command) {
+        ask(jobs, Access.whole(jobs, command.job()), Collections.emptySortedMap(), command.queue());
+    }
+
+    /** An array never counts as started: changes are for its waiting subjobs, and the others keep their requests. */
+    static Review review(Job job, SortedMap<String, String> changes, @Nullable String destination) {
+        return new Review(
+                job.id(),
+                job.version(),
+                job.owner(),
+                job.spec(),
+                job.run().isPresent(),
+                job.tally(),
+                changes,
+                destination);
+    }
+
+    private static void ask(JobStep jobs, Job job, SortedMap<String, String> changes, @Nullable String destination) {
+        if (allows(job, destination)) {
+            jobs.step().handOver(Address.ADMISSION, review(job, changes, destination));
+        } else {
+            jobs.refuse(PbsError.BAD_STATE.exception());
+        }
+    }
+
+    private static boolean allows(Job job, @Nullable String destination) {
+        return job.phase() != Phase.EXITING && (destination == null || !job.isActive());
+    }
+
+    static boolean changesDependencies(JobCommand.Revise revise) {
+        return revise.review().changes().keySet().stream().anyMatch(Job.DEPEND::equalsIgnoreCase)
+                || !revise.spec()
+                        .attribute(Job.DEPEND)
+                        .equals(revise.review().spec().attribute(Job.DEPEND));
+    }
+
+    static void revise(JobStep jobs, JobCommand.Revise revise) {
+        Review review = revise.review();
+        Job job = jobs.state().find(review.job()).orElse(null);
+        if (job == null || job.version() != review.version() || !allows(job, review.destination())) {
+            QueuedCounts.correct(jobs.step(), revise.counted(), List.of());
+            askAgain(jobs, job, review);
+        } else if (changesDependencies(revise) && Declarations.differInRunOne(job.spec(), revise.spec())) {
+            QueuedCounts.correct(jobs.step(), revise.counted(), List.of());
+            jobs.refuse(PbsError.BAD_DEPENDENCY
+                    .exception()
+                    .advising("runone can be given only when a job is submitted, and then stays"));
+        } else {
+            change(jobs, job, revise);
+        }
+    }
+
+    private static void askAgain(JobStep jobs, @Nullable Job job, Review review) {
+        if (job == null) {
+            jobs.refuse(PbsError.JOB_FINISHED.exception());
+        } else if (jobs.step().origin().isPresent()) {
+            ask(jobs, job, review.changes(), review.destination());
+        } else {
+            Routing.tryToRoute(jobs, job);
+        }
+    }
+
+    private static void change(JobStep jobs, Job before, JobCommand.Revise revise) {
+        Terms terms = Routing.terms(jobs.config(), before.owner(), revise.spec());
+        SortedMap<String, String> changes = revise.review().changes();
+        boolean isMove = revise.review().destination() != null
+                || !terms.spec().queue().equals(before.spec().queue());
+        if (isMove && !terms.equals(before.terms())) {
+            jobs.emit(new JobEvent.Moved(before.id(), before.spec().queue(), terms));
+        }
+        if (!changes.isEmpty()) {
+            jobs.emit(new JobEvent.Altered(before.id(), terms, List.copyOf(changes.keySet())));
+        }
+        Job after = jobs.state().get(before.id());
+        QueuedCounts.correct(
+                jobs.step(), revise.counted(), List.of(before.tally().negated(), after.tally()));
+        if (changesDependencies(revise)) {
+            Declarations.replace(jobs, before.spec(), after);
+        }
+        Routing.retryLater(jobs, after);
+    }
+}

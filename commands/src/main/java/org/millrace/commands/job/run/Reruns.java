@@ -1,0 +1,54 @@
+package org.millrace.commands.job.run;
+
+import org.millrace.commands.job.step.Access;
+import org.millrace.commands.job.step.JobStep;
+import org.millrace.commands.job.step.Sweeps;
+import org.millrace.model.access.Role;
+import org.millrace.model.error.PbsError;
+import org.millrace.schemas.job.Job;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.job.Phase;
+import org.millrace.schemas.run.Usage;
+
+/** {@code qrerun}. With force it does not wait for the agent, and applies to jobs that are not rerunnable too. */
+public final class Reruns {
+    private Reruns() {}
+
+    public static void rerun(JobStep jobs, JobCommand.Rerun command) {
+        Job job = Access.jobOrArray(jobs, command.job());
+        jobs.step().require(Role.OPERATOR);
+        if (!job.isActive() || job.phase() == Phase.EXITING) {
+            throw PbsError.BAD_STATE.exception();
+        }
+        if (!job.isRerunnable() && !command.force()) {
+            throw PbsError.NOT_RERUNNABLE.exception();
+        }
+        if (!job.id().array()) {
+            rerunOne(jobs, job, command.force());
+        } else if (!sweep(
+                jobs,
+                new JobCommand.ContinueRerun(
+                        Sweeps.begin(jobs, job, Access.indices(command.job())), command.force()))) {
+            throw PbsError.BAD_STATE.exception();
+        }
+    }
+
+    public static boolean sweep(JobStep jobs, JobCommand.ContinueRerun command) {
+        return Sweeps.advance(
+                jobs,
+                command.sweep(),
+                subjob -> subjob.phase() == Phase.REQUEUING || Sweeps.wasRunning(subjob, command.sweep()),
+                subjob -> rerunOne(jobs, subjob, command.force()),
+                rest -> new JobCommand.ContinueRerun(rest, command.force()));
+    }
+
+    private static void rerunOne(JobStep jobs, Job job, boolean force) {
+        if (job.phase() == Phase.RUNNING) {
+            jobs.emit(new JobEvent.RerunRequested(job.id()));
+        }
+        if (force) {
+            RunEnds.requeueOnRequest(jobs, job, Usage.NONE);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package org.millrace.commands.job.run;
+
+import java.util.Optional;
+import org.millrace.commands.job.ending.Endings;
+import org.millrace.commands.job.state.JobState;
+import org.millrace.commands.job.step.JobStep;
+import org.millrace.schemas.job.Job;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.job.JobEnd;
+import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.job.Phase;
+import org.millrace.schemas.run.RunEnd;
+import org.millrace.schemas.run.RunId;
+import org.millrace.schemas.run.Usage;
+import org.millrace.schemas.scheduler.Allocation;
+
+/** Decides what becomes of a job when its run is over. A report about any other than the current run changes nothing. */
+public final class RunEnds {
+    private static final int MOST_FAILED_STARTS = 5;
+    private static final int LONGEST_NOTE = 2000;
+
+    // Exit statuses, as PBS has them.
+    private static final int TERMINATED = 271;
+    private static final int NOT_STARTED = -3;
+    private static final int LOST_BY_AGENT = -4;
+    private static final int RERUN = -11;
+    private static final int NODE_FAILED = -20;
+
+    private RunEnds() {}
+
+    public static void ended(JobStep jobs, JobCommand.EndRun command) {
+        RunEnd end = command.end();
+        String note = end.note().substring(0, Math.min(end.note().length(), LONGEST_NOTE));
+        running(jobs, command.host(), end.run()).ifPresent(job -> {
+            switch (end.outcome()) {
+                case EXITED -> exited(jobs, job, end, note);
+                case NOT_STARTED -> notStarted(jobs, job, note);
+                case LOST ->
+                    lost(
+                            jobs,
+                            job,
+                            LOST_BY_AGENT,
+                            end.usage(),
+                            note.isEmpty() ? "its run on " + command.host() + " was lost" : note);
+            }
+        });
+    }
+
+    public static void nodeFailed(JobStep jobs, JobCommand.NodeFailed failure) {
+        JobState state = jobs.state();
+        state.find(failure.job())
+                .flatMap(job -> job.id().array()
+                        ? state.subjobs()
+                                .holding(failure.job(), failure.partition(), failure.allocation())
+                                .map(state::get)
+                        : Optional.of(job))
+                .filter(job -> job.run()
+                        .filter(run -> isHit(run.allocation(), failure))
+                        .isPresent())
+                .ifPresent(job -> lost(jobs, job, NODE_FAILED, Usage.NONE, "node " + failure.vnode() + " is down"));
+    }
+
+    /** The job that has this run now, if the run is this host's to report on. */
+    static Optional<Job> running(JobStep jobs, String host, RunId id) {
+        return jobs.state()
+                .find(id.job())
+                .filter(job -> job.run()
+                        .filter(run -> run.version() == id.version()
+                                && run.allocation().firstHost().equals(host))
+                        .isPresent());
+    }
+
+    static void requeueOnRequest(JobStep jobs, Job job, Usage usage) {
+        requeue(jobs, job, RERUN, usage, 0, "");
+    }
+
+    /** The run may have released the vnode since the ledger spoke. */
+    private static boolean isHit(Allocation allocation, JobCommand.NodeFailed failure) {
+        return allocation.id() == failure.allocation()
+                && allocation.partition().equals(failure.partition())
+                && allocation.slots().stream().anyMatch(slot -> slot.vnode().equals(failure.vnode()));
+    }
+
+    private static void exited(JobStep jobs, Job job, RunEnd end, String note) {
+        if (job.phase() == Phase.REQUEUING) {
+            requeueOnRequest(jobs, job, end.usage());
+            return;
+        }
+        JobEnd.Cause cause = job.phase() == Phase.EXITING ? JobEnd.Cause.DELETED : JobEnd.Cause.EXITED;
+        Endings.finish(
+                jobs, job, new JobEnd(cause, end.exitStatus(), end.endedAt(), end.usage(), end.stagedOut(), note));
+    }
+
+    /** The script did not run, so even a job that is not rerunnable may be tried again. */
+    private static void notStarted(JobStep jobs, Job job, String cause) {
+        if (job.phase() == Phase.EXITING) {
+            Endings.finish(jobs, job, JobEnd.unreported(JobEnd.Cause.DELETED, TERMINATED, jobs.now(), ""));
+            return;
+        }
+        if (job.phase() == Phase.REQUEUING) {
+            requeueOnRequest(jobs, job, Usage.NONE);
+            return;
+        }
+        int failures = job.progress().failedStarts() + 1;
+        String why = cause.isEmpty() ? "" : ": " + cause;
+        requeue(jobs, job, NOT_STARTED, Usage.NONE, failures % MOST_FAILED_STARTS, "Job could not start" + why);
+        if (failures >= MOST_FAILED_STARTS) {
+            String reason = job.id().isSubjob()
+                    ? "Job Array Held, too many failed attempts to run subjob " + jobs.name(job.id())
+                    : "job held, too many failed attempts to run";
+            jobs.emit(new JobEvent.Held(job.id().parent(), "s", reason + why));
+        }
+    }
+
+    private static void lost(JobStep jobs, Job job, int status, Usage usage, String cause) {
+        if (job.phase() == Phase.EXITING) {
+            Endings.finish(jobs, job, new JobEnd(JobEnd.Cause.DELETED, status, jobs.now(), usage, null, cause));
+        } else if (job.isRerunnable()) {
+            requeue(jobs, job, status, usage, 0, "Job requeued: " + cause);
+        } else {
+            String note = cause + ", and the job is not rerunnable";
+            Endings.finish(jobs, job, new JobEnd(JobEnd.Cause.LOST, status, jobs.now(), usage, null, note));
+        }
+    }
+
+    private static void requeue(JobStep jobs, Job job, int status, Usage usage, int failedStarts, String note) {
+        int version = job.run().orElseThrow().version();
+        Endings.requeue(jobs, job, new JobEvent.Requeued(job.id(), version, status, usage, failedStarts, note));
+    }
+}

@@ -1,0 +1,121 @@
+package org.millrace.commands.job.run;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.millrace.commands.job.depend.Links;
+import org.millrace.commands.job.depend.RunOneMembers;
+import org.millrace.commands.job.step.Access;
+import org.millrace.commands.job.step.JobStep;
+import org.millrace.commands.job.step.Offers;
+import org.millrace.model.access.Role;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.job.JobId;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.job.Job;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.SchedulerCommand;
+
+/** Accepts or refuses the starts that schedulers propose. Nothing else starts a job. */
+public final class Starts {
+    private Starts() {}
+
+    public static void runNow(JobStep jobs, JobCommand.RunNow command) {
+        jobs.step().require(Role.OPERATOR);
+        Job job = Access.single(jobs, command.job());
+        Job whole = jobs.state().get(job.id().parent());
+        if (!canBeForced(job, whole)) {
+            throw PbsError.BAD_STATE.exception();
+        }
+        String partition = job.terms().partition();
+        if (partition == null) {
+            throw PbsError.INVALID_REQUEST
+                    .exception()
+                    .advising("the job is in a routing queue; move it to an execution queue first");
+        }
+        if (command.vnodes() == null && !whole.phase().isReady()) {
+            throw PbsError.BAD_STATE.exception().advising("release the job, or say where to run it with -H");
+        }
+        Candidate candidate = Offers.candidate(job, jobs.now());
+        jobs.step().handOver(Address.scheduler(partition), new SchedulerCommand.PlaceNow(candidate, command.vnodes()));
+    }
+
+    public static void start(JobStep jobs, JobCommand.Start start) {
+        List<JobId> starting = starting(jobs, start);
+        Long group = starting.isEmpty()
+                ? null
+                : groupToAsk(jobs.state().get(start.job().parent()));
+        if (group == null) {
+            accept(jobs, start, starting);
+        } else {
+            jobs.step().handOver(Address.job(group), new JobCommand.ClaimTurn(group, start));
+        }
+    }
+
+    /** A job of a {@code runone} group starts only once the group's shard has given it the turn. */
+    public static void settleTurn(JobStep jobs, JobCommand.SettleTurn command) {
+        JobCommand.Start start = command.start();
+        JobId member = start.job().parent();
+        boolean mayRun = command.granted()
+                || jobs.state().find(member).filter(Job::hasTurn).isPresent();
+        List<JobId> starting = mayRun ? starting(jobs, start) : List.of();
+        accept(jobs, start, starting);
+        if (!mayRun) {
+            RunOneMembers.standBy(jobs, new JobCommand.StandBy(member, true));
+        } else if (command.granted() && starting.isEmpty()) {
+            jobs.send(command.group(), new JobCommand.YieldTurn(command.group(), member));
+        }
+    }
+
+    private static @Nullable Long groupToAsk(Job job) {
+        return job.hasTurn() ? null : job.waits().runOneGroup();
+    }
+
+    /** The jobs or subjobs that take the proposal's first allocations: none if it is stale. */
+    private static List<JobId> starting(JobStep jobs, JobCommand.Start start) {
+        Job whole = jobs.state().find(start.job().number()).orElse(null);
+        if (whole == null
+                || whole.version() != start.version()
+                || start.allocations().isEmpty()) {
+            return List.of();
+        }
+        if (start.forced()) {
+            return jobs.state().find(start.job()).filter(job -> canBeForced(job, whole)).map(Job::id).stream()
+                    .toList();
+        }
+        int count = Math.min(whole.startable(), start.allocations().size());
+        if (count == 0) {
+            return List.of();
+        }
+        return whole.id().array() ? jobs.state().subjobs().next(whole, count) : List.of(whole.id());
+    }
+
+    private static boolean canBeForced(Job job, Job whole) {
+        return !job.id().isArrayParent()
+                && job.run().isEmpty()
+                && whole.progress().deletion() == null;
+    }
+
+    private static void accept(JobStep jobs, JobCommand.Start start, List<JobId> starting) {
+        List<Allocation> allocations = start.allocations();
+        allocations.subList(starting.size(), allocations.size()).forEach(jobs::free);
+        if (starting.isEmpty()) {
+            jobs.refuse(PbsError.BAD_STATE.exception());
+            return;
+        }
+        Job whole = jobs.state().get(starting.get(0).parent());
+        if (whole.id().array() && !whole.hasStarted()) {
+            jobs.emit(new JobEvent.ArrayBegan(whole.id()));
+        }
+        for (int i = 0; i < starting.size(); i++) {
+            Job job = whole.id().array() ? jobs.state().get(starting.get(i)) : whole;
+            jobs.emit(
+                    new JobEvent.Started(job.id(), job.progress().runCount() + 1, allocations.get(i), start.forced()));
+        }
+        if (whole.waits().linked() && !whole.hasStarted()) {
+            Links.notifyDependents(jobs, new JobCommand.NotifyDependents(whole.id(), null));
+        }
+    }
+}

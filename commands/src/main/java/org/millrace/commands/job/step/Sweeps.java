@@ -1,0 +1,72 @@
+package org.millrace.commands.job.step;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.millrace.model.job.IndexSet;
+import org.millrace.schemas.job.Job;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.job.JobCommand.Sweep;
+import org.millrace.schemas.job.Phase;
+
+/** Takes a request through an array's expanded subjobs, a bounded number in each step. */
+public final class Sweeps {
+    private static final int SUBJOBS_AT_ONCE = 200;
+
+    private Sweeps() {}
+
+    public static Sweep begin(JobStep jobs, Job array, @Nullable IndexSet among) {
+        return new Sweep(
+                array.id(),
+                among,
+                jobs.now(),
+                among == null ? -1 : among.ranges().get(0).first() - 1);
+    }
+
+    /**
+     * Acts on the next subjobs that suit the request, and leaves the rest to a command to self.
+     *
+     * @return false if none suited and none is left to look at
+     */
+    public static boolean advance(
+            JobStep jobs, Sweep sweep, Predicate<Job> suits, Consumer<Job> act, Function<Sweep, JobCommand> rest) {
+        IndexSet among = sweep.among();
+        int limit = among == null ? SUBJOBS_AT_ONCE : Math.min(SUBJOBS_AT_ONCE, lastOf(among) - sweep.after());
+        List<Job> batch = jobs.state()
+                .find(sweep.array())
+                .map(array -> jobs.state().subjobs().expanded(array, sweep.after(), limit))
+                .orElse(List.of());
+        List<Job> suited = batch.stream()
+                .filter(subjob -> among == null || among.contains(index(subjob)))
+                .filter(suits)
+                .toList();
+        suited.forEach(act);
+        if (batch.size() < limit) {
+            return !suited.isEmpty();
+        }
+        int reached = index(batch.get(limit - 1));
+        if (among != null && reached >= lastOf(among)) {
+            return !suited.isEmpty();
+        }
+        jobs.step().sendToSelf(rest.apply(new Sweep(sweep.array(), among, sweep.askedAt(), reached)));
+        return true;
+    }
+
+    /** A request is not meant for runs that begin while it is under way. */
+    public static boolean wasRunning(Job subjob, Sweep sweep) {
+        return subjob.phase() == Phase.RUNNING
+                && !requireNonNull(subjob.progress().startedAt()).isAfter(sweep.askedAt());
+    }
+
+    private static int lastOf(IndexSet indices) {
+        return indices.ranges().get(indices.ranges().size() - 1).last();
+    }
+
+    private static int index(Job subjob) {
+        return requireNonNull(subjob.id().index());
+    }
+}
