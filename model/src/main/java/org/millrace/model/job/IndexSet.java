@@ -44,6 +44,14 @@ public record IndexSet(List<Range> ranges) {
         return new IndexSet(ranges);
     }
 
+    public static boolean isWellFormed(String text) {
+        try {
+            return !parse(text).ranges().isEmpty();
+        } catch (PbsException malformed) {
+            return false;
+        }
+    }
+
     private static Range parseRange(String text) {
         Matcher range = RANGE.matcher(text.strip());
         if (!range.matches()) {

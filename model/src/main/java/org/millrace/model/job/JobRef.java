@@ -21,13 +21,18 @@ public record JobRef(long number, @Nullable String subjobs) {
     }
 
     public static boolean isWellFormed(String text) {
-        return FORM.matcher(text.strip()).matches();
+        Matcher id = FORM.matcher(text.strip());
+        return id.matches() && areIndices(id.group(2));
+    }
+
+    private static boolean areIndices(@Nullable String subjobs) {
+        return subjobs == null || subjobs.isEmpty() || IndexSet.isWellFormed(subjobs);
     }
 
     /** Reads an id as typed. One that names another server is unknown here. */
     public static JobRef parse(String text, Predicate<String> isThisServer) {
         Matcher id = FORM.matcher(text.strip());
-        if (!id.matches()) {
+        if (!id.matches() || !areIndices(id.group(2))) {
             throw PbsError.INVALID_REQUEST.saying("illegally formed job identifier: " + text);
         }
         if (!Stream.of(id.group(3), id.group(4))

@@ -32,6 +32,11 @@ record Shape(List<WrittenChunk> chunks, Arrangement arrangement, String impliedP
                     .exception()
                     .advising(String.join(" and ", forms) + " each describe the whole job; keep only one");
         }
+        if (asked.containsKey("place") && asked.getOrDefault("nodes", "").matches("(?s).*#\\s*(excl|shared)\\b.*")) {
+            throw PbsError.NODES_WITH_SELECT
+                    .exception()
+                    .advising("nodes and place both say how nodes are shared; move the word after # into place");
+        }
         Map<ResourceDef, String> loose = hostLevel(asked, catalog);
         if (!forms.isEmpty()) {
             return from(forms.get(0), asked, loose, catalog);

@@ -101,6 +101,9 @@ record WrittenChunk(int count, boolean counted, Map<String, String> values) {
 
     /** With this resource in its old place, or else at the end. */
     WrittenChunk with(String resource, String value) {
+        if (value.contains("'") && value.contains("\"")) {
+            throw ResourceValues.illegal(resource, "a value in a chunk cannot hold both kinds of quote");
+        }
         Map<String, String> changed = new LinkedHashMap<>(values);
         changed.put(resource, Quoting.quote(value));
         return new WrittenChunk(count, counted, changed);

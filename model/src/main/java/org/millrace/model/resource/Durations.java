@@ -14,6 +14,8 @@ public final class Durations {
     private static final Pattern LETTERS =
             Pattern.compile("(?i)(?=.)(?:" + PART + "d)?(?:" + PART + "h)?(?:" + PART + "m)?(?:" + PART + "s)?");
     private static final List<Long> PART_SECONDS = List.of(86_400L, 3_600L, 60L, 1L);
+    /** From here on, the hours would not be read back. */
+    private static final long TOO_LONG = 10_000_000_000L * 3_600;
 
     private Durations() {}
 
@@ -22,7 +24,8 @@ public final class Durations {
                 .map(form -> form.matcher(text))
                 .filter(Matcher::matches)
                 .findFirst()
-                .map(Durations::seconds);
+                .map(Durations::seconds)
+                .filter(seconds -> seconds < TOO_LONG);
     }
 
     private static long seconds(Matcher parts) {

@@ -19,6 +19,8 @@ public record Size(long count, int power) {
     private static final Pattern FORM = Pattern.compile("(?i)(\\d{1,18}(?:\\.\\d{1,18})?)\\s*(?:([kmgtp])i?)?([bw])?");
     private static final BigDecimal STEP = BigDecimal.valueOf(1024);
     private static final BigDecimal WORD_BYTES = BigDecimal.valueOf(8);
+    /** From here on, the count would not be read back. */
+    private static final long TOO_MANY = 1_000_000_000_000_000_000L;
 
     public static Optional<Size> parse(String text) {
         Matcher size = FORM.matcher(text);
@@ -35,7 +37,7 @@ public record Size(long count, int power) {
             power--;
         }
         BigInteger whole = count.setScale(0, RoundingMode.UP).toBigInteger();
-        boolean fits = whole.shiftLeft(10 * power).bitLength() < Long.SIZE - 1;
+        boolean fits = whole.shiftLeft(10 * power).bitLength() < Long.SIZE - 1 && whole.longValue() < TOO_MANY;
         return fits ? Optional.of(new Size(whole.longValue(), power)) : Optional.empty();
     }
 

@@ -31,8 +31,8 @@ public enum ValueType {
             case LONG, TIMESTAMP ->
                 matching(bare, "[+-]?\\d{1,18}").map(digits -> Long.toString(Long.parseLong(digits)));
             case FLOAT ->
-                matching(bare, "[+-]?(\\d{1,12}(\\.\\d{0,18})?|\\.\\d{1,18})([eE][+-]?[0-3])?")
-                        .map(digits -> plain(new BigDecimal(digits)));
+                matching(bare, "[+-]?(\\d{1,12}(\\.\\d{0,18})?|\\.\\d{1,18})([eE][+-]?\\d\\d?)?")
+                        .flatMap(digits -> matching(plain(new BigDecimal(digits)), "-?\\d{1,12}(\\.\\d{1,18})?"));
             case SIZE -> Size.parse(bare).map(Size::toString);
             case DURATION -> Durations.parse(bare).map(Durations::format);
             case BOOLEAN ->
