@@ -1,0 +1,188 @@
+/* Starts the job, follows the agent's orders, and records the end once no process is left. */
+#include "shepherd.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define NEVER (LLONG_MAX / 2)
+
+/* What a script leaves behind gets a moment to finish, as the tee of "exec > >(tee log)" needs, then TERM, then KILL. */
+enum { LINGER_MS = 200, LEFTOVER_KILL_DELAY_MS = 2000, KILL_AGAIN_MS = 100 };
+
+/* One process and its descendants. Times are on the monotonic clock. */
+struct watch {
+    pid_t first;
+    bool is_job;
+    int status;
+    long long began_ms, first_ended_ms, terminated_ms, cpu_ms, largest_kb;
+};
+
+static long long walltime_seconds, kill_delay_seconds;
+static bool told_to_end;
+static int last_notice, out_fd, err_fd;
+
+static long long now_ms(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+}
+
+static long long earlier(long long a, long long b) {
+    return a < b ? a : b;
+}
+
+/* A notice is "NUMBER KIND TEXT". Only this process counts them, so an agent may repeat one freely. */
+static void act_on_notice(char *notice, pid_t job) {
+    int serial, kind_ends = 0;
+    char kind[8];
+    if (sscanf(notice, "%d %7s%n", &serial, kind, &kind_ends) != 2 || serial <= last_notice) return;
+    char *text = notice + kind_ends + 1;
+    if (strcmp(kind, "SIGNAL") == 0) signal_descendants(job, atoi(text));
+    else dprintf(strcmp(kind, "OUTPUT") == 0 ? out_fd : err_fd, "%s", text);
+    record("notice %d", last_notice = serial);
+    alert_agent();
+}
+
+/* The plan holds the first orders. Notices wait until there is a job. */
+static void read_orders(pid_t job) {
+    struct words changed = read_words(".orders");
+    struct words orders = changed.size ? changed : plan;
+    walltime_seconds = number(orders, "walltime");
+    kill_delay_seconds = number(orders, "kill_delay");
+    told_to_end |= value(orders, "end") != NULL;
+    char **notices = values(orders, "notice");
+    for (char **notice = notices; job && *notice; notice++) act_on_notice(*notice, job);
+    free(notices);
+    free(changed.text);
+}
+
+/* Returns false once no descendant is left. */
+static bool reap(struct watch *watch) {
+    struct rusage usage;
+    int status;
+    pid_t child;
+    while ((child = wait4(-1, &status, WNOHANG | __WALL, &usage)) > 0) {
+        watch->cpu_ms += (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000LL +
+                         (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1000;
+        if (usage.ru_maxrss > watch->largest_kb) watch->largest_kb = usage.ru_maxrss;
+        if (child != watch->first || watch->first_ended_ms != NEVER) continue;
+        watch->status = WIFSIGNALED(status) ? 256 + WTERMSIG(status) : WEXITSTATUS(status);
+        watch->first_ended_ms = now_ms(CLOCK_MONOTONIC);
+    }
+    return child == 0;
+}
+
+/* Sends what is due, and returns when to look again. */
+static long long enforce(struct watch *watch, long long now) {
+    if (watch->terminated_ms == NEVER) {
+        bool running = watch->first_ended_ms == NEVER;
+        bool limited = watch->is_job && walltime_seconds > 0 && walltime_seconds < NEVER / 1000;
+        long long due = limited ? watch->began_ms + walltime_seconds * 1000 : NEVER;
+        if (!running) due = watch->first_ended_ms + LINGER_MS;
+        if (now < due && !told_to_end) return due;
+        if (running && told_to_end) record("interrupted");
+        else if (running) record("overtime %lld %lld", (now - watch->began_ms + 999) / 1000, walltime_seconds);
+        signal_descendants(watch->first, SIGTERM);
+        signal_descendants(watch->first, SIGCONT);
+        watch->terminated_ms = now;
+        if (!running) watch->terminated_ms = now - kill_delay_seconds * 1000 +
+                                             earlier(kill_delay_seconds * 1000, LEFTOVER_KILL_DELAY_MS);
+    }
+    long long due = watch->terminated_ms + kill_delay_seconds * 1000;
+    if (now < due) return due;
+    signal_descendants(watch->first, SIGKILL);
+    /* A process that is stuck in the kernel is not worth a busy loop. */
+    return now + KILL_AGAIN_MS + earlier((now - watch->terminated_ms) / 100, 10000);
+}
+
+static struct watch supervise(pid_t first, bool is_job) {
+    struct watch watch = {first, is_job, 0, now_ms(CLOCK_MONOTONIC), NEVER, NEVER, 0, 0};
+    sigset_t wakers;
+    sigemptyset(&wakers);
+    sigaddset(&wakers, SIGCHLD);
+    sigaddset(&wakers, SIGURG);
+    for (int woken_by = SIGURG; reap(&watch);) {
+        if (woken_by == SIGURG) read_orders(is_job ? first : 0);
+        long long now = now_ms(CLOCK_MONOTONIC);
+        long long wait_ms = earlier(enforce(&watch, now) - now, INT_MAX);
+        struct timespec wait = {wait_ms / 1000, wait_ms % 1000 * 1000000};
+        woken_by = sigtimedwait(&wakers, NULL, &wait);
+    }
+    return watch;
+}
+
+static void enter_start_folder(void) {
+    char *folder = value(plan, "folder"), *fallback = value(plan, "fallback_folder");
+    if (chdir(folder) == 0) return;
+    int error = errno;
+    if (!fallback || chdir(fallback) != 0) {
+        errno = error;
+        give_up("enter", folder);
+    }
+    dprintf(STDERR_FILENO, "=>> PBS: cannot enter %s (%s); starting in %s\n", folder, strerror(error), fallback);
+}
+
+static _Noreturn void become_job(void) {
+    char *cgroup = value(plan, "cgroup"), *program = value(plan, "program");
+    setsid();
+    if (cgroup && write(open(cgroup, O_WRONLY | O_CLOEXEC), "0", 1) != 1) give_up("join", cgroup);
+    dup2(out_fd, STDOUT_FILENO);
+    dup2(err_fd, STDERR_FILENO);
+    become_owner();
+    enter_start_folder();
+    environ = values(plan, "env");
+    execvp(program, values(plan, "arg"));
+    record("unrunnable cannot run %s: %s", program, strerror(errno));
+    _exit(127);
+}
+
+static bool stage_in(void) {
+    char **command = values(plan, "stage_in");
+    if (!*command) return true;
+    pid_t chore = start_chore(command, open_run_file(".log", O_WRONLY | O_CREAT | O_TRUNC));
+    if (chore < 0) give_up("start", "stage-in");
+    return supervise(chore, false).status == 0;
+}
+
+static void open_streams(void) {
+    bool afresh = value(plan, "afresh") != NULL;
+    if ((out_fd = open_stream(value(plan, "stdout"), afresh)) < 0) give_up("open", "standard output in the spool");
+    if ((err_fd = open_stream(value(plan, "stderr"), afresh)) < 0) give_up("open", "standard error in the spool");
+}
+
+void run_job(void) {
+    /* The record's name alone is the claim on the run, so it is the folder that must reach the disk. */
+    int folder = open(".", O_RDONLY | O_CLOEXEC);
+    if (!record("shepherd %d", getpid()) || fsync(folder) != 0) give_up("write", "the run's record");
+    close(folder);
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) give_up("become", "a subreaper");
+    act_as_owner();
+    open_streams();
+    act_as_agent();
+    read_orders(0);
+    bool staged = told_to_end || stage_in();
+    if (told_to_end || !staged) {
+        record("failed %s", told_to_end ? "ended before it started" : "stage-in failed");
+        return;
+    }
+
+    pid_t job = fork();
+    if (job == 0) become_job();
+    if (job < 0) give_up("start", "a process");
+    record("started %d %lld", job, now_ms(CLOCK_REALTIME));
+    alert_agent();
+    struct watch watch = supervise(job, true);
+    record("ended %d %lld %lld %lld %lld", watch.status, now_ms(CLOCK_REALTIME),
+           now_ms(CLOCK_MONOTONIC) - watch.began_ms, watch.cpu_ms, watch.largest_kb);
+    fdatasync(record_fd);
+}

@@ -1,0 +1,51 @@
+/*
+ * The shepherd runs one job and outlives the agent. It holds no policy: the agent writes what to do into the run's
+ * plan and orders, and the shepherd appends what happened to the run's record. docs/agent.md describes the files.
+ */
+#ifndef SHEPHERD_H
+#define SHEPHERD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+/* The content of a file of "key=value" words, each ended by a NUL. A key may repeat. */
+struct words {
+    char *text;
+    size_t size;
+};
+
+/* files.c: the files of the one run that this process serves. */
+extern const char *run_name;
+extern int record_fd;
+extern struct words plan;
+int open_run_file(const char *suffix, int flags);
+struct words read_words(const char *suffix);
+char **values(struct words words, const char *key);
+char *value(struct words words, const char *key);
+long long number(struct words words, const char *key);
+bool record(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void give_up(const char *action, const char *object);
+
+/* spawner.c */
+void alert_agent(void);
+
+/* owner.c */
+void act_as_owner(void);
+void act_as_agent(void);
+void become_owner(void);
+pid_t start_chore(char **command, int log);
+
+/* output.c: a stream is "out" or "err". All of these must be called as the owner. */
+int open_stream(const char *stream, bool afresh);
+void deliver_stream(const char *stream);
+void remove_stream(const char *stream);
+
+/* tree.c */
+void signal_descendants(pid_t group, int signal_number);
+
+/* run.c and finish.c: the two things that a child of the spawner may do. */
+void run_job(void);
+void finish_job(void);
+
+#endif

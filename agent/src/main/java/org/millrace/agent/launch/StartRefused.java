@@ -1,0 +1,10 @@
+package org.millrace.agent.launch;
+
+/** A run cannot start on this host. The message is for the job's comment. */
+public final class StartRefused extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    StartRefused(String reason) {
+        super(reason);
+    }
+}

@@ -1,0 +1,24 @@
+package org.millrace.agent.run;
+
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.millrace.agent.launch.Preparation;
+import org.millrace.agent.spool.Spool;
+import org.millrace.agent.usage.Cgroups;
+
+/**
+ * What the runs on one host share.
+ *
+ * @param mayAct whether the list is fresh enough to start a job or deliver its files by
+ * @param sampleSoon called when a job has started, so that the server learns its session id
+ */
+record Host(
+        String name,
+        Spool spool,
+        Preparation preparation,
+        Cgroups cgroups,
+        ServerLink server,
+        Workers workers,
+        Supplier<Spawner> spawner,
+        BooleanSupplier mayAct,
+        Runnable sampleSoon) {}

@@ -1,0 +1,168 @@
+package org.millrace.agent.spool;
+
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.millrace.schemas.run.Usage;
+
+/** What has happened to a run: lines of a fact and its detail, appended by the shepherd and the agent. */
+public final class RunRecord {
+    /** Why the job was not started. */
+    public static final String FAILED = "failed";
+    /** The exit status and the words for a limit that the agent found exceeded. */
+    public static final String EXCEEDED = "exceeded";
+    /** The words for a memory limit that the kernel enforced. */
+    public static final String OUT_OF_MEMORY = "out-of-memory";
+    /** CPU milliseconds, and the peaks of memory and virtual memory in bytes. */
+    public static final String USED = "used";
+    /** An attempt to deal with the run's files: "deliver" or "keep". */
+    public static final String FINISHING = "finishing";
+
+    private static final String ENDED = "ended";
+
+    private final List<Line> lines;
+
+    private record Line(String fact, String detail) {}
+
+    /** A limit that ended the run. */
+    public record Breach(int exitStatus, String text) {
+        public static final int WALLTIME = -29;
+        public static final int CPUT = -28;
+        public static final int MEMORY = -27;
+        public static final int VIRTUAL_MEMORY = -26;
+    }
+
+    /** @param largestBytes the peak memory of the largest single process */
+    public record End(int exitStatus, Instant at, long wallMillis, long cpuMillis, long largestBytes) {}
+
+    private RunRecord(List<Line> lines) {
+        this.lines = lines;
+    }
+
+    /** A last line with no end is still being written, or was cut off by a crash. */
+    public static RunRecord parse(String text) {
+        return new RunRecord(text.substring(0, text.lastIndexOf('\n') + 1)
+                .lines()
+                .map(line -> line.split(" ", 2))
+                .map(parts -> new Line(parts[0], parts.length > 1 ? parts[1] : ""))
+                .toList());
+    }
+
+    /** 0 until the shepherd has written it. */
+    public long shepherdPid() {
+        return numbers("shepherd", 1).map(numbers -> numbers[0]).orElse(0L);
+    }
+
+    /** 0 if no process was started. */
+    public long sessionId() {
+        return numbers("started", 2).map(numbers -> numbers[0]).orElse(0L);
+    }
+
+    public Optional<Instant> startedAt() {
+        return numbers("started", 2).map(numbers -> Instant.ofEpochMilli(numbers[1]));
+    }
+
+    public Optional<End> end() {
+        return numbers(ENDED, 5)
+                .map(end -> new End((int) end[0], Instant.ofEpochMilli(end[1]), end[2], end[3], end[4] * 1024));
+    }
+
+    /** Why the job is certain not to have started. A failure while finishing says nothing about that. */
+    public Optional<String> failure() {
+        return before(Set.of(FINISHING))
+                .filter(line -> line.fact().equals(FAILED))
+                .map(Line::detail)
+                .findFirst();
+    }
+
+    /** Why the job's program could not be run. */
+    public Optional<String> unrunnable() {
+        return last("unrunnable");
+    }
+
+    /** The first limit passed while the job was still running. */
+    public Optional<Breach> breach() {
+        return before(Set.of(ENDED))
+                .flatMap(line -> breach(line).stream())
+                .findFirst()
+                .or(() -> last(OUT_OF_MEMORY).map(text -> new Breach(Breach.MEMORY, text)));
+    }
+
+    private static Optional<Breach> breach(Line line) {
+        String[] parts = line.detail().split(" ", 2);
+        if (parts.length < 2 || !parts[0].matches("-?\\d{1,9}")) {
+            return Optional.empty();
+        }
+        return switch (line.fact()) {
+            case "overtime" ->
+                Optional.of(new Breach(Breach.WALLTIME, "walltime " + parts[0] + " exceeded limit " + parts[1]));
+            case EXCEEDED -> Optional.of(new Breach(Integer.parseInt(parts[0]), parts[1]));
+            default -> Optional.empty();
+        };
+    }
+
+    /** Whether an order ended the job. */
+    public boolean wasInterrupted() {
+        return last("interrupted").isPresent();
+    }
+
+    public int lastNotice() {
+        return numbers("notice", 1).map(numbers -> (int) numbers[0]).orElse(0);
+    }
+
+    /** As last saved by an agent, with no wall time. */
+    public Usage savedUsage() {
+        long[] used = numbers(USED, 3).orElse(new long[3]);
+        return new Usage(sessionId(), 0, used[0], used[1], used[2]);
+    }
+
+    public long finishAttempts() {
+        return lines.stream().filter(line -> line.fact().equals(FINISHING)).count();
+    }
+
+    public boolean wasToDeliver() {
+        return last(FINISHING).filter("deliver"::equals).isPresent();
+    }
+
+    public boolean isFinished() {
+        return last("finished").isPresent();
+    }
+
+    /** Why a stream did not reach its destination. */
+    public Optional<String> undelivered(JobStream stream) {
+        return last("undelivered." + stream.key());
+    }
+
+    public boolean stageOutFailed() {
+        return last("unstaged").isPresent();
+    }
+
+    private Stream<Line> before(Set<String> facts) {
+        return lines.stream().takeWhile(line -> !facts.contains(line.fact()));
+    }
+
+    private Optional<String> last(String fact) {
+        for (int i = lines.size() - 1; i >= 0; i--) {
+            if (lines.get(i).fact().equals(fact)) {
+                return Optional.of(lines.get(i).detail());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A damaged line counts as missing. */
+    private Optional<long[]> numbers(String fact, int count) {
+        try {
+            return last(fact)
+                    .map(detail -> Arrays.stream(detail.split(" "))
+                            .mapToLong(Long::parseLong)
+                            .toArray())
+                    .filter(numbers -> numbers.length >= count);
+        } catch (NumberFormatException e) {
+            return Optional.empty();
+        }
+    }
+}
