@@ -9,6 +9,9 @@ import org.millrace.scheduler.memo.Memo;
 
 /** What the vnodes could give if all were up and idle. A consumable that a vnode does not set counts as zero. */
 public final class Capacity implements Supply {
+    /** Nodes do not report {@code vmem}, and scripts ask for it as a limit, so it binds only where it has been set. */
+    private static final Map<String, String> WHEN_UNSET = Map.of("vmem", "1pb");
+
     private final Topology topology;
     private final ResourceCatalog catalog;
     private final Map<String, Levels> levels = new HashMap<>();
@@ -40,6 +43,7 @@ public final class Capacity implements Supply {
     private Levels read(String resource) {
         ValueType type = typeOf(resource);
         String attribute = "resources_available." + resource;
+        String unset = WHEN_UNSET.getOrDefault(resource, "0");
         // A value that was set before the resource's type changed counts as unset.
         Memo<String, Long> amounts =
                 new Memo<>(text -> type.canonical(text).map(type::amount).orElse(0L));
@@ -47,7 +51,7 @@ public final class Capacity implements Supply {
         for (int host = 0; host < topology.hostCount(); host++) {
             read.fill(
                     host,
-                    vnode -> amounts.get(topology.vnode(vnode).attributes().getOrDefault(attribute, "0")));
+                    vnode -> amounts.get(topology.vnode(vnode).attributes().getOrDefault(attribute, unset)));
         }
         return read;
     }
