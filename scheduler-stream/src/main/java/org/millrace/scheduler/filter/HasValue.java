@@ -23,10 +23,11 @@ public record HasValue(String name, ValueType type, String asked) implements Con
 
     /** Empty if it is unset. */
     private String valueOn(Node vnode) {
-        if (name.equals("vnode")) {
-            return vnode.name();
-        }
-        return vnode.attributes().getOrDefault("resources_available." + name, name.equals("host") ? vnode.host() : "");
+        return switch (name) {
+            case "vnode" -> vnode.name();
+            case "host" -> vnode.attributes().getOrDefault("resources_available.host", vnode.host());
+            default -> vnode.attributes().getOrDefault("resources_available." + name, "");
+        };
     }
 
     /** Host names ignore case, and one of the two may leave out the domain. */

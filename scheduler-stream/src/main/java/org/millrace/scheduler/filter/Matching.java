@@ -41,7 +41,8 @@ public final class Matching {
         return first.isEmpty() ? "unset" : String.join(",", first);
     }
 
+    /** Just after a resource's type has changed, a vnode may still have a value of the old one. It counts as unset. */
     private static long amount(ValueType type, String value) {
-        return value.isEmpty() ? 0 : type.amount(value);
+        return value.isEmpty() ? 0 : type.canonical(value).map(type::amount).orElse(0L);
     }
 }

@@ -28,19 +28,22 @@ import org.millrace.scheduler.supply.Levels;
 import org.millrace.scheduler.supply.Topology;
 import org.millrace.schemas.scheduler.Allocation;
 
-/** Turns requests into demands: reads their text once, and filters the vnodes once for each set of constraints. */
+/** Turns requests into demands: reads their text, and filters the vnodes once for each set of constraints. */
 final class Demands {
     /** These describe a chunk's processes. No vnode has to offer them. */
     private static final Set<String> PROCESS_COUNTS = Set.of("mpiprocs", "ompthreads");
 
-    private record Source(QueueTie tie, List<Chunk> chunks, Place place) {}
+    /** All that a demand is made from. */
+    record Source(QueueTie tie, List<Chunk> chunks, Place place) {}
+
+    private record Stock(List<Constraint> constraints, String resource) {}
 
     private final Capacity capacity;
     private final Topology topology;
     private final ResourceCatalog catalog;
     private final Set<String> queuesWithVnodes;
     private final Memo<List<Constraint>, Shape.Eligible> eligible = new Memo<>(this::filter);
-    private final Memo<Source, Demand> demands = new Memo<>(this::read);
+    private final Memo<Stock, Double> stocks = new Memo<>(this::capacityOf);
 
     Demands(Capacity capacity, ResourceCatalog catalog) {
         this.capacity = capacity;
@@ -51,12 +54,12 @@ final class Demands {
                 .collect(Collectors.toSet());
     }
 
-    Demand of(String queue, Request request) {
+    Source sourceOf(String queue, Request request) {
         QueueTie tie = new QueueTie(queuesWithVnodes.contains(queue) ? queue : "");
-        return demands.get(new Source(tie, request.chunks(), request.place()));
+        return new Source(tie, request.chunks(), request.place());
     }
 
-    private Demand read(Source source) {
+    Demand read(Source source) {
         List<Demand.Chunks> inOrder = new ArrayList<>();
         Map<List<Term>, Shape> shapes = new HashMap<>();
         Function<List<Term>, Shape> shapeOf = terms -> shapes.computeIfAbsent(terms, same -> shape(source.tie(), same));
@@ -100,13 +103,17 @@ final class Demands {
         return new Shape(List.copyOf(amounts), eligible.get(constraints));
     }
 
+    /** Applies the last constraint to what the others leave, which many requests have in common. */
     private Shape.Eligible filter(List<Constraint> constraints) {
         BitSet vnodes = new BitSet();
-        vnodes.set(0, topology.vnodeCount());
-        for (Constraint constraint : constraints) {
-            for (int vnode = vnodes.nextSetBit(0); vnode >= 0; vnode = vnodes.nextSetBit(vnode + 1)) {
-                vnodes.set(vnode, constraint.accepts(topology.vnode(vnode)));
-            }
+        if (constraints.isEmpty()) {
+            vnodes.set(0, topology.vnodeCount());
+        } else {
+            int last = constraints.size() - 1;
+            Constraint constraint = constraints.get(last);
+            eligible.get(List.copyOf(constraints.subList(0, last))).vnodes().stream()
+                    .filter(vnode -> constraint.accepts(topology.vnode(vnode)))
+                    .forEach(vnodes::set);
         }
         return new Shape.Eligible(constraints, vnodes, topology.hostsOf(vnodes));
     }
@@ -126,12 +133,15 @@ final class Demands {
     private double timesHeld(Shape shape) {
         return shape.amounts().stream()
                 .filter(need -> need.amount() > 0)
-                .mapToDouble(need -> shape.eligible().vnodes().stream()
-                                .mapToDouble(capacity.levels(need.resource())::onVnode)
-                                .sum()
-                        / need.amount())
+                .mapToDouble(need -> stocks.get(new Stock(shape.eligible().constraints(), need.resource())) / need.amount())
                 .min()
                 .orElse(Double.MAX_VALUE);
+    }
+
+    private double capacityOf(Stock stock) {
+        return eligible.get(stock.constraints()).vnodes().stream()
+                .mapToDouble(capacity.levels(stock.resource())::onVnode)
+                .sum();
     }
 
     private static Map<String, Long> totals(List<Demand.Chunks> all) {

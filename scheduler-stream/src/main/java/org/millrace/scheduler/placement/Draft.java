@@ -25,6 +25,9 @@ final class Draft {
     private final Map<Integer, Map<String, Long>> takenByVnode = new HashMap<>();
     private final BitSet usedHosts = new BitSet();
 
+    /** By resource, the hosts of which this draft has taken the last. */
+    private final Map<String, BitSet> drained = new HashMap<>();
+
     Draft(Supply supply, Place place, ResourceCatalog catalog) {
         this.supply = supply;
         this.topology = supply.topology();
@@ -36,6 +39,18 @@ final class Draft {
     List<Pick> picks() {
         picks.sort(Comparator.comparingInt(Pick::chunk));
         return picks;
+    }
+
+    /** Skips hosts that this draft has plainly used up for the shape, so that many unlike chunks place quickly. */
+    int skipUsedUp(Shape shape, int from) {
+        int host = place.arrangement() == Place.Arrangement.SCATTER ? usedHosts.nextClearBit(from) : from;
+        for (Allocation.Amount need : shape.amounts()) {
+            BitSet empty = drained.get(need.resource());
+            if (empty != null && need.amount() > 0) {
+                host = empty.nextClearBit(host);
+            }
+        }
+        return host;
     }
 
     /** Puts one chunk on a host: on a single vnode if one has room, else over several. False if it does not fit. */
@@ -95,8 +110,23 @@ final class Draft {
 
     private void take(int chunk, int vnode, List<Allocation.Amount> amounts) {
         picks.add(new Pick(chunk, topology.vnode(vnode), amounts));
-        usedHosts.set(topology.hostOf(vnode));
+        int host = topology.hostOf(vnode);
+        usedHosts.set(host);
         Map<String, Long> taken = takenByVnode.computeIfAbsent(vnode, first -> new HashMap<>());
-        amounts.forEach(amount -> taken.merge(amount.resource(), amount.amount(), Long::sum));
+        for (Allocation.Amount amount : amounts) {
+            taken.merge(amount.resource(), amount.amount(), Long::sum);
+            if (isDrained(host, amount.resource())) {
+                drained.computeIfAbsent(amount.resource(), first -> new BitSet()).set(host);
+            }
+        }
+    }
+
+    private boolean isDrained(int host, String resource) {
+        for (int vnode = topology.firstOf(host); vnode < topology.endOf(host); vnode++) {
+            if (left(vnode, resource) > 0) {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -47,7 +47,7 @@ final class FirstFit {
         for (Demand.Chunks chunks : order) {
             Shape shape = chunks.shape();
             BitSet hosts = shape.eligible().hosts();
-            int host = nextHost(hosts, shape.amounts(), resumeAt.getOrDefault(shape, 0));
+            int host = nextHost(hosts, shape.amounts(), draft.skipUsedUp(shape, resumeAt.getOrDefault(shape, 0)));
             int placed = 0;
             while (placed < chunks.count()) {
                 if (host < 0) {
@@ -56,7 +56,7 @@ final class FirstFit {
                 if (draft.add(chunks.first() + placed, shape, host)) {
                     placed++;
                 } else {
-                    host = nextHost(hosts, shape.amounts(), host + 1);
+                    host = nextHost(hosts, shape.amounts(), draft.skipUsedUp(shape, host + 1));
                 }
             }
             resumeAt.put(shape, host);

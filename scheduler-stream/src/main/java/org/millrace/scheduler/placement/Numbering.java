@@ -1,5 +1,7 @@
 package org.millrace.scheduler.placement;
 
+import java.util.HashSet;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ public final class Numbering {
     /** The most that allocations may take of a record. The rest is for the job that is stored beside them. */
     public static final int ALLOCATION_BYTES = Limits.RECORD_BYTES / 4 * 3;
 
+    private static final int HEADER_BYTES = 512;
     private static final int BYTES_PER_SLOT = 12;
     private static final int BYTES_PER_GPU = 3;
     private static final int BYTES_PER_AMOUNT = 14;
@@ -43,11 +46,7 @@ public final class Numbering {
     /** Empty if the allocation would not fit a record. */
     static Optional<Allocation> allocate(
             Ledger ledger, Capacity capacity, String partition, int request, List<Pick> picks) {
-        long gpus = 0;
-        for (Pick pick : picks) {
-            gpus = Levels.sum(gpus, gpusOf(pick));
-        }
-        if (gpus > ALLOCATION_BYTES / BYTES_PER_GPU) {
+        if (!fitsRecord(picks)) {
             return Optional.empty();
         }
         Numbering numbering = new Numbering(ledger, capacity);
@@ -55,26 +54,41 @@ public final class Numbering {
         String spool = ledger.node(picks.get(0).vnode().name()).orElseThrow().spool();
         List<Allocation.Share> shares =
                 numbering.shares.keySet().stream().map(Allocation.Share::new).toList();
-        Allocation allocation =
-                new Allocation(partition, ledger.nextId(), request, spool, shares, List.copyOf(numbering.slots));
-        return bytes(allocation) <= ALLOCATION_BYTES ? Optional.of(allocation) : Optional.empty();
+        return Optional.of(new Allocation(partition, ledger.nextId(), request, spool, shares, List.copyOf(numbering.slots)));
+    }
+
+    static boolean fitsRecord(List<Pick> picks) {
+        long bytes = HEADER_BYTES;
+        Set<List<Allocation.Amount>> shares = new HashSet<>();
+        for (Pick pick : picks) {
+            bytes += shares.add(pick.amounts()) ? shareBytes(pick.amounts()) : 0;
+            bytes += slotBytes(pick.vnode().name(), pick.vnode().host(), Math.min(gpusOf(pick), ALLOCATION_BYTES));
+        }
+        return bytes <= ALLOCATION_BYTES;
     }
 
     /** No less than the allocation takes when it is encoded. */
     public static long bytes(Allocation allocation) {
-        long bytes = bytes(allocation.partition()) + bytes(allocation.spool()) + 2L * BYTES_PER_SLOT;
+        long bytes = HEADER_BYTES;
         for (Allocation.Share share : allocation.shares()) {
-            for (Allocation.Amount amount : share.amounts()) {
-                bytes += BYTES_PER_AMOUNT + bytes(amount.resource()) + bytes(amount.shown());
-            }
+            bytes += shareBytes(share.amounts());
         }
         for (Allocation.Slot slot : allocation.slots()) {
-            bytes += BYTES_PER_SLOT
-                    + bytes(slot.vnode())
-                    + (long) BYTES_PER_GPU * slot.gpus().size();
-            bytes += slot.otherHost() == null ? 0 : 2 + bytes(slot.host());
+            bytes += slotBytes(slot.vnode(), slot.host(), slot.gpus().size());
         }
         return bytes;
+    }
+
+    private static long shareBytes(List<Allocation.Amount> amounts) {
+        long bytes = 0;
+        for (Allocation.Amount amount : amounts) {
+            bytes += BYTES_PER_AMOUNT + bytes(amount.resource()) + bytes(amount.shown());
+        }
+        return bytes;
+    }
+
+    private static long slotBytes(String vnode, String host, long gpus) {
+        return BYTES_PER_SLOT + bytes(vnode) + (host.equals(vnode) ? 0 : 2 + bytes(host)) + BYTES_PER_GPU * gpus;
     }
 
     private static long bytes(String text) {

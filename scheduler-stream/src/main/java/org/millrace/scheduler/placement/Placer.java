@@ -1,5 +1,7 @@
 package org.millrace.scheduler.placement;
 
+import org.millrace.scheduler.memo.Memo;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -15,12 +17,17 @@ import org.millrace.schemas.scheduler.WaitReason;
 
 /** Finds vnodes for requests by filtering, ranking and picking. It holds for one layout of the vnodes. */
 public final class Placer {
+
+    /** How a request would fare on an idle cluster. One that would fail there is not tried on the real one. */
+    private record Outlook(Demand demand, boolean findsVnodes, boolean canStart) {}
+
     private final Ledger ledger;
     private final ResourceCatalog catalog;
     private final long layoutVersion;
     private final Capacity capacity;
     private final Vacancy vacancy;
     private final Demands demands;
+    private final Memo<Demands.Source, Outlook> outlooks = new Memo<>(this::outlook);
 
     public Placer(Ledger ledger, ResourceCatalog catalog, Comparator<Node> rank) {
         this.ledger = ledger;
@@ -41,9 +48,11 @@ public final class Placer {
 
     /** The ledger's next allocation, if the request fits now. Nothing is set aside until that is recorded. */
     public Optional<Allocation> place(String partition, Candidate candidate, int request) {
-        return new FirstFit(vacancy(), catalog)
-                .pick(demandOf(candidate, request))
-                .flatMap(picks -> allocate(partition, request, picks));
+        Outlook outlook = outlookOf(candidate, request);
+        if (!outlook.canStart()) {
+            return Optional.empty();
+        }
+        return new FirstFit(vacancy(), catalog).pick(outlook.demand()).flatMap(picks -> allocate(partition, request, picks));
     }
 
     /** The ledger's next allocation for these picks, whether or not they fit. Empty if it is too large to record. */
@@ -56,17 +65,22 @@ public final class Placer {
         if (place(partition, candidate, request).isPresent()) {
             return Optional.empty();
         }
-        Demand demand = demandOf(candidate, request);
-        Optional<List<Pick>> whenIdle = new FirstFit(capacity, catalog).pick(demand);
-        if (whenIdle.isPresent() && allocate(partition, request, whenIdle.get()).isEmpty()) {
+        Outlook outlook = outlookOf(candidate, request);
+        if (outlook.findsVnodes() && !outlook.canStart()) {
             return Optional.of(new WaitReason(
                     WaitReason.Rule.PLACEMENT_TOO_LARGE, true, "", "", "", WaitReason.Figures.NONE, List.of()));
         }
-        return Optional.of(new Diagnosis(demand, capacity, vacancy(), whenIdle.isEmpty()).reason());
+        return Optional.of(new Diagnosis(outlook.demand(), capacity, vacancy(), !outlook.canStart()).reason());
     }
 
-    private Demand demandOf(Candidate candidate, int request) {
-        return demands.of(candidate.holder().queue(), candidate.requests().get(request));
+    private Outlook outlookOf(Candidate candidate, int request) {
+        return outlooks.get(demands.sourceOf(candidate.holder().queue(), candidate.requests().get(request)));
+    }
+
+    private Outlook outlook(Demands.Source source) {
+        Demand demand = demands.read(source);
+        Optional<List<Pick>> picks = new FirstFit(capacity, catalog).pick(demand);
+        return new Outlook(demand, picks.isPresent(), picks.filter(Numbering::fitsRecord).isPresent());
     }
 
     private Vacancy vacancy() {

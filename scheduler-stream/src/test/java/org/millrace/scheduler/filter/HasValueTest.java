@@ -26,6 +26,7 @@ class HasValueTest {
             ncpus=1         | fast  | False         | true
             ncpus=1         | fast  | True          | false
             gen=3           | gen   | 2             | true
+            gen=old         | gen   | 2             | false
             gen=3           | gen   | 4             | false
             ncpus=1         | gen   | 1             | false
             ncpus=1         | vnode | v1            | true
