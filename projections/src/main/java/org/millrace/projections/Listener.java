@@ -16,7 +16,7 @@ public interface Listener {
 
     default void nodesChanged() {}
 
-    /** The job with this payload was purged or refused, so nothing needs the payload any more. */
+    /** The job with this payload has left history, so nothing needs the payload any more. */
     default void payloadReleased(String name) {}
 
     default void accounted(AccountingRecord record) {}

@@ -1,71 +1,200 @@
 package org.millrace.projections;
 
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.millrace.commands.admission.AdmissionOwner;
+import org.millrace.commands.admission.AdmissionState;
+import org.millrace.commands.job.JobOwner;
+import org.millrace.commands.job.state.JobState;
+import org.millrace.commands.node.NodeOwner;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
 import org.millrace.model.error.PbsError;
-import org.millrace.model.error.PbsException;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.TraceLine;
+import org.millrace.projections.config.ConfigListing;
+import org.millrace.projections.job.JobFacts;
+import org.millrace.projections.job.JobListing;
+import org.millrace.projections.job.RunLists;
+import org.millrace.projections.node.NodeIndex;
+import org.millrace.projections.node.NodeListing;
+import org.millrace.projections.query.Viewer;
+import org.millrace.projections.trace.JobTrace;
+import org.millrace.scheduler.SchedulerOwner;
+import org.millrace.scheduler.SchedulerState;
+import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.job.Job;
 import org.millrace.schemas.node.Node;
+import org.millrace.schemas.node.NodeRow;
+import org.millrace.schemas.payload.Payload;
 import org.millrace.schemas.run.Launch;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
 
-/** Everything that can be read about a cluster, built from its owners' events. One thread applies; any may read. */
-@SuppressWarnings("DoNotCallSuggester")
+/**
+ * Everything that can be read about a cluster, built from its owners' events. One thread applies them, each shard's in
+ * order; the result does not depend on how the shards are interleaved. Any thread may read.
+ */
 public final class ReadModel {
-    @SuppressWarnings("unused")
-    public ReadModel(Layout layout, LiveFacts live) {}
+    private final Layout layout;
+    private final LiveFacts live;
+    private final JobFacts jobFacts;
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
-    public void apply(ShardId from, EventRecord record) {
-        throw needsOwners();
+    /** Guards the shards' copies and the job projection. It is held for one event or one look-up at a time. */
+    private final Object lock = new Object();
+
+    private final Replica<AdmissionState> admission = new Replica<>(new AdmissionOwner());
+    private final Map<ShardId, Replica<JobState>> jobShards = new HashMap<>();
+    private final Map<ShardId, Replica<?>> nodeShards = new HashMap<>();
+    private final Map<ShardId, Replica<SchedulerState>> schedulers = new HashMap<>();
+    private final JobProjection jobs = new JobProjection();
+    private NodeIndex nodes = NodeIndex.EMPTY;
+
+    private volatile Snapshot snapshot = Snapshot.EMPTY;
+
+    public ReadModel(Layout layout, LiveFacts live) {
+        this.layout = layout;
+        this.live = live;
+        jobFacts = new JobFacts(layout, live, ZoneId.systemDefault(), this::whyWaiting);
     }
 
     public void listen(Listener listener) {
-        throw needsOwners();
+        listeners.add(listener);
+    }
+
+    /** Refuses an event that is not its shard's next, and then changes nothing. */
+    public void apply(ShardId from, EventRecord record) {
+        List<Consumer<Listener>> news = new ArrayList<>();
+        synchronized (lock) {
+            switch (from.kind()) {
+                case JOBS -> jobs.apply(jobShard(from), record, news);
+                case NODES -> applyToNodes(from, record, news);
+                case ADMISSION, SCHEDULER -> replica(from).apply(record);
+            }
+            snapshot = new Snapshot(admission.config(), jobs.jobs(), nodes, jobs.loads());
+        }
+        news.forEach(listeners::forEach);
     }
 
     public Config config() {
-        throw needsOwners();
+        return snapshot.config();
     }
 
+    /** A copy of the shard's rows, as its events so far have made them. */
     public SortedMap<String, Row> rows(ShardId shard) {
-        throw needsOwners();
+        synchronized (lock) {
+            return replica(shard).rows();
+        }
     }
 
+    /** Looks something up in admission's state. Events wait meanwhile, so it must be quick. */
+    public <T> T admission(Function<AdmissionState, T> lookUp) {
+        synchronized (lock) {
+            return lookUp.apply(admission.own());
+        }
+    }
+
+    /** A bad attribute or criterion is refused at once. The statuses are made as they are read. */
     public Listing query(Query query, Identity caller) {
-        throw needsOwners();
+        Snapshot now = snapshot;
+        Viewer viewer = Viewer.of(caller, now.config());
+        ConfigListing configured = new ConfigListing(viewer, now.loads());
+        return switch (query.kind()) {
+            case JOB -> JobListing.of(now.jobs(), query, viewer, jobFacts);
+            case NODE -> new NodeListing(now.nodes(), now.loads(), viewer, this::ownerOfNode).answer(query);
+            case SERVER -> configured.server(query, layout, live);
+            case QUEUE -> configured.queues(query, now.nodes().tiedQueues());
+            case RESOURCE -> configured.resources(query);
+            case HOOK -> configured.hooks(query);
+        };
     }
 
-    public RunList runsOf(String host) {
-        throw needsOwners();
-    }
-
-    public Optional<Launch> launchOf(String host, RunId run) {
-        throw needsOwners();
-    }
-
-    public List<Node> nodesOf(String host) {
-        throw needsOwners();
-    }
-
-    public List<Node> nodes() {
-        throw needsOwners();
-    }
-
+    /** The story of a job, array or subjob. It can be told even after the job has left history. */
     public List<TraceLine> trace(String jobId, Identity caller, EventLog log) {
-        throw needsOwners();
+        Snapshot now = snapshot;
+        return JobTrace.of(jobId, now.jobs(), Viewer.of(caller, now.config()), jobFacts, log);
     }
 
-    private static PbsException needsOwners() {
-        return PbsError.UNAVAILABLE.exception();
+    /** The runs whose first host this is. */
+    public RunList runsOf(String host) {
+        synchronized (lock) {
+            return jobs.runLists().of(host);
+        }
+    }
+
+    /** Nothing unless the run is on that host's list. Fails with {@code SYSTEM} if its payload is gone. */
+    public Optional<Launch> launchOf(String host, RunId run) {
+        Job job;
+        Config config;
+        synchronized (lock) {
+            if (!jobs.runLists().lists(host, run)) {
+                return Optional.empty();
+            }
+            job = jobs.jobs().find(run.job()).orElseThrow();
+            config = jobShard(layout.shardOf(Address.job(run.job().number()))).config();
+        }
+        Payload payload = live.payload(job.payload())
+                .orElseThrow(
+                        () -> PbsError.SYSTEM.saying("the job's script and environment are not on the payload topic"));
+        return Optional.of(RunLists.launch(job, config, payload));
+    }
+
+    /** In order of creation. */
+    public List<Node> nodesOf(String host) {
+        return snapshot.nodes().on(host).stream().map(NodeRow.NodeEntry::node).toList();
+    }
+
+    /** In order of creation. */
+    public List<Node> nodes() {
+        return snapshot.nodes().all().stream().map(NodeRow.NodeEntry::node).toList();
+    }
+
+    private void applyToNodes(ShardId from, EventRecord record, List<Consumer<Listener>> news) {
+        NodeIndex before = nodes;
+        for (RowChange write : replica(from).apply(record)) {
+            nodes = nodes.following(write);
+        }
+        if (!nodes.equals(before)) {
+            news.add(Listener::nodesChanged);
+        }
+    }
+
+    private Optional<String> whyWaiting(Job job) {
+        synchronized (lock) {
+            return Optional.ofNullable(job.terms().partition())
+                    .map(partition -> schedulers.get(ShardId.scheduler(partition)))
+                    .flatMap(scheduler -> scheduler.own().comment(job.id().parent()));
+        }
+    }
+
+    private String ownerOfNode(String name) {
+        return live.ownerOf(layout.shardOf(Address.node(name)));
+    }
+
+    private Replica<?> replica(ShardId shard) {
+        return switch (shard.kind()) {
+            case ADMISSION -> admission;
+            case JOBS -> jobShard(shard);
+            case NODES -> nodeShards.computeIfAbsent(shard, id -> new Replica<>(new NodeOwner()));
+            case SCHEDULER -> schedulers.computeIfAbsent(shard, id -> new Replica<>(new SchedulerOwner()));
+        };
+    }
+
+    private Replica<JobState> jobShard(ShardId shard) {
+        return jobShards.computeIfAbsent(shard, id -> new Replica<>(new JobOwner()));
     }
 }

@@ -1,0 +1,71 @@
+package org.millrace.projections;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.millrace.commands.job.state.JobState;
+import org.millrace.model.config.Config;
+import org.millrace.model.job.JobId;
+import org.millrace.projections.accounting.Accountant;
+import org.millrace.projections.job.JobChanges;
+import org.millrace.projections.job.JobIndex;
+import org.millrace.projections.job.RunLists;
+import org.millrace.projections.load.LoadCounter;
+import org.millrace.projections.load.Loads;
+import org.millrace.schemas.envelope.CommonEvent;
+import org.millrace.schemas.envelope.EventRecord;
+import org.millrace.schemas.job.Job;
+import org.millrace.schemas.job.JobEvent;
+
+/** Follows the job shards: their jobs and history, the totals, the agents' lists and accounting. */
+final class JobProjection {
+    private final LoadCounter counter = new LoadCounter();
+    private final RunLists runLists = new RunLists();
+    private final Accountant accountant = new Accountant();
+    private JobIndex jobs = JobIndex.EMPTY;
+
+    /** Applies the event to the shard's copy too, and adds to {@code news} what listeners are to hear. */
+    void apply(Replica<JobState> shard, EventRecord record, List<Consumer<Listener>> news) {
+        JobChanges changes = new JobChanges(jobs);
+        changes.remember(record, shard.own());
+        shard.apply(record).forEach(changes::follow);
+        JobIndex before = jobs;
+        jobs = changes.jobs();
+
+        Config config = shard.config();
+        for (JobId id : changes.touched()) {
+            jobs.find(id).ifPresent(job -> {
+                counter.update(job, config.resources(), record.at());
+                relist(job, config, news);
+            });
+            news.add(listener -> listener.jobChanged(id));
+        }
+        if (record.event() instanceof JobEvent.Purged purged) {
+            news.add(listener -> listener.payloadReleased(purged.payload()));
+        } else if (record.event() instanceof JobEvent.OfJob event) {
+            jobs.find(event.job())
+                    .ifPresent(after -> accountant
+                            .recordsOf(
+                                    event, record.at(), before.find(event.job()).orElse(after), after, config)
+                            .forEach(line -> news.add(listener -> listener.accounted(line))));
+        } else if (record.event() instanceof CommonEvent.Configured) {
+            // A queue's kill_delay is part of its runs' listing.
+            runLists.jobs().forEach(id -> shard.own().find(id).ifPresent(job -> relist(job, config, news)));
+        }
+    }
+
+    JobIndex jobs() {
+        return jobs;
+    }
+
+    Loads loads() {
+        return counter.loads();
+    }
+
+    RunLists runLists() {
+        return runLists;
+    }
+
+    private void relist(Job job, Config config, List<Consumer<Listener>> news) {
+        runLists.update(job, config).ifPresent(host -> news.add(listener -> listener.runsChanged(host)));
+    }
+}

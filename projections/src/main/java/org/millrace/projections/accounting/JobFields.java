@@ -1,0 +1,106 @@
+package org.millrace.projections.accounting;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.millrace.model.attribute.AttributeTable;
+import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.model.resource.ResourceDef;
+import org.millrace.model.resource.ValueType;
+import org.millrace.projections.job.ResourcesUsed;
+import org.millrace.schemas.job.Job;
+import org.millrace.schemas.job.JobSpec;
+import org.millrace.schemas.job.Run;
+import org.millrace.schemas.run.Usage;
+import org.millrace.schemas.scheduler.Allocation;
+
+/** The fields of a job's records, in PBS's order. */
+final class JobFields {
+    private JobFields() {}
+
+    static Fields queued(Job job) {
+        Fields fields = identity(job);
+        job.spec().attribute(Job.DEPEND).ifPresent(depend -> fields.add("depend", depend));
+        return withRequest(fields, job);
+    }
+
+    static Fields started(Job job, ResourceCatalog catalog) {
+        SortedMap<String, String> assigned = new TreeMap<>();
+        job.run().map(Run::allocation).ifPresent(allocation -> {
+            for (Allocation.Share share : allocation.shares()) {
+                for (Allocation.Amount amount : share.amounts()) {
+                    assigned.computeIfAbsent(amount.resource(), name -> total(allocation, name, catalog));
+                }
+            }
+        });
+        return running(job).addAll("resource_assigned", assigned);
+    }
+
+    static Fields altered(Job job, List<String> names) {
+        Fields fields = new Fields();
+        for (String name : names) {
+            String value = name.startsWith("Resource_List.")
+                    ? job.request().resources().get(AttributeTable.partOf(name))
+                    : job.spec().attributes().get(name);
+            fields.add(name, value == null ? "UNSET" : value);
+        }
+        return fields;
+    }
+
+    static Fields ended(Job job, Instant at, @Nullable Integer exitStatus, Usage usage) {
+        Fields fields = running(job).add("session", usage.sessionId()).add("end", at);
+        if (exitStatus != null) {
+            fields.add("Exit_status", exitStatus);
+        }
+        if (job.run().isPresent()) {
+            fields.addAll("resources_used", ResourcesUsed.of(job, usage));
+        }
+        return fields.add("run_count", job.progress().runCount());
+    }
+
+    /** A part of a run during which it held the same nodes. */
+    static Fields stretch(Job job, long session, Map<String, String> used) {
+        return running(job)
+                .add("session", session)
+                .add("run_count", job.progress().runCount())
+                .addAll("resources_used", used);
+    }
+
+    private static Fields running(Job job) {
+        return withRequest(identity(job).add("start", job.progress().startedAt()), job);
+    }
+
+    private static Fields identity(Job job) {
+        JobSpec spec = job.spec();
+        Fields fields = new Fields().add("user", job.owner().user()).add("group", spec.group(job.owner()));
+        spec.attribute("Account_Name").ifPresent(account -> fields.addQuoted("account", account));
+        return fields.add("project", spec.project())
+                .add("jobname", spec.attribute("Job_Name").orElse("STDIN"))
+                .add("queue", spec.queue())
+                .add("ctime", job.times().created())
+                .add("qtime", job.times().queued())
+                .add("etime", job.times().eligible());
+    }
+
+    private static Fields withRequest(Fields fields, Job job) {
+        if (job.id().isArrayParent()) {
+            job.spec().attribute(Job.INDICES).ifPresent(indices -> fields.add("array_indices", indices));
+        }
+        job.run()
+                .map(Run::allocation)
+                .ifPresent(allocation ->
+                        fields.add("exec_host", allocation.execHost()).add("exec_vnode", allocation.execVnode()));
+        return fields.addAll("Resource_List", job.request().resources());
+    }
+
+    private static String total(Allocation allocation, String resource, ResourceCatalog catalog) {
+        ValueType type = catalog.find(resource)
+                .map(ResourceDef::type)
+                .filter(ValueType::isNumeric)
+                .orElse(ValueType.LONG);
+        return type.format(allocation.total(resource, allocation.slots()));
+    }
+}

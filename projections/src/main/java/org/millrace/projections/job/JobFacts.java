@@ -1,0 +1,16 @@
+package org.millrace.projections.job;
+
+import java.time.ZoneId;
+import java.util.Optional;
+import java.util.function.Function;
+import org.millrace.projections.LiveFacts;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.job.Job;
+
+/**
+ * What a job's status needs from outside its own shard.
+ *
+ * @param zone for the times in comments
+ * @param whyWaiting asks the job's scheduler
+ */
+public record JobFacts(Layout layout, LiveFacts live, ZoneId zone, Function<Job, Optional<String>> whyWaiting) {}

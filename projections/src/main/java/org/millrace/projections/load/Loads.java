@@ -1,0 +1,28 @@
+package org.millrace.projections.load;
+
+import java.util.function.UnaryOperator;
+import org.pcollections.TreePMap;
+
+/** What jobs add up to at one moment: in all, in each queue and on each vnode. */
+public record Loads(QueueLoad overall, TreePMap<String, QueueLoad> queues, TreePMap<String, NodeLoad> vnodes) {
+    public static final Loads NONE = new Loads(QueueLoad.NONE, TreePMap.empty(), TreePMap.empty());
+
+    public QueueLoad ofQueue(String name) {
+        return queues.getOrDefault(name, QueueLoad.NONE);
+    }
+
+    public NodeLoad ofVnode(String name) {
+        return vnodes.getOrDefault(name, NodeLoad.NONE);
+    }
+
+    Loads counting(Footprint job, int sign) {
+        return new Loads(
+                overall.plus(job, sign),
+                queues.plus(job.queue(), ofQueue(job.queue()).plus(job, sign)),
+                vnodes);
+    }
+
+    Loads changing(String vnode, UnaryOperator<NodeLoad> change) {
+        return new Loads(overall, queues, vnodes.plus(vnode, change.apply(ofVnode(vnode))));
+    }
+}

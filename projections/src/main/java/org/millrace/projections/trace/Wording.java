@@ -1,0 +1,150 @@
+package org.millrace.projections.trace;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.millrace.model.job.IndexSet;
+import org.millrace.model.job.JobId;
+import org.millrace.projections.job.ResourcesUsed;
+import org.millrace.scheduler.WaitComments;
+import org.millrace.schemas.envelope.Event;
+import org.millrace.schemas.envelope.EventRecord;
+import org.millrace.schemas.job.JobEnd;
+import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.job.JobSpec;
+import org.millrace.schemas.job.Link;
+import org.millrace.schemas.run.Notice;
+import org.millrace.schemas.run.Usage;
+import org.millrace.schemas.scheduler.SchedulerEvent;
+
+/** Puts events into words: PBS's own where it has some, else words made from the event's name and components. */
+final class Wording {
+    private static final Map<Class<?>, BiFunction<Event, String, List<String>>> KNOWN = Map.ofEntries(
+            line(JobEvent.Created.class, (event, by) -> queued(event)),
+            line(
+                    JobEvent.Altered.class,
+                    (event, by) -> "Job Modified" + by + ": " + String.join(", ", event.changed())),
+            line(
+                    JobEvent.Moved.class,
+                    (event, by) -> "Job moved to " + event.terms().spec().queue() + by),
+            line(JobEvent.Held.class, (event, by) -> noted("Holds " + event.types() + " set" + by, event.reason())),
+            line(JobEvent.Released.class, (event, by) -> "Holds " + event.types() + " released" + by),
+            line(JobEvent.Started.class, Wording::started),
+            line(JobEvent.NoticePosted.class, (event, by) -> notice(event.notice()) + by),
+            line(
+                    JobEvent.NodesReleased.class,
+                    (event, by) -> "Nodes released" + by + ", keeping exec_vnode "
+                            + event.kept().execVnode()),
+            line(JobEvent.RerunRequested.class, (event, by) -> "Job Rerun" + by),
+            line(
+                    JobEvent.DeletionRequested.class,
+                    (event, by) -> "Job to be deleted at request of "
+                            + event.deletion().by()),
+            line(JobEvent.Purged.class, (event, by) -> "Job removed from history" + by),
+            line(SchedulerEvent.Offered.class, (event, by) -> "Considering job to run"),
+            line(SchedulerEvent.Withdrawn.class, (event, by) -> "Job no longer considered"),
+            line(SchedulerEvent.Explained.class, (event, by) -> WaitComments.of(event.reason())),
+            line(SchedulerEvent.Denied.class, (event, by) -> WaitComments.of(event.reason())),
+            line(
+                    SchedulerEvent.Allocated.class,
+                    (event, by) -> "Resources set aside on "
+                            + event.holding().allocation().execVnode()),
+            lines(
+                    JobEvent.Requeued.class,
+                    (event, by) ->
+                            List.of(exit(event.exitStatus(), event.usage()), noted("Job requeued", event.note()))),
+            lines(JobEvent.Finished.class, (event, by) -> finished(event)));
+
+    private Wording() {}
+
+    static List<String> of(EventRecord record) {
+        String by = record.by() == null ? "" : " at request of " + record.by();
+        return KNOWN.getOrDefault(record.event().getClass(), Wording::general).apply(record.event(), by);
+    }
+
+    private static String queued(JobEvent.Created event) {
+        JobSpec spec = event.terms().spec();
+        return "Job Queued at request of " + event.owner() + ", owner = " + event.owner() + ", job name = "
+                + spec.attribute("Job_Name").orElse("STDIN") + ", queue = " + spec.queue();
+    }
+
+    private static String started(JobEvent.Started event, String by) {
+        return "Job Run" + (event.forced() && !by.isEmpty() ? by : " at request of Scheduler") + " on exec_vnode "
+                + event.allocation().execVnode();
+    }
+
+    /** A message's text is for the job's own output, which others cannot read. */
+    private static String notice(Notice notice) {
+        return notice.kind() == Notice.Kind.SIGNAL ? "job signaled with " + notice.text() : "Message sent to job";
+    }
+
+    private static List<String> finished(JobEvent.Finished event) {
+        JobEnd end = event.end();
+        String outcome = noted(
+                switch (end.cause()) {
+                    case EXITED -> "Job finished";
+                    case DELETED -> "Job deleted";
+                    case ABORTED -> "Aborted by PBS Server";
+                    case LOST -> "Job lost";
+                },
+                end.note());
+        Integer status = end.exitStatus();
+        if (status == null) {
+            return List.of(outcome);
+        }
+        return List.of(event.job().isArrayParent() ? "Exit_status=" + status : exit(status, end.usage()), outcome);
+    }
+
+    private static String exit(int status, Usage usage) {
+        return ResourcesUsed.of(usage).entrySet().stream()
+                .map(used -> " resources_used." + used.getKey() + "=" + used.getValue())
+                .collect(Collectors.joining("", "Exit_status=" + status, ""));
+    }
+
+    private static String noted(String text, String note) {
+        return note.isEmpty() ? text : text + ": " + note;
+    }
+
+    private static List<String> general(Event event, String by) {
+        String words = String.join(
+                " ", StringUtils.splitByCharacterTypeCamelCase(event.getClass().getSimpleName()));
+        StringJoiner details = new StringJoiner(" ");
+        Components.of(event).forEach((name, value) -> {
+            if (!name.equals("job")) {
+                brief(value).ifPresent(text -> details.add(name + "=" + text));
+            }
+        });
+        return List.of(noted(StringUtils.capitalize(words.toLowerCase(Locale.ROOT)) + by, details.toString()));
+    }
+
+    /** Nested records are left out: they are long, and may hold what the caller is not to see. */
+    private static Optional<String> brief(Object value) {
+        if (value instanceof List<?> list) {
+            return Optional.of(
+                            list.stream().flatMap(item -> brief(item).stream()).collect(Collectors.joining(",")))
+                    .filter(text -> !text.isEmpty());
+        }
+        if (value instanceof Link link) {
+            return Optional.of(link.type().word() + ":" + link.other());
+        }
+        boolean nested = value instanceof Record || value instanceof Map || value instanceof byte[];
+        return nested && !(value instanceof JobId || value instanceof IndexSet)
+                ? Optional.empty()
+                : Optional.of(value.toString());
+    }
+
+    private static <E extends Event> Map.Entry<Class<?>, BiFunction<Event, String, List<String>>> line(
+            Class<E> type, BiFunction<E, String, String> words) {
+        return lines(type, words.andThen(List::of));
+    }
+
+    private static <E extends Event> Map.Entry<Class<?>, BiFunction<Event, String, List<String>>> lines(
+            Class<E> type, BiFunction<E, String, List<String>> words) {
+        return Map.entry(type, (event, by) -> words.apply(type.cast(event), by));
+    }
+}
