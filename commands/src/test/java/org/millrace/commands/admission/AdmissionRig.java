@@ -1,32 +1,30 @@
 package org.millrace.commands.admission;
 
-import org.millrace.schemas.envelope.Layout;
-
 import java.util.Arrays;
-import org.millrace.model.config.ConfigObject;
-import org.millrace.model.access.Identity;
-import org.millrace.schemas.job.JobCommand;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.millrace.model.config.ObjectKind;
 import java.util.Objects;
-import org.millrace.owner.Outcome;
-import java.util.regex.Pattern;
-import org.millrace.model.config.Setting;
-import org.millrace.schemas.envelope.ShardId;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.millrace.model.config.Verb;
-
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.access.Identity;
+import org.millrace.model.config.ConfigObject;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.config.Setting;
 import org.millrace.model.config.Setting.Operation;
+import org.millrace.model.config.Verb;
+import org.millrace.owner.Outcome;
 import org.millrace.schemas.admission.AdmissionCommand.Initialize;
 import org.millrace.schemas.admission.AdmissionCommand.Manage;
 import org.millrace.schemas.admission.AdmissionCommand.Recount;
 import org.millrace.schemas.admission.AdmissionCommand.Review;
 import org.millrace.schemas.admission.AdmissionCommand.Submit;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobCommand.Create;
 import org.millrace.schemas.job.JobCommand.Revise;
 
@@ -88,9 +86,15 @@ public final class AdmissionRig extends ShardRig<AdmissionState> {
 
     /** @param options attributes, and resources written {@code -l NAME=VALUE} */
     public Create qsub(Identity owner, String... options) {
-        String[] attributes = Arrays.stream(options).filter(option -> !option.startsWith("-l ")).toArray(String[]::new);
-        String[] resources = Arrays.stream(options).filter(option -> option.startsWith("-l ")).map(option -> option.substring(3)).toArray(String[]::new);
-        Submit submit = new Submit(pairs(attributes), List.of(pairs(resources)), "/home/" + owner.user(), owner.user() + "/script");
+        String[] attributes = Arrays.stream(options)
+                .filter(option -> !option.startsWith("-l "))
+                .toArray(String[]::new);
+        String[] resources = Arrays.stream(options)
+                .filter(option -> option.startsWith("-l "))
+                .map(option -> option.substring(3))
+                .toArray(String[]::new);
+        Submit submit = new Submit(
+                pairs(attributes), List.of(pairs(resources)), "/home/" + owner.user(), owner.user() + "/script");
         return only(Create.class, ask(owner, submit));
     }
 

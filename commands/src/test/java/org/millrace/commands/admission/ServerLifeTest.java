@@ -1,15 +1,5 @@
 package org.millrace.commands.admission;
 
-import org.millrace.schemas.admission.AdmissionEvent;
-import org.millrace.schemas.envelope.Answer;
-import org.millrace.schemas.envelope.EventRecord;
-import org.millrace.model.access.Identity;
-import java.util.List;
-import org.millrace.owner.Outcome;
-import org.millrace.model.error.PbsError;
-import org.millrace.model.access.Role;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.millrace.commands.admission.ShardRig.ALICE;
 import static org.millrace.commands.admission.ShardRig.BOB;
@@ -17,8 +7,17 @@ import static org.millrace.commands.admission.ShardRig.ROOT;
 import static org.millrace.commands.admission.ShardRig.answers;
 import static org.millrace.commands.admission.ShardRig.refused;
 
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.millrace.model.access.Identity;
+import org.millrace.model.access.Role;
+import org.millrace.model.error.PbsError;
+import org.millrace.owner.Outcome;
 import org.millrace.schemas.admission.AdmissionCommand.Initialize;
 import org.millrace.schemas.admission.AdmissionCommand.Terminate;
+import org.millrace.schemas.admission.AdmissionEvent;
+import org.millrace.schemas.envelope.Answer;
+import org.millrace.schemas.envelope.EventRecord;
 
 class ServerLifeTest {
     private final AdmissionRig cluster = AdmissionRig.startedBy(ROOT);
@@ -68,7 +67,8 @@ class ServerLifeTest {
 
         assertThat(personal.qsub(ALICE).owner()).isEqualTo(ALICE);
         assertThat(personal.config().roleOf(ALICE)).isEqualTo(Role.MANAGER);
-        assertThat(refused(PbsError.BAD_USER, () -> personal.qsub(BOB)).advice()).contains("started by alice");
+        assertThat(refused(PbsError.BAD_USER, () -> personal.qsub(BOB)).advice())
+                .contains("started by alice");
         refused(PbsError.BAD_USER, () -> personal.qsub(ROOT));
     }
 

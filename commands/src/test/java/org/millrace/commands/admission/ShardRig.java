@@ -1,32 +1,31 @@
 package org.millrace.commands.admission;
 
-import org.millrace.schemas.envelope.Answer;
-import java.util.ArrayList;
-import org.millrace.schemas.envelope.Command;
-import org.millrace.schemas.envelope.CommandRecord;
-import org.millrace.schemas.envelope.CommonCommand;
-import org.millrace.model.config.Config;
-import java.time.Duration;
-import org.millrace.schemas.envelope.EventRecord;
-import org.millrace.model.access.Identity;
-import java.time.Instant;
-import org.millrace.schemas.envelope.Layout;
-import java.util.List;
-import org.millrace.owner.MemoryShard;
-import org.millrace.owner.table.MemoryStore;
-import org.millrace.schemas.envelope.Origin;
-import org.millrace.owner.Outcome;
-import org.millrace.owner.Owner;
-import org.millrace.model.error.PbsError;
-import org.millrace.model.error.PbsException;
-import org.millrace.schemas.envelope.ShardId;
-import org.millrace.owner.ShardState;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.access.Identity;
+import org.millrace.model.config.Config;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.owner.MemoryShard;
+import org.millrace.owner.Outcome;
+import org.millrace.owner.Owner;
+import org.millrace.owner.ShardState;
+import org.millrace.owner.table.MemoryStore;
+import org.millrace.schemas.envelope.Answer;
+import org.millrace.schemas.envelope.Command;
+import org.millrace.schemas.envelope.CommandRecord;
+import org.millrace.schemas.envelope.CommonCommand;
 import org.millrace.schemas.envelope.CommonEvent.Answered;
+import org.millrace.schemas.envelope.EventRecord;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.Origin;
+import org.millrace.schemas.envelope.ShardId;
 
 /** One shard with a clock and a log. A refusal is thrown, as a client would see it, and a dead letter fails the test. */
 public class ShardRig<S> {
@@ -48,12 +47,18 @@ public class ShardRig<S> {
     public static PbsException refused(PbsError error, Runnable request) {
         PbsException refusal = catchThrowableOfType(PbsException.class, request::run);
         assertThat(refusal).as("a refusal with %s", error).isNotNull();
-        assertThat(refusal.error()).as(refusal.getMessage() + ": " + refusal.advice()).isEqualTo(error);
+        assertThat(refusal.error())
+                .as(refusal.getMessage() + ": " + refusal.advice())
+                .isEqualTo(error);
         return refusal;
     }
 
     public static <C> List<C> sent(Class<C> type, Outcome outcome) {
-        return outcome.messages().stream().map(message -> message.record().command()).filter(type::isInstance).map(type::cast).toList();
+        return outcome.messages().stream()
+                .map(message -> message.record().command())
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
     }
 
     public static <C> C only(Class<C> type, Outcome outcome) {

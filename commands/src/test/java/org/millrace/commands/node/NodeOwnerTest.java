@@ -1,26 +1,5 @@
 package org.millrace.commands.node;
 
-import org.millrace.schemas.envelope.Address;
-import org.millrace.commands.admission.AdmissionRig;
-import org.junit.jupiter.api.AfterEach;
-import org.millrace.schemas.envelope.Answer;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.util.HashMap;
-import org.millrace.schemas.run.HostReport;
-import java.util.stream.IntStream;
-import org.millrace.schemas.envelope.Layout;
-import java.util.List;
-import java.util.Map;
-import org.millrace.schemas.node.Node;
-import org.millrace.owner.Outcome;
-import org.millrace.model.error.PbsError;
-import org.millrace.schemas.envelope.ShardId;
-import org.millrace.commands.admission.ShardRig;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.millrace.model.config.Verb;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.millrace.commands.admission.ShardRig.ALICE;
 import static org.millrace.commands.admission.ShardRig.ROOT;
@@ -29,13 +8,33 @@ import static org.millrace.commands.admission.ShardRig.only;
 import static org.millrace.commands.admission.ShardRig.refused;
 import static org.millrace.commands.admission.ShardRig.sent;
 
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.millrace.commands.admission.AdmissionRig;
+import org.millrace.commands.admission.ShardRig;
+import org.millrace.model.config.Verb;
+import org.millrace.model.error.PbsError;
+import org.millrace.owner.Outcome;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.CommonCommand.Configure;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeCommand.AgentHeard;
 import org.millrace.schemas.node.NodeCommand.AgentSilent;
 import org.millrace.schemas.node.NodeCommand.ManageNode;
 import org.millrace.schemas.node.NodeCommand.NodeGivenUp;
+import org.millrace.schemas.run.HostReport;
 import org.millrace.schemas.scheduler.SchedulerCommand.FailNode;
 import org.millrace.schemas.scheduler.SchedulerCommand.GiveUpNode;
 import org.millrace.schemas.scheduler.SchedulerCommand.UpdateNode;
@@ -75,8 +74,10 @@ class NodeOwnerTest {
     @Test
     void nothingNewLeavesNoEvent() {
         assertThat(shard.tell(joining("n1")).events()).isEmpty();
-        assertThat(shard.tell(new AgentHeard("n9", report("n9", "4"), false)).events()).isEmpty();
-        assertThat(shard.tell(new AgentHeard("n1", report("other", "64"), true)).events()).isEmpty();
+        assertThat(shard.tell(new AgentHeard("n9", report("n9", "4"), false)).events())
+                .isEmpty();
+        assertThat(shard.tell(new AgentHeard("n1", report("other", "64"), true)).events())
+                .isEmpty();
         assertThat(shard.tell(new AgentSilent("n9")).events()).isEmpty();
     }
 
@@ -85,7 +86,10 @@ class NodeOwnerTest {
         Map<ShardId, ShardRig<NodeState>> shards = new HashMap<>();
         List<Long> serials = IntStream.rangeClosed(1, 12)
                 .mapToObj(number -> "n" + number)
-                .map(name -> shards.computeIfAbsent(Layout.DEFAULT.shardOf(Address.node(name)), id -> new ShardRig<>(new NodeOwner(), id, Layout.DEFAULT)).tell(joining(name)))
+                .map(name -> shards.computeIfAbsent(
+                                Layout.DEFAULT.shardOf(Address.node(name)),
+                                id -> new ShardRig<>(new NodeOwner(), id, Layout.DEFAULT))
+                        .tell(joining(name)))
                 .map(outcome -> only(UpdateNode.class, outcome).node().serial())
                 .toList();
 
@@ -98,7 +102,9 @@ class NodeOwnerTest {
         shard.after(Duration.ofMillis(1));
         shard.tell(joining("n0"));
 
-        assertThat(Stream.of("n1", "a", "n0").map(name -> node(name).serial()).toList()).isSorted().doesNotHaveDuplicates();
+        assertThat(Stream.of("n1", "a", "n0").map(name -> node(name).serial()).toList())
+                .isSorted()
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -114,7 +120,9 @@ class NodeOwnerTest {
 
     @Test
     void furtherVnodesOfAHostDoNotRepeatItsCpus() {
-        shard.ask(ROOT, new ManageNode(Verb.CREATE, "gpu", AdmissionRig.settings("Mom=n1", "resources_available.ngpus=2")));
+        shard.ask(
+                ROOT,
+                new ManageNode(Verb.CREATE, "gpu", AdmissionRig.settings("Mom=n1", "resources_available.ngpus=2")));
         shard.ask(ROOT, new ManageNode(Verb.CREATE, "n1[0]", List.of()));
         assertThat(node("gpu").up()).isFalse();
 
@@ -146,10 +154,17 @@ class NodeOwnerTest {
 
     @ParameterizedTest
     @CsvSource({
-        "n1, resources_available.ncpus=several, BAD_VALUE", "n1, resources_available.ncpus-=5, BAD_VALUE",
-        "n1, resources_available.colour=red, UNKNOWN_RESOURCE", "n1, resources_available.vnode=n2, READ_ONLY",
-        "n1, Mom=n2, READ_ONLY", "n1, owning_server_info=x, READ_ONLY", "n1, state=down, BAD_VALUE",
-        "n1, sharing=always, BAD_VALUE", "n1, queue=nowhere, UNKNOWN_QUEUE", "n9, comment=x, UNKNOWN_NODE"})
+        "n1, resources_available.ncpus=several, BAD_VALUE",
+        "n1, resources_available.ncpus-=5, BAD_VALUE",
+        "n1, resources_available.colour=red, UNKNOWN_RESOURCE",
+        "n1, resources_available.vnode=n2, READ_ONLY",
+        "n1, Mom=n2, READ_ONLY",
+        "n1, owning_server_info=x, READ_ONLY",
+        "n1, state=down, BAD_VALUE",
+        "n1, sharing=always, BAD_VALUE",
+        "n1, queue=nowhere, UNKNOWN_QUEUE",
+        "n9, comment=x, UNKNOWN_NODE"
+    })
     void refusesAndChangesNothing(String name, String setting, PbsError error) {
         Node before = node("n1");
 
@@ -160,7 +175,9 @@ class NodeOwnerTest {
 
     @Test
     void printedNodeLoadsAgain() {
-        assertThat(set("n1", "Mom=n1", "resources_available.host=n1", "state=free").messages()).isEmpty();
+        assertThat(set("n1", "Mom=n1", "resources_available.host=n1", "state=free")
+                        .messages())
+                .isEmpty();
         refused(PbsError.NODE_EXISTS, () -> shard.ask(ROOT, new ManageNode(Verb.CREATE, "n1", List.of())));
         refused(PbsError.INVALID_NAME, () -> shard.ask(ROOT, new ManageNode(Verb.CREATE, "a:b", List.of())));
     }
@@ -175,12 +192,17 @@ class NodeOwnerTest {
 
         assertThat(node("n1").offline()).isTrue();
         refused(PbsError.UNAUTHORIZED, () -> shard.ask(ALICE, new ManageNode(Verb.DELETE, "n1", List.of())));
-        refused(PbsError.UNAUTHORIZED, () -> shard.ask(ALICE, new ManageNode(Verb.SET, "n1", AdmissionRig.settings("queue=workq"))));
+        refused(
+                PbsError.UNAUTHORIZED,
+                () -> shard.ask(ALICE, new ManageNode(Verb.SET, "n1", AdmissionRig.settings("queue=workq"))));
     }
 
     @Test
     void silentNodeGoesDownAndFailsOnceAfterTheWait() {
-        assertThat(only(UpdateNode.class, shard.tell(new AgentSilent("n1"))).node().up()).isFalse();
+        assertThat(only(UpdateNode.class, shard.tell(new AgentSilent("n1")))
+                        .node()
+                        .up())
+                .isFalse();
         assertThat(shard.after(Duration.ofSeconds(309)).messages()).isEmpty();
         assertThat(shard.tell(new AgentSilent("n1")).events()).isEmpty();
         set("n1", "comment=changing it does not restart the wait");
@@ -236,7 +258,12 @@ class NodeOwnerTest {
         configure("create resource rack", "flag=h");
         configure("create resource slots", "flag=h");
         configure("create resource tag", "flag=h");
-        set("n1", "resources_available.rack=left", "resources_available.slots=07", "resources_available.tag=x", "queue=workq");
+        set(
+                "n1",
+                "resources_available.rack=left",
+                "resources_available.slots=07",
+                "resources_available.tag=x",
+                "queue=workq");
 
         configure("set resource rack", "type=long");
         configure("set resource slots", "type=long");

@@ -60,6 +60,9 @@ public final class AttributeTable {
 
     /** Like {@link #find}, but refuses an unknown name and suggests the nearest. */
     public AttributeDef require(String name) {
+        if (name.length() > Allowed.USUAL_LENGTH || !Allowed.isOneLine(name)) {
+            throw PbsError.UNDEFINED_ATTRIBUTE.about(Allowed.quoted(name));
+        }
         return find(name).orElseThrow(() -> unknown(baseOf(name)));
     }
 
@@ -113,7 +116,7 @@ public final class AttributeTable {
         String advice = "Millrace acts on no " + noun + " attribute " + Allowed.quoted(name);
         String suggestion = Spelling.suggestion(name, names());
         return PbsError.UNDEFINED_ATTRIBUTE
-                .about(Allowed.isOneLine(name) ? name : Allowed.quoted(name))
+                .about(name)
                 .advising(advice + "; " + (suggestion.isEmpty() ? "docs/reference.md lists them all" : suggestion));
     }
 }

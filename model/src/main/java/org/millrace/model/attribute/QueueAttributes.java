@@ -81,6 +81,16 @@ final class QueueAttributes {
                     .in(ROUTE)
                     .taking(Forms.QUEUES)
                     .means("The queues that a job is offered to, in order."),
+            flag("route_held_jobs")
+                    .setBy(OPERATOR)
+                    .in(ROUTE)
+                    .taking(Allowed.oneOf("True"))
+                    .means("Held jobs are always routed."),
+            flag("route_waiting_jobs")
+                    .setBy(OPERATOR)
+                    .in(ROUTE)
+                    .taking(Allowed.oneOf("True"))
+                    .means("Jobs with a later start time are always routed."),
             number("route_retry_time")
                     .setBy(OPERATOR)
                     .in(ROUTE)

@@ -57,6 +57,10 @@ final class ServerAttributes {
                     .means("The most that a job may ask for, where its queue sets no maximum."),
             resources("resources_assigned").means("What running jobs hold."),
             text("comment").setBy(OPERATOR).means("A note for users."),
+            flag("flatuid")
+                    .setBy(MANAGER)
+                    .byDefault("False")
+                    .means("Whether users may act on their jobs from any host, not only the one they submitted from."),
             number("node_fail_requeue")
                     .setBy(OPERATOR)
                     .byDefault("310")

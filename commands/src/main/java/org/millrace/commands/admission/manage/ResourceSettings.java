@@ -1,8 +1,6 @@
 package org.millrace.commands.admission.manage;
 
 import java.util.Map;
-import org.millrace.model.request.RequestDefaults;
-
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -10,6 +8,7 @@ import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.QueueDefaults;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.request.RequestDefaults;
 import org.millrace.model.request.Requests;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
@@ -42,6 +41,10 @@ final class ResourceSettings {
         }
         if (LAYOUTS.contains(resource.name()) && !attribute.equals("resources_default")) {
             return Optional.of(resource.name() + " is not an amount; use nodect or ncpus");
+        }
+        if (attribute.equals("resources_available") && !resource.isConsumable()) {
+            return Optional.of(
+                    resource.name() + " is not consumed, so it cannot run out; to bound it, set resources_max");
         }
         if (attribute.endsWith("_res") && !resource.type().isNumeric()) {
             return Optional.of("only a resource that is a number can be limited");

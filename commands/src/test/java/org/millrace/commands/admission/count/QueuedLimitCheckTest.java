@@ -1,29 +1,28 @@
 package org.millrace.commands.admission.count;
 
-import org.millrace.commands.admission.AdmissionRig;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.millrace.model.job.JobId;
-import java.util.List;
-import java.util.Optional;
-import org.millrace.model.error.PbsError;
-import org.millrace.model.config.QueuedLimits;
-import org.millrace.schemas.admission.Tally;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.millrace.commands.admission.ShardRig.ALICE;
 import static org.millrace.commands.admission.ShardRig.BOB;
 import static org.millrace.commands.admission.ShardRig.ROOT;
 import static org.millrace.commands.admission.ShardRig.refused;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.millrace.commands.admission.AdmissionRig;
+import org.millrace.model.config.QueuedLimits;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.job.JobId;
 import org.millrace.schemas.admission.AdmissionCommand.Recount;
+import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.job.JobCommand.Create;
 
 class QueuedLimitCheckTest {
@@ -49,7 +48,8 @@ class QueuedLimitCheckTest {
         cluster.restart();
 
         assertThat(QueuedLimits.anySet(cluster.config())).isTrue();
-        assertThat(refused(PbsError.of(code), () -> cluster.qsub(ALICE, "-l mem=1gb"))).hasMessage(words);
+        assertThat(refused(PbsError.of(code), () -> cluster.qsub(ALICE, "-l mem=1gb")))
+                .hasMessage(words);
         cluster.finish(first);
         assertThat(cluster.qsub(ALICE, "-l mem=1gb").job()).isEqualTo(JobId.of(1));
     }
@@ -58,7 +58,11 @@ class QueuedLimitCheckTest {
     void ownLimitReplacesTheGenericOne() {
         cluster.qmgr("set server", "max_queued=[u:PBS_GENERIC=1]", "max_queued+=[u:bob=3]");
 
-        assertThat(cluster.qsub(BOB, "array_indices_submitted=1-3").counted().all().jobs()).isEqualTo(3);
+        assertThat(cluster.qsub(BOB, "array_indices_submitted=1-3")
+                        .counted()
+                        .all()
+                        .jobs())
+                .isEqualTo(3);
         refused(PbsError.ENTITY_COUNT_LIMIT, () -> cluster.qsub(ALICE, "array_indices_submitted=1-2"));
     }
 
@@ -67,7 +71,8 @@ class QueuedLimitCheckTest {
         cluster.qmgr("set server", "queued_jobs_threshold=[u:alice=1]");
         Tally counted = cluster.qsub(ALICE).counted();
 
-        cluster.tell(new Recount(List.of(new Tally(counted.holder(), Tally.Count.ZERO, counted.waiting().times(-1)))));
+        cluster.tell(new Recount(List.of(
+                new Tally(counted.holder(), Tally.Count.ZERO, counted.waiting().times(-1)))));
 
         assertThat(cluster.qsub(ALICE).job()).isEqualTo(JobId.of(1));
     }
@@ -79,7 +84,8 @@ class QueuedLimitCheckTest {
         cluster.qmgr("set server", "max_queued_res.ncpus=[u:alice=2]", "max_queued=[u:alice=0]");
 
         refused(PbsError.ENTITY_RESOURCE_LIMIT, () -> cluster.qalter(ALICE, job, "Resource_List.ncpus=9"));
-        assertThat(cluster.qalter(ALICE, job, "Resource_List.ncpus=4").counted()).hasSize(1);
+        assertThat(cluster.qalter(ALICE, job, "Resource_List.ncpus=4").counted())
+                .hasSize(1);
         assertThat(cluster.qmove(ALICE, job, "other").counted()).hasSize(2);
     }
 
@@ -98,7 +104,8 @@ class QueuedLimitCheckTest {
         limited.qmgr("set server", "max_queued=[u:alice=10]");
         Deque<Create> live = new ArrayDeque<>();
         for (int size : sizes) {
-            long unfinished = live.stream().mapToLong(job -> job.counted().all().jobs()).sum();
+            long unfinished =
+                    live.stream().mapToLong(job -> job.counted().all().jobs()).sum();
             assertThat(limited.state().counts().inCluster().jobs()).isEqualTo(unfinished);
             String indices = "array_indices_submitted=1-" + size;
             if (size == 0) {

@@ -1,15 +1,14 @@
 package org.millrace.commands.admission.job;
 
-import org.millrace.commands.admission.AdmissionRig;
-import java.util.Map;
-import org.millrace.model.error.PbsError;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.millrace.commands.admission.ShardRig.ALICE;
 import static org.millrace.commands.admission.ShardRig.ROOT;
 import static org.millrace.commands.admission.ShardRig.refused;
 
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.millrace.commands.admission.AdmissionRig;
+import org.millrace.model.error.PbsError;
 import org.millrace.schemas.job.JobCommand.Create;
 import org.millrace.schemas.job.JobCommand.Revise;
 
@@ -36,7 +35,9 @@ class ReviewsTest {
         Revise revised = cluster.qalter(ALICE, job, "Resource_List.select=2:ncpus=2");
 
         assertThat(resources(revised)).containsEntry("ncpus", "4").containsEntry("walltime", "01:00:00");
-        assertThat(revised.counted()).singleElement().satisfies(difference -> assertThat(difference.all().amounts()).containsEntry("ncpus", 3L));
+        assertThat(revised.counted())
+                .singleElement()
+                .satisfies(difference -> assertThat(difference.all().amounts()).containsEntry("ncpus", 3L));
         assertThat(cluster.state().counts().inCluster().amounts()).containsEntry("ncpus", 4L);
     }
 
@@ -61,14 +62,17 @@ class ReviewsTest {
         cluster.qmgr("set queue workq", "resources_max.walltime=2h");
 
         refused(PbsError.EXCEEDS_LIMITS, () -> cluster.qalter(ALICE, job, "Resource_List.walltime=3h"));
-        assertThat(resources(cluster.qalter(ROOT, job, "Resource_List.walltime=3h"))).containsEntry("walltime", "03:00:00");
+        assertThat(resources(cluster.qalter(ROOT, job, "Resource_List.walltime=3h")))
+                .containsEntry("walltime", "03:00:00");
     }
 
     @Test
     void runningJobKeepsItsShape() {
         cluster.qmgr("set server", "default_chunk.mem=1gb");
 
-        assertThat(refused(PbsError.MODIFY_WHILE_RUNNING, () -> cluster.qalterRunning(ROOT, job, "Resource_List.select=2")))
+        assertThat(refused(
+                        PbsError.MODIFY_WHILE_RUNNING,
+                        () -> cluster.qalterRunning(ROOT, job, "Resource_List.select=2")))
                 .hasMessage("Cannot modify attribute while job running  Resource_List.select");
         refused(PbsError.MODIFY_WHILE_RUNNING, () -> cluster.qalterRunning(ALICE, job, "project=other"));
         assertThat(resources(cluster.qalterRunning(ROOT, job, "Resource_List.walltime=3h", "Job_Name=renamed")))
@@ -80,7 +84,8 @@ class ReviewsTest {
     void ownerMayOnlyShortenARunningJob() {
         refused(PbsError.UNAUTHORIZED, () -> cluster.qalterRunning(ALICE, job, "Resource_List.walltime=2h"));
         refused(PbsError.UNAUTHORIZED, () -> cluster.qalterRunning(ALICE, job, "Resource_List.walltime="));
-        assertThat(resources(cluster.qalterRunning(ALICE, job, "Resource_List.walltime=30m"))).containsEntry("walltime", "00:30:00");
+        assertThat(resources(cluster.qalterRunning(ALICE, job, "Resource_List.walltime=30m")))
+                .containsEntry("walltime", "00:30:00");
     }
 
     @Test
@@ -91,7 +96,9 @@ class ReviewsTest {
         Revise moved = cluster.qmove(ALICE, job, "big");
 
         assertThat(moved.spec().queue()).isEqualTo("big");
-        assertThat(moved.spec().rank()).isGreaterThan(later.spec().rank()).isLessThan(cluster.qsub(ALICE).spec().rank());
+        assertThat(moved.spec().rank())
+                .isGreaterThan(later.spec().rank())
+                .isLessThan(cluster.qsub(ALICE).spec().rank());
         assertThat(moved.spec().attribute("submit_queue")).contains("workq");
         assertThat(resources(moved)).containsEntry("mem", "4gb");
         assertThat(cluster.state().counts().inQueue("big").jobs()).isOne();

@@ -1,15 +1,14 @@
 package org.millrace.commands.admission.job;
 
-import org.millrace.commands.admission.AdmissionRig;
-import org.junit.jupiter.api.BeforeEach;
-import org.millrace.model.error.PbsError;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.millrace.commands.admission.ShardRig.ALICE;
 import static org.millrace.commands.admission.ShardRig.ROOT;
 import static org.millrace.commands.admission.ShardRig.refused;
 
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.millrace.commands.admission.AdmissionRig;
+import org.millrace.model.error.PbsError;
 import org.millrace.schemas.job.JobCommand.Create;
 import org.millrace.schemas.job.JobCommand.Revise;
 import org.millrace.schemas.job.JobCommand.RouteRefused;
@@ -39,7 +38,8 @@ class RouterTest {
     void jobThatNoQueueCanEverTakeIsRefusedWithEachReason() {
         cluster.qmgr("set queue long", "enabled=false");
 
-        assertThat(refused(PbsError.ROUTE_REJECTED, () -> submit("50h")).advice()).contains("short: ", "long@head: ");
+        assertThat(refused(PbsError.ROUTE_REJECTED, () -> submit("50h")).advice())
+                .contains("short: ", "long@head: ");
     }
 
     @Test
@@ -47,7 +47,8 @@ class RouterTest {
         cluster.openRouter("dead", "missing");
         cluster.openRouter("front", "dead,router");
 
-        assertThat(cluster.qsub(ALICE, "queue=front", "-l walltime=5h").spec().queue()).isEqualTo("long");
+        assertThat(cluster.qsub(ALICE, "queue=front", "-l walltime=5h").spec().queue())
+                .isEqualTo("long");
     }
 
     @Test
@@ -55,7 +56,9 @@ class RouterTest {
         cluster.openRouter("ping", "pong");
         cluster.openRouter("pong", "ping,pong");
 
-        assertThat(refused(PbsError.ROUTE_REJECTED, () -> cluster.qsub(ALICE, "queue=ping")).advice()).contains("loop");
+        assertThat(refused(PbsError.ROUTE_REJECTED, () -> cluster.qsub(ALICE, "queue=ping"))
+                        .advice())
+                .contains("loop");
     }
 
     @Test
@@ -63,7 +66,10 @@ class RouterTest {
         cluster.qmgr("set queue router", "started=false");
         Create parked = submit("5h");
         assertThat(parked.spec().queue()).isEqualTo("router");
-        assertThat(cluster.route(parked)).isInstanceOfSatisfying(RouteRefused.class, refusal -> assertThat(refusal.retry()).isTrue());
+        assertThat(cluster.route(parked))
+                .isInstanceOfSatisfying(
+                        RouteRefused.class,
+                        refusal -> assertThat(refusal.retry()).isTrue());
 
         cluster.qmgr("set queue router", "started=true");
 
@@ -108,7 +114,10 @@ class RouterTest {
 
         Create parked = cluster.qsub(ALICE, "queue=ping");
 
-        assertThat(cluster.route(parked)).isInstanceOfSatisfying(RouteRefused.class, refusal -> assertThat(refusal.retry()).isTrue());
+        assertThat(cluster.route(parked))
+                .isInstanceOfSatisfying(
+                        RouteRefused.class,
+                        refusal -> assertThat(refusal.retry()).isTrue());
     }
 
     private Create submit(String walltime) {

@@ -1,32 +1,31 @@
 package org.millrace.commands.admission.job;
 
-import org.millrace.commands.admission.AdmissionRig;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import org.millrace.model.access.Identity;
-import java.util.stream.IntStream;
-import org.millrace.model.job.JobId;
-import org.millrace.schemas.job.JobSpec;
-import java.util.List;
-import java.util.Map;
-import org.millrace.owner.Outcome;
-import org.millrace.model.error.PbsError;
-import org.millrace.model.error.PbsException;
-import org.millrace.schemas.envelope.ShardId;
-import org.millrace.commands.admission.ShardRig;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.millrace.commands.admission.ShardRig.ALICE;
 import static org.millrace.commands.admission.ShardRig.BOB;
 import static org.millrace.commands.admission.ShardRig.ROOT;
 import static org.millrace.commands.admission.ShardRig.refused;
 
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.millrace.commands.admission.AdmissionRig;
+import org.millrace.commands.admission.ShardRig;
+import org.millrace.model.access.Identity;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.model.job.JobId;
+import org.millrace.owner.Outcome;
 import org.millrace.schemas.admission.AdmissionCommand.Submit;
+import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.JobCommand.Create;
+import org.millrace.schemas.job.JobSpec;
 
 class SubmissionsTest {
     private final AdmissionRig cluster = AdmissionRig.startedBy(ROOT);
@@ -46,7 +45,8 @@ class SubmissionsTest {
                 .containsEntry("Output_Path", "head:/home/alice/STDIN.o0")
                 .containsEntry("Error_Path", "head:/home/alice/STDIN.e0")
                 .doesNotContainKey("queue");
-        assertThat(resources(job)).isEqualTo(AdmissionRig.pairs("ncpus=1", "nodect=1", "place=pack", "select=1:ncpus=1"));
+        assertThat(resources(job))
+                .isEqualTo(AdmissionRig.pairs("ncpus=1", "nodect=1", "place=pack", "select=1:ncpus=1"));
     }
 
     @Test
@@ -144,20 +144,25 @@ class SubmissionsTest {
     @Test
     void noValueCanBreakALineOfTheAccountingLog() {
         refused(PbsError.BAD_VALUE, () -> cluster.qsub(ALICE, "Account_Name=a\nb"));
-        refused(PbsError.BAD_VALUE, () -> cluster.ask(ALICE, new Submit(new TreeMap<>(), List.of(), "/a\nb", "alice/1")));
+        refused(
+                PbsError.BAD_VALUE,
+                () -> cluster.ask(ALICE, new Submit(new TreeMap<>(), List.of(), "/a\nb", "alice/1")));
     }
 
     @Test
     void dependencyIsStoredWithoutTheServer() {
         cluster.qsub(ALICE);
 
-        assertThat(cluster.qsub(ALICE, "depend=afterok:0.head").spec().attribute("depend")).contains("afterok:0");
+        assertThat(cluster.qsub(ALICE, "depend=afterok:0.head").spec().attribute("depend"))
+                .contains("afterok:0");
     }
 
     @Test
     void payloadMustBeTheCallersOwn() {
         refused(PbsError.UNAUTHORIZED, () -> cluster.ask(ALICE, new Submit(new TreeMap<>(), List.of(), "/", "bob/1")));
-        refused(PbsError.UNAUTHORIZED, () -> cluster.ask(ALICE, new Submit(new TreeMap<>(), List.of(), "/", "alice2/1")));
+        refused(
+                PbsError.UNAUTHORIZED,
+                () -> cluster.ask(ALICE, new Submit(new TreeMap<>(), List.of(), "/", "alice2/1")));
     }
 
     @Test
@@ -165,14 +170,20 @@ class SubmissionsTest {
         long tomorrow = cluster.now().plus(Duration.ofDays(1)).getEpochSecond();
 
         assertThat(cluster.qsub(ALICE).counted().waiting().jobs()).isOne();
-        assertThat(cluster.qsub(ALICE, "Hold_Types=u").counted().waiting().jobs()).isZero();
-        assertThat(cluster.qsub(ALICE, "Execution_Time=" + tomorrow).counted().waiting().jobs()).isZero();
+        assertThat(cluster.qsub(ALICE, "Hold_Types=u").counted().waiting().jobs())
+                .isZero();
+        assertThat(cluster.qsub(ALICE, "Execution_Time=" + tomorrow)
+                        .counted()
+                        .waiting()
+                        .jobs())
+                .isZero();
     }
 
     @Test
     void queueDefaultsBeatTheServersAndAMaximumStandsInForNone() {
         cluster.qmgr("set server", "resources_default.walltime=60", "resources_max.cput=2h");
-        cluster.openQueue("small", "resources_default.walltime=30:00", "default_chunk.mem=256mb", "resources_max.ncpus=2");
+        cluster.openQueue(
+                "small", "resources_default.walltime=30:00", "default_chunk.mem=256mb", "resources_max.ncpus=2");
 
         assertThat(resources(cluster.qsub(ALICE, "queue=small", "-l select=2:ncpus=1")))
                 .containsEntry("walltime", "00:30:00")
@@ -186,10 +197,12 @@ class SubmissionsTest {
         cluster.qmgr("set server", "resources_max.walltime=1h");
         cluster.openQueue("long", "resources_min.walltime=1h", "resources_max.walltime=10h");
 
-        assertThat(resources(cluster.qsub(ALICE, "queue=long", "-l walltime=10h"))).containsEntry("walltime", "10:00:00");
+        assertThat(resources(cluster.qsub(ALICE, "queue=long", "-l walltime=10h")))
+                .containsEntry("walltime", "10:00:00");
         refused(PbsError.EXCEEDS_LIMITS, () -> cluster.qsub(ALICE, "-l walltime=2h"));
         refused(PbsError.EXCEEDS_LIMITS, () -> cluster.qsub(ALICE, "queue=long", "-l walltime=59m"));
-        assertThat(refused(PbsError.EXCEEDS_LIMITS, () -> cluster.qsub(ALICE, "queue=long", "-l walltime=11h")).advice())
+        assertThat(refused(PbsError.EXCEEDS_LIMITS, () -> cluster.qsub(ALICE, "queue=long", "-l walltime=11h"))
+                        .advice())
                 .isEqualTo("the job asks for walltime=11:00:00, and queue long has resources_max.walltime = 10:00:00");
     }
 
@@ -199,9 +212,17 @@ class SubmissionsTest {
         cluster.qmgr("create resource zone", "flag=hi");
         cluster.qmgr("set server", "default_chunk.zone=north");
 
-        assertThat(refused(PbsError.READ_ONLY, () -> cluster.qsub(ALICE, "-l secret=x"))).hasMessageEndingWith("permission  Resource_List.secret");
+        assertThat(refused(PbsError.READ_ONLY, () -> cluster.qsub(ALICE, "-l secret=x")))
+                .hasMessageEndingWith("permission  Resource_List.secret");
         refused(PbsError.READ_ONLY, () -> cluster.qsub(ALICE, "-l select=1:zone=south"));
-        assertThat(cluster.qsub(ALICE, "-l select=1").spec().requests().get(0).chunks().get(0).value("zone")).contains("north");
+        assertThat(cluster.qsub(ALICE, "-l select=1")
+                        .spec()
+                        .requests()
+                        .get(0)
+                        .chunks()
+                        .get(0)
+                        .value("zone"))
+                .contains("north");
         assertThat(resources(cluster.qsub(ROOT, "-l secret=x"))).containsEntry("secret", "x");
     }
 
@@ -219,7 +240,11 @@ class SubmissionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"queue workq, acl_user_enable, acl_users=alice", "queue workq, acl_group_enable, acl_groups=physics", "server, acl_user_enable, acl_users=alice@*"})
+    @CsvSource({
+        "queue workq, acl_user_enable, acl_users=alice",
+        "queue workq, acl_group_enable, acl_groups=physics",
+        "server, acl_user_enable, acl_users=alice@*"
+    })
     void accessListAppliesOnceEnabled(String object, String switchName, String list) {
         cluster.qmgr("set " + object, list);
         assertThat(cluster.qsub(BOB).owner()).isEqualTo(BOB);
@@ -235,7 +260,9 @@ class SubmissionsTest {
         cluster.qmgr("set server", "acl_host_enable=true", "acl_hosts=*.example.org");
 
         assertThat(cluster.qsub(ALICE).job()).isEqualTo(JobId.of(0));
-        assertThat(cluster.qsub(new Identity("alice", "login.example.org", List.of())).job()).isEqualTo(JobId.of(1));
+        assertThat(cluster.qsub(new Identity("alice", "login.example.org", List.of()))
+                        .job())
+                .isEqualTo(JobId.of(1));
         refused(PbsError.BAD_HOST, () -> cluster.qsub(new Identity("alice", "laptop", List.of())));
     }
 

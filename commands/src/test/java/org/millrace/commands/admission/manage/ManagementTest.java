@@ -1,18 +1,5 @@
 package org.millrace.commands.admission.manage;
 
-import org.millrace.commands.admission.AdmissionRig;
-import org.millrace.schemas.envelope.Answer;
-import org.millrace.model.config.ConfigObject;
-import java.time.Duration;
-import org.millrace.schemas.envelope.Layout;
-import org.millrace.model.config.ObjectKind;
-import org.millrace.model.error.PbsError;
-import org.millrace.model.error.PbsException;
-import org.millrace.model.resource.ResourceDef;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.millrace.model.resource.ValueType;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.millrace.commands.admission.ShardRig.ALICE;
 import static org.millrace.commands.admission.ShardRig.BOB;
@@ -21,10 +8,22 @@ import static org.millrace.commands.admission.ShardRig.answers;
 import static org.millrace.commands.admission.ShardRig.refused;
 import static org.millrace.commands.admission.ShardRig.sent;
 
+import java.time.Duration;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.millrace.commands.admission.AdmissionRig;
+import org.millrace.model.config.ConfigObject;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.model.resource.ResourceDef;
+import org.millrace.model.resource.ValueType;
+import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.CommonCommand.Configure;
+import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.job.JobCommand.Create;
 
 class ManagementTest {
@@ -34,7 +33,8 @@ class ManagementTest {
 
     @Test
     void changeGoesToEveryOtherShardAndNoChangeGoesNowhere() {
-        assertThat(sent(Configure.class, cluster.qmgr("set server", "comment=hello"))).hasSize(Layout.DEFAULT.allShards().size() - 1);
+        assertThat(sent(Configure.class, cluster.qmgr("set server", "comment=hello")))
+                .hasSize(Layout.DEFAULT.allShards().size() - 1);
         assertThat(cluster.qmgr("set server head", "comment=hello").messages()).isEmpty();
     }
 
@@ -53,6 +53,7 @@ class ManagementTest {
             set server             | default_chunk.walltime=60    | BAD_VALUE           | resources_default
             set server             | resources_default.place=x    | BAD_VALUE           | place
             set server             | resources_max.select=2       | BAD_VALUE           | nodect
+            set server             | resources_available.cput=1h  | BAD_VALUE           | not consumed
             set server far         | comment=x                    | INVALID_NAME        | this server is head
             delete server          | -                            | INVALID_REQUEST     | neither created
             create queue workq     | -                            | QUEUE_EXISTS        | already exists
@@ -109,7 +110,9 @@ class ManagementTest {
         refused(PbsError.UNAUTHORIZED, () -> cluster.manage(ALICE, "create queue hers"));
         refused(PbsError.UNAUTHORIZED, () -> cluster.manage(ALICE, "set server", "managers+=alice@head"));
         assertThat(cluster.queue("workq").flag("started")).isFalse();
-        assertThat(cluster.config().all(ObjectKind.QUEUE)).extracting(ConfigObject::name).containsExactly("workq", "his");
+        assertThat(cluster.config().all(ObjectKind.QUEUE))
+                .extracting(ConfigObject::name)
+                .containsExactly("workq", "his");
     }
 
     @Test
@@ -133,7 +136,8 @@ class ManagementTest {
 
         assertThat(answers(cluster.qmgr("delete queue workq"))).isEmpty();
         assertThat(answers(cluster.after(SECOND_LOOK.minusMillis(1)))).isEmpty();
-        assertThat(refused(PbsError.OBJECT_BUSY, () -> cluster.after(Duration.ofMillis(1)))).hasMessage("Cannot delete busy object");
+        assertThat(refused(PbsError.OBJECT_BUSY, () -> cluster.after(Duration.ofMillis(1))))
+                .hasMessage("Cannot delete busy object");
         assertThat(answers(cluster.after(SECOND_LOOK))).isEmpty();
     }
 
@@ -165,22 +169,30 @@ class ManagementTest {
         cluster.qmgr("set resource scratch", "flag=hn");
 
         assertThat(cluster.config().resources().all())
-                .contains(new ResourceDef("widgets", ValueType.LONG, "hn", false), new ResourceDef("scratch", ValueType.SIZE, "hn", false));
+                .contains(
+                        new ResourceDef("widgets", ValueType.LONG, "hn", false),
+                        new ResourceDef("scratch", ValueType.SIZE, "hn", false));
     }
 
     @Test
     void usualDefinitionOfGpusChangesNothing() {
-        assertThat(cluster.qmgr("create resource ngpus", "type=long", "flag=nh").messages()).isEmpty();
+        assertThat(cluster.qmgr("create resource ngpus", "type=long", "flag=nh").messages())
+                .isEmpty();
         assertThat(cluster.qmgr("set resource ngpus", "flag=hn").messages()).isEmpty();
     }
 
     @ParameterizedTest
-    @CsvSource({"server, resources_available.seats=3, server", "queue workq, max_run_res.seats=[u:bob=1], queue", "server, resources_default.select=1:seats=2, server"})
+    @CsvSource({
+        "server, resources_available.seats=3, server",
+        "queue workq, max_run_res.seats=[u:bob=1], queue",
+        "server, resources_default.select=1:seats=2, server"
+    })
     void resourceInTheConfigurationStaysAsItIs(String object, String use, String where) {
         cluster.qmgr("create resource seats", "type=long", "flag=nh");
         cluster.qmgr("set " + object, use);
 
-        assertThat(refused(PbsError.RESOURCE_BUSY, () -> cluster.qmgr("delete resource seats"))).hasMessage("Resource busy on " + where);
+        assertThat(refused(PbsError.RESOURCE_BUSY, () -> cluster.qmgr("delete resource seats")))
+                .hasMessage("Resource busy on " + where);
         refused(PbsError.RESOURCE_BUSY, () -> cluster.qmgr("set resource seats", "type=float"));
     }
 
@@ -191,7 +203,8 @@ class ManagementTest {
 
         assertThat(answers(cluster.qmgr("set resource fast", "flag=hr"))).containsExactly(Answer.DONE);
         cluster.qmgr("delete resource fast");
-        assertThat(refused(PbsError.RESOURCE_BUSY, () -> cluster.after(SECOND_LOOK))).hasMessage("Resource busy on job");
+        assertThat(refused(PbsError.RESOURCE_BUSY, () -> cluster.after(SECOND_LOOK)))
+                .hasMessage("Resource busy on job");
     }
 
     @Test
@@ -203,11 +216,13 @@ class ManagementTest {
                 .containsEntry("alarm", "30")
                 .containsEntry("freq", "120")
                 .containsEntry("script_type", "python");
-        assertThat(refused(PbsError.HOOK_ERROR, () -> cluster.qmgr("create hook gate"))).hasMessage("hook name 'gate' already registered, try another name");
+        assertThat(refused(PbsError.HOOK_ERROR, () -> cluster.qmgr("create hook gate")))
+                .hasMessage("hook name 'gate' already registered, try another name");
 
         cluster.qmgr("set hook gate", "event-=periodic");
 
-        assertThat(cluster.config().find(ObjectKind.HOOK, "gate").orElseThrow().attributes()).doesNotContainKey("freq");
+        assertThat(cluster.config().find(ObjectKind.HOOK, "gate").orElseThrow().attributes())
+                .doesNotContainKey("freq");
     }
 
     @Test
