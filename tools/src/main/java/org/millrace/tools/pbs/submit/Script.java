@@ -28,6 +28,9 @@ record Script(byte[] content, List<Directive> directives) {
         Reader reader = new Reader(typed, marked ? BYTE_ORDER_MARK.length : 0, prefix);
         reader.readHeader();
         reader.readBody(notes);
+        if (reader.content.size() == 0) {
+            notes.add("the script is empty, so the job will do nothing");
+        }
         // An empty script would read as a job that is a command.
         byte[] content = reader.content.size() == 0 ? new byte[] {'\n'} : reader.content.toByteArray();
         return new Script(content, List.copyOf(reader.directives));
@@ -111,8 +114,10 @@ record Script(byte[] content, List<Directive> directives) {
 
         void readBody(Notes notes) {
             boolean noted = false;
+            // Where an archive follows a Unix header, there is no telling which CR is the archive's own.
+            boolean mendsLineEnds = carriageReturns || !isBinary(bytes.length);
             while (start < bytes.length) {
-                int end = endOfLine(carriageReturns);
+                int end = endOfLine(mendsLineEnds);
                 if (isBinary(end)) {
                     break;
                 }
@@ -163,7 +168,7 @@ record Script(byte[] content, List<Directive> directives) {
 
         private boolean isBinary(int end) {
             for (int i = start; i < end; i++) {
-                if (bytes[i] >= 0 && bytes[i] < ' ' && "\t\r\f\u001b".indexOf(bytes[i]) < 0) {
+                if (bytes[i] >= 0 && bytes[i] < ' ' && "\t\n\r\f\u001b".indexOf(bytes[i]) < 0) {
                     return true;
                 }
             }

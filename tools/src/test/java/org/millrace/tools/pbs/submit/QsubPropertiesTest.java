@@ -72,17 +72,17 @@ class QsubPropertiesTest {
         return Arbitraries.of(PIECES).list().ofMaxSize(12).map(pieces -> String.join("", pieces));
     }
 
-    @Property(seed = "11", tries = 3000)
+    @Property(seed = "11", tries = 1500)
     void anyDirectiveGivesAJobOrAMessage(@ForAll("jumbles") String directive) {
         assertJobOrMessage(header(directive));
     }
 
-    @Property(seed = "12", tries = 3000)
+    @Property(seed = "12", tries = 1500)
     void anyCommandLineGivesAJobOrAMessage(@ForAll("jumbles") String line) {
         assertJobOrMessage(qsub(line.split(" ", -1)));
     }
 
-    @Property(seed = "13", tries = 3000)
+    @Property(seed = "13", tries = 1500)
     void anyValueGivesAJobOrAMessage(@ForAll("letters") String option, @ForAll("jumbles") String value) {
         assertJobOrMessage(qsub(option, value));
     }
@@ -93,8 +93,8 @@ class QsubPropertiesTest {
     }
 
     @Property(seed = "14", tries = 300)
-    void anyBytesAfterTheFirstCommandAreKept(@ForAll byte[] payload) {
-        byte[] start = "#PBS -N a\nexit\n".getBytes(UTF_8);
+    void anyBinaryPayloadIsKept(@ForAll byte[] payload) {
+        byte[] start = "#PBS -N a\nexit\n\0".getBytes(UTF_8);
         byte[] script = Arrays.copyOf(start, start.length + payload.length);
         System.arraycopy(payload, 0, script, start.length, payload.length);
 

@@ -30,10 +30,16 @@ class ScriptTest {
     }
 
     @Test
-    void carriageReturnsInTheBodyOfAUnixScriptAreData() {
-        String script = "#!/bin/sh\ncat <<END\nHELO\r\nEND\n";
+    void aBodyFromWindowsIsMendedUnderAUnixHeader() {
+        assertThat(qsub().script(CLEAN + "echo a\rb\r\necho c\r\n").storedScript())
+                .isEqualTo(CLEAN + "echo a\rb\necho c\n");
+    }
 
-        assertThat(qsub().script(script).storedScript()).isEqualTo(script);
+    @Test
+    void anArchiveThatStartsLikeTextArrivesIntact() {
+        byte[] typed = (CLEAN + "\u0089PNG\r\n\u001a\n\0").getBytes(ISO_8859_1);
+
+        assertThat(qsub().script(typed).accepted().script()).isEqualTo(typed);
     }
 
     @ParameterizedTest
@@ -103,6 +109,7 @@ class ScriptTest {
     @Test
     void anEmptyScriptIsStillAScript() {
         assertThat(qsub("-F", "reboot").script("").accepted().script()).isNotEmpty();
+        assertThat(qsub("job.sh").script("").notes()).contains("empty");
     }
 
     @Test
