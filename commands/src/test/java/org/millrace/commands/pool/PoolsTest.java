@@ -1,5 +1,22 @@
 package org.millrace.commands.pool;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.millrace.commands.admission.AdmissionRig;
+import org.millrace.commands.admission.ShardRig;
+import org.millrace.owner.Outcome;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.pool.Claim;
+import org.millrace.schemas.pool.Pool;
+import org.millrace.schemas.pool.PoolCommand;
+import org.millrace.schemas.pool.Shortage;
 import org.millrace.schemas.scheduler.SchedulerCommand.Denial;
 import org.millrace.schemas.scheduler.SchedulerCommand.RetryGrants;
 import org.millrace.schemas.scheduler.SchedulerCommand.SettleGrants;
@@ -29,7 +46,8 @@ class PoolsTest {
 
         SettleGrants reply = ask("side", claim(1, 2, 1), claim(2, 1, 1));
 
-        assertThat(reply).isEqualTo(new SettleGrants(List.of(2L), List.of(new Denial(1, new Shortage(SEATS, 2, 1, 3)))));
+        assertThat(reply)
+                .isEqualTo(new SettleGrants(List.of(2L), List.of(new Denial(1, new Shortage(SEATS, 2, 1, 3)))));
         assertThat(used()).isEqualTo(3);
     }
 
@@ -81,7 +99,8 @@ class PoolsTest {
         rig.qmgr("set server", "resources_available.ncpus=8");
         assertThat(ask("side", claim(1, 0, 1)).granted()).isEmpty();
 
-        assertThat(rig.tell(new PoolCommand.Declare(HOME, List.of(claim(2, 0, 5)))).messages())
+        assertThat(rig.tell(new PoolCommand.Declare(HOME, List.of(claim(2, 0, 5))))
+                        .messages())
                 .isEmpty();
         assertThat(ShardRig.sent(RetryGrants.class, rig.tell(new PoolCommand.ConfirmDeclared(HOME))))
                 .hasSize(1);

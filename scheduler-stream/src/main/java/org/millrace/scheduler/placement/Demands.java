@@ -133,7 +133,8 @@ final class Demands {
     private double timesHeld(Shape shape) {
         return shape.amounts().stream()
                 .filter(need -> need.amount() > 0)
-                .mapToDouble(need -> stocks.get(new Stock(shape.eligible().constraints(), need.resource())) / need.amount())
+                .mapToDouble(
+                        need -> stocks.get(new Stock(shape.eligible().constraints(), need.resource())) / need.amount())
                 .min()
                 .orElse(Double.MAX_VALUE);
     }

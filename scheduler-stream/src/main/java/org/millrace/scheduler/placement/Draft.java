@@ -116,7 +116,8 @@ final class Draft {
         for (Allocation.Amount amount : amounts) {
             taken.merge(amount.resource(), amount.amount(), Long::sum);
             if (isDrained(host, amount.resource())) {
-                drained.computeIfAbsent(amount.resource(), first -> new BitSet()).set(host);
+                drained.computeIfAbsent(amount.resource(), first -> new BitSet())
+                        .set(host);
             }
         }
     }

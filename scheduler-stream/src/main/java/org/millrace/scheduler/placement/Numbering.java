@@ -1,11 +1,10 @@
 package org.millrace.scheduler.placement;
 
-import java.util.HashSet;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +53,8 @@ public final class Numbering {
         String spool = ledger.node(picks.get(0).vnode().name()).orElseThrow().spool();
         List<Allocation.Share> shares =
                 numbering.shares.keySet().stream().map(Allocation.Share::new).toList();
-        return Optional.of(new Allocation(partition, ledger.nextId(), request, spool, shares, List.copyOf(numbering.slots)));
+        return Optional.of(
+                new Allocation(partition, ledger.nextId(), request, spool, shares, List.copyOf(numbering.slots)));
     }
 
     static boolean fitsRecord(List<Pick> picks) {

@@ -1,12 +1,11 @@
 package org.millrace.scheduler.placement;
 
-import org.millrace.scheduler.memo.Memo;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.scheduler.memo.Memo;
 import org.millrace.scheduler.supply.Capacity;
 import org.millrace.scheduler.supply.Topology;
 import org.millrace.scheduler.supply.Vacancy;
@@ -52,7 +51,9 @@ public final class Placer {
         if (!outlook.canStart()) {
             return Optional.empty();
         }
-        return new FirstFit(vacancy(), catalog).pick(outlook.demand()).flatMap(picks -> allocate(partition, request, picks));
+        return new FirstFit(vacancy(), catalog)
+                .pick(outlook.demand())
+                .flatMap(picks -> allocate(partition, request, picks));
     }
 
     /** The ledger's next allocation for these picks, whether or not they fit. Empty if it is too large to record. */
@@ -74,13 +75,15 @@ public final class Placer {
     }
 
     private Outlook outlookOf(Candidate candidate, int request) {
-        return outlooks.get(demands.sourceOf(candidate.holder().queue(), candidate.requests().get(request)));
+        return outlooks.get(demands.sourceOf(
+                candidate.holder().queue(), candidate.requests().get(request)));
     }
 
     private Outlook outlook(Demands.Source source) {
         Demand demand = demands.read(source);
         Optional<List<Pick>> picks = new FirstFit(capacity, catalog).pick(demand);
-        return new Outlook(demand, picks.isPresent(), picks.filter(Numbering::fitsRecord).isPresent());
+        return new Outlook(
+                demand, picks.isPresent(), picks.filter(Numbering::fitsRecord).isPresent());
     }
 
     private Vacancy vacancy() {
