@@ -35,9 +35,9 @@ final class ServerAttributes {
             number("total_jobs").means("The number of jobs."),
             text("state_count").means("The number of jobs in each state."),
             flag("acl_host_enable").setBy(MANAGER).means("Whether `acl_hosts` applies."),
-            list("acl_hosts").setBy(MANAGER).taking(Forms.HOSTS).means("The hosts that jobs may come from."),
+            list("acl_hosts").setBy(MANAGER).taking(Forms.HOSTS).means("The hosts that the cluster may be used from."),
             flag("acl_user_enable").setBy(MANAGER).means("Whether `acl_users` applies."),
-            list("acl_users").setBy(MANAGER).taking(Forms.USERS).means("The users who may submit jobs."),
+            list("acl_users").setBy(MANAGER).taking(Forms.USERS).means("The users who may use the cluster."),
             list("managers").setBy(MANAGER).taking(Forms.ACCOUNTS).means("Who may change anything."),
             list("operators")
                     .setBy(MANAGER)
