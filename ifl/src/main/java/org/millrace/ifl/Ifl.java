@@ -82,6 +82,10 @@ public final class Ifl implements AutoCloseable {
         call(new Call.AlterJob(job, changes));
     }
 
+    public CompletableFuture<String> alterJobAsync(String job, Map<String, String> changes) {
+        return callAsync(new Call.AlterJob(job, changes));
+    }
+
     public void deleteJob(String job) {
         call(new Call.DeleteJob(job, false, false));
     }
@@ -137,6 +141,11 @@ public final class Ifl implements AutoCloseable {
         call(new Call.RunJob(job, vnodes));
     }
 
+    /** The result completes once the start is stored. */
+    public CompletableFuture<String> runJobAsync(String job, @Nullable String vnodes) {
+        return callAsync(new Call.RunJob(job, vnodes));
+    }
+
     /** @param vnodes none means all but those of the job's first host */
     public void releaseNodes(String job, List<String> vnodes) {
         call(new Call.ReleaseNodes(job, vnodes));
@@ -165,6 +174,18 @@ public final class Ifl implements AutoCloseable {
     public List<String> selectJobs(List<Criterion> criteria) {
         Query query = new Query(ObjectKind.JOB, List.of(), List.of("job_state"), criteria, Set.of());
         return query(query).orThrow().stream().map(Status::name).toList();
+    }
+
+    /** The full status of the unfinished jobs that meet all these criteria, in queue order. */
+    public List<Status> selectStatus(List<Criterion> criteria) {
+        return query(new Query(ObjectKind.JOB, List.of(), List.of(), criteria, Set.of()))
+                .orThrow();
+    }
+
+    /** One status for each named host, or for all, summed over its vnodes. */
+    public List<Status> hostStatus(String... hosts) {
+        return query(Query.all(ObjectKind.NODE).named(List.of(hosts)).with(Query.Option.BY_HOST))
+                .orThrow();
     }
 
     /** The full status of the named objects, or with no names of all of that kind. Finished jobs count if named. */

@@ -116,6 +116,7 @@ public final class Shard<S> {
         if (now.isAfter(origin.deadline())) {
             throw PbsError.EXPIRED.exception();
         }
+        state.config().requireAccess(origin.caller());
         ShardId rightShard = layout.shardOf(command.address());
         if (!rightShard.equals(id)) {
             throw PbsError.INVALID_REQUEST

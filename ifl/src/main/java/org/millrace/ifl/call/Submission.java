@@ -1,7 +1,10 @@
 package org.millrace.ifl.call;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A job to submit.
@@ -19,4 +22,32 @@ public record Submission(
         byte[] script,
         List<String> command,
         Map<String, String> environment,
-        String submitArguments) {}
+        String submitArguments) {
+
+    /** A job that runs this script, with its output in the program's working folder. {@code #PBS} lines are not read. */
+    public static Submission ofScript(String script) {
+        Map<String, String> environment = Map.of("PBS_O_WORKDIR", System.getProperty("user.dir"));
+        return new Submission(Map.of(), List.of(Map.of()), script.getBytes(UTF_8), List.of(), environment, "");
+    }
+
+    public Submission withAttribute(String name, String value) {
+        return new Submission(plus(attributes, name, value), requests, script, command, environment, submitArguments);
+    }
+
+    /** Sets a resource in every request, as {@code qsub -l NAME=VALUE} does. */
+    public Submission withResource(String name, String value) {
+        List<Map<String, String>> changed =
+                requests.stream().map(request -> plus(request, name, value)).toList();
+        return new Submission(attributes, changed, script, command, environment, submitArguments);
+    }
+
+    public Submission withVariable(String name, String value) {
+        return new Submission(attributes, requests, script, command, plus(environment, name, value), submitArguments);
+    }
+
+    private static Map<String, String> plus(Map<String, String> entries, String name, String value) {
+        Map<String, String> more = new TreeMap<>(entries);
+        more.put(name, value);
+        return more;
+    }
+}

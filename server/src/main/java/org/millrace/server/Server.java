@@ -1,0 +1,203 @@
+package org.millrace.server;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.ZoneId;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.millrace.ifl.ClusterHome;
+import org.millrace.ifl.Ifl;
+import org.millrace.ifl.call.Endpoint;
+import org.millrace.model.access.Identity;
+import org.millrace.model.config.Config;
+import org.millrace.projections.ReadModel;
+import org.millrace.projections.accounting.AccountingLog;
+import org.millrace.schemas.admission.AdmissionCommand;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.registry.RegistryClient;
+import org.millrace.schemas.registry.SchemaRegistry;
+import org.millrace.schemas.run.AgentGateway;
+import org.millrace.schemas.topic.Wire;
+import org.millrace.server.agents.AgentHub;
+import org.millrace.server.agents.UsageSamples;
+import org.millrace.server.events.EventFeed;
+import org.millrace.server.events.StoredEvents;
+import org.millrace.server.gateway.Commander;
+import org.millrace.server.gateway.DiskReserve;
+import org.millrace.server.gateway.Gateway;
+import org.millrace.server.http.Callers;
+import org.millrace.server.http.HttpListener;
+import org.millrace.server.http.IflRoutes;
+import org.millrace.server.identity.LocalAccounts;
+import org.millrace.server.kafka.ClusterTopics;
+import org.millrace.server.kafka.KafkaAccess;
+import org.millrace.server.kafka.OwnerStreams;
+import org.millrace.server.payload.Payloads;
+import org.millrace.server.registry.HostedRegistry;
+import org.millrace.server.registry.RegistryRoutes;
+
+/** One server instance: the owners' streams, the projections that follow their events, and the gateway in front. */
+public final class Server implements AutoCloseable {
+    private static final Layout LAYOUT = Layout.DEFAULT;
+    private static final String MEMBER_NAME = "server-1";
+    /** Long enough for the answer to {@code qterm} to reach its caller. */
+    private static final Executor AFTER_THE_ANSWER = CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS);
+
+    private final Parts parts;
+    private final ServerSettings settings;
+    private final LocalAccounts accounts = new LocalAccounts();
+    private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
+    private final EventFeed events;
+    private final Gateway gateway;
+    private final AgentHub agents;
+    private final HttpListener http;
+
+    /**
+     * Returns once a job can be submitted.
+     *
+     * @throws StartFailure with the cause and the fix
+     */
+    public static Server start(ServerSettings settings, Consumer<String> progress) {
+        Parts parts = new Parts();
+        try {
+            return new Server(settings, parts, progress);
+        } catch (IOException | RuntimeException failure) {
+            parts.close();
+            throw failure instanceof StartFailure explained
+                    ? explained
+                    : new StartFailure(explain(failure, settings), failure);
+        }
+    }
+
+    private static String explain(Exception failure, ServerSettings settings) {
+        if (failure instanceof KafkaException) {
+            return "cannot use Kafka at " + settings.kafka().get("bootstrap.servers") + ": " + failure.getMessage();
+        }
+        return Objects.toString(failure.getMessage(), failure.toString());
+    }
+
+    private Server(ServerSettings settings, Parts parts, Consumer<String> progress) throws IOException {
+        this.settings = settings;
+        this.parts = parts;
+        ClusterHome home = settings.home();
+        Files.createDirectories(home.sockets());
+        Files.setPosixFilePermissions(
+                Files.createDirectories(home.stores()), PosixFilePermissions.fromString("rwx------"));
+
+        progress.accept("Preparing topics and schemas");
+        KafkaAccess kafka = parts.add(new KafkaAccess(settings.kafka()));
+        ClusterTopics.ensure(kafka.admin(), LAYOUT);
+        URI outsideRegistry = settings.schemaRegistry();
+        SchemaRegistry registry =
+                outsideRegistry == null ? parts.add(new HostedRegistry(kafka)) : new RegistryClient(outsideRegistry);
+        Wire wire = new Wire(registry);
+
+        progress.accept("Starting the shards");
+        parts.add(new OwnerStreams(LAYOUT, wire, MEMBER_NAME, home.stores(), settings.kafka(), this::giveUp))
+                .start();
+        wire.registerAll(LAYOUT);
+
+        Payloads payloads = parts.add(new Payloads(kafka, wire, home.stores().resolve("payloads")));
+        UsageSamples samples = new UsageSamples();
+        CompletableFuture<String> instance = new CompletableFuture<>();
+        ReadModel model = new ReadModel(LAYOUT, new ServerFacts(instance, samples, payloads));
+        model.listen(payloads);
+        AccountingLog accounting = parts.add(new AccountingLog(home.accounting(), ZoneId.systemDefault()));
+        events = parts.add(new EventFeed(kafka, wire, LAYOUT, model, accounting));
+        Commander commander = new Commander(kafka, wire, LAYOUT, events.answers());
+        gateway = new Gateway(events, new StoredEvents(kafka, wire), commander, payloads, new DiskReserve(home.root()));
+        agents = parts.add(new AgentHub(events, commander, samples, accounts.self()));
+        events.start();
+
+        Callers callers = new Callers(accounts, events);
+        http = parts.add(new HttpListener(home.gatewaySocket(), settings.port(), routes -> {
+            new IflRoutes(gateway, callers).addTo(routes);
+            if (registry instanceof HostedRegistry hosted) {
+                new RegistryRoutes(hosted, callers::isManager).addTo(routes);
+            }
+        }));
+        instance.complete(accounts.host() + ":" + http.url().getPort());
+
+        if (!events.catchUp(progress)) {
+            throw new StartFailure("cannot read the event log; the server's log gives the cause", null);
+        }
+        initialize(commander);
+        agents.start();
+        var unused = gateway.termination().thenAcceptAsync(this::stop, AFTER_THE_ANSWER);
+    }
+
+    private void initialize(Commander commander) {
+        String name;
+        try {
+            name = commander
+                    .ask(accounts.self(), Address.ADMISSION, new AdmissionCommand.Initialize(settings.name()))
+                    .join()
+                    .orThrow();
+        } catch (CompletionException unanswered) {
+            throw new StartFailure("the shards did not start; the server's log gives the cause", unanswered);
+        }
+        if (!name.equals(settings.name())) {
+            throw new StartFailure("this Kafka holds the cluster " + name + "; start it with --name " + name, null);
+        }
+    }
+
+    private void giveUp() {
+        stopRequested.completeExceptionally(new IllegalStateException("a stream has stopped for good"));
+    }
+
+    private void stop(boolean killJobs) {
+        try (Ifl pbs = new Ifl(endpointFor(accounts.self()), UUID.randomUUID().toString())) {
+            if (killJobs) {
+                agents.withholdNewRuns();
+                RunningJobs.endAll(pbs);
+            }
+        } finally {
+            stopRequested.complete(null);
+        }
+    }
+
+    public Endpoint endpointFor(Identity caller) {
+        return gateway.endpointFor(caller);
+    }
+
+    /** A user of this machine. */
+    public Identity identify(String userName) {
+        return accounts.identify(userName);
+    }
+
+    public AgentGateway agents() {
+        return agents;
+    }
+
+    /** As of the last answer that any server gave. */
+    public Config config() {
+        return events.current().config();
+    }
+
+    public URI url() {
+        return http.url();
+    }
+
+    public URI registryUrl() {
+        return Objects.requireNonNullElse(settings.schemaRegistry(), url().resolve(RegistryRoutes.PATH));
+    }
+
+    /** Completes when a manager has asked the cluster to stop, and fails if the server cannot go on. */
+    public CompletableFuture<Void> stopRequested() {
+        return stopRequested;
+    }
+
+    @Override
+    public void close() {
+        parts.close();
+    }
+}

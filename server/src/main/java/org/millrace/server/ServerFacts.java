@@ -1,0 +1,41 @@
+package org.millrace.server;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.millrace.projections.LiveFacts;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.payload.Payload;
+import org.millrace.schemas.run.RunId;
+import org.millrace.schemas.run.Usage;
+import org.millrace.server.agents.UsageSamples;
+import org.millrace.server.payload.Payloads;
+
+/** What this server knows that is in no event. Its instance id is known once it listens. */
+record ServerFacts(CompletableFuture<String> instance, UsageSamples samples, Payloads payloads) implements LiveFacts {
+    @Override
+    public Optional<Usage> usage(RunId run) {
+        return samples.of(run);
+    }
+
+    @Override
+    public Optional<Payload> payload(String name) {
+        return payloads.read(name);
+    }
+
+    @Override
+    public String ownerOf(ShardId shard) {
+        return instance.join();
+    }
+
+    @Override
+    public List<String> instances() {
+        return List.of(instance.join());
+    }
+
+    @Override
+    public Instant now() {
+        return Instant.now();
+    }
+}

@@ -1,0 +1,21 @@
+package org.millrace.server;
+
+import java.net.URI;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import org.millrace.ifl.ClusterHome;
+
+/**
+ * What a server needs to start.
+ *
+ * @param name of the cluster
+ * @param kafka client settings that reach Kafka
+ * @param schemaRegistry null for the registry that the server hosts
+ * @param port for HTTP on loopback; 0 chooses a free one
+ */
+public record ServerSettings(
+        ClusterHome home,
+        String name,
+        Properties kafka,
+        @Nullable URI schemaRegistry,
+        int port) {}

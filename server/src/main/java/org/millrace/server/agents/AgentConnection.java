@@ -1,0 +1,107 @@
+package org.millrace.server.agents;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.millrace.projections.ReadModel;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.run.AgentGateway;
+import org.millrace.schemas.run.HostReport;
+import org.millrace.schemas.run.Launch;
+import org.millrace.schemas.run.ListedRun;
+import org.millrace.schemas.run.RunEnd;
+import org.millrace.schemas.run.RunId;
+import org.millrace.schemas.run.RunList;
+import org.millrace.schemas.run.Usage;
+import org.millrace.server.gateway.Commander;
+
+/** One agent's line to the server. It speaks only for its own host. */
+final class AgentConnection implements AgentGateway.Connection {
+    private static final Duration HEARTBEAT = Duration.ofSeconds(4);
+
+    private final HostReport report;
+    private final ReadModel model;
+    private final Commander commander;
+    private final UsageSamples samples;
+    private final Set<RunId> listed = new HashSet<>();
+    private final Semaphore changes = new Semaphore(0);
+    private volatile Instant lastHeard = Instant.now();
+    private boolean withholding;
+
+    AgentConnection(HostReport report, ReadModel model, Commander commander, UsageSamples samples) {
+        this.report = report;
+        this.model = model;
+        this.commander = commander;
+        this.samples = samples;
+    }
+
+    HostReport report() {
+        return report;
+    }
+
+    Instant lastHeard() {
+        return lastHeard;
+    }
+
+    void runsChanged() {
+        changes.release();
+    }
+
+    @Override
+    public RunList awaitRuns(long knownRevision) throws InterruptedException {
+        lastHeard = Instant.now();
+        changes.drainPermits();
+        RunList runs = model.runsOf(report.host());
+        if (runs.revision() == knownRevision && changes.tryAcquire(HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS)) {
+            runs = model.runsOf(report.host());
+        }
+        return handOut(runs);
+    }
+
+    synchronized void withholdNewRuns() {
+        withholding = true;
+    }
+
+    private synchronized RunList handOut(RunList list) {
+        List<ListedRun> runs = list.runs().stream()
+                .filter(run -> !withholding || listed.contains(run.id()) || run.goal() != ListedRun.Goal.RUNNING)
+                .toList();
+        Set<RunId> ids = runs.stream().map(ListedRun::id).collect(Collectors.toSet());
+        listed.stream().filter(run -> !ids.contains(run)).forEach(samples::forget);
+        listed.clear();
+        listed.addAll(ids);
+        return new RunList(list.revision(), runs);
+    }
+
+    @Override
+    public synchronized void sampled(Map<RunId, Usage> usage) {
+        usage.forEach((run, used) -> {
+            if (listed.contains(run)) {
+                samples.put(run, used);
+            }
+        });
+    }
+
+    @Override
+    public Optional<Launch> launch(RunId run) {
+        return model.launchOf(report.host(), run);
+    }
+
+    @Override
+    public void ended(RunEnd end) {
+        commander.tell(Address.job(end.run().job().number()), new JobCommand.EndRun(report.host(), end));
+    }
+
+    @Override
+    public void noticesDelivered(RunId run, int through) {
+        commander.tell(Address.job(run.job().number()), new JobCommand.ConfirmNotices(report.host(), run, through));
+    }
+}

@@ -1,0 +1,121 @@
+package org.millrace.server.agents;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.millrace.model.access.Identity;
+import org.millrace.model.error.Outage;
+import org.millrace.model.error.PbsError;
+import org.millrace.projections.Listener;
+import org.millrace.projections.ReadModel;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.Answer;
+import org.millrace.schemas.node.Node;
+import org.millrace.schemas.node.NodeCommand;
+import org.millrace.schemas.run.AgentGateway;
+import org.millrace.schemas.run.HostReport;
+import org.millrace.server.events.EventFeed;
+import org.millrace.server.gateway.Commander;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Connects agents, and keeps each node's up or down state in line with whether its agent is calling. */
+public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(AgentHub.class);
+    private static final Duration SILENCE = Duration.ofSeconds(20);
+    private static final Duration REVIEW_EVERY = Duration.ofSeconds(1);
+    /** A longer gap between reviews means that this server was not listening. */
+    private static final Duration LONGEST_GAP = Duration.ofSeconds(5);
+
+    private final EventFeed events;
+    private final Commander commander;
+    private final UsageSamples samples;
+    private final Identity account;
+    private final Map<String, AgentConnection> connections = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService reviewer =
+            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "node-review"));
+    private Instant listeningSince = Instant.EPOCH;
+    private Instant lastReview = Instant.EPOCH;
+
+    public AgentHub(EventFeed events, Commander commander, UsageSamples samples, Identity account) {
+        this.events = events;
+        this.commander = commander;
+        this.samples = samples;
+        this.account = account;
+        events.latest().listen(this);
+    }
+
+    public void start() {
+        var unused = reviewer.scheduleWithFixedDelay(this::review, 0, REVIEW_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public Connection connect(HostReport host) {
+        ReadModel model = events.current();
+        AgentConnection connection = new AgentConnection(host, model, commander, samples);
+        connections.put(host.host(), connection);
+        List<String> vnodes =
+                model.nodesOf(host.host()).stream().map(Node::name).toList();
+        List<CompletableFuture<Answer>> heard = (vnodes.isEmpty() ? List.of(host.host()) : vnodes)
+                .stream()
+                        .map(name -> commander.ask(
+                                account, Address.node(name), new NodeCommand.AgentHeard(name, host, vnodes.isEmpty())))
+                        .toList();
+        try {
+            heard.forEach(answer -> answer.join().orThrow());
+        } catch (CompletionException unanswered) {
+            throw Outage.of(PbsError.UNAVAILABLE, model.config().serverName());
+        }
+        return connection;
+    }
+
+    /** Before a stop: runs that take the place of ended ones are launched only after the next start. */
+    public void withholdNewRuns() {
+        connections.values().forEach(AgentConnection::withholdNewRuns);
+    }
+
+    @Override
+    public void runsChanged(String host) {
+        AgentConnection connection = connections.get(host);
+        if (connection != null) {
+            connection.runsChanged();
+        }
+    }
+
+    private void review() {
+        Instant now = Instant.now();
+        if (lastReview.plus(LONGEST_GAP).isBefore(now)) {
+            listeningSince = now;
+        }
+        lastReview = now;
+        try {
+            events.latest().nodes().forEach(node -> review(node, now.minus(SILENCE)));
+        } catch (RuntimeException failure) {
+            LOG.error("Cannot review the nodes", failure);
+        }
+    }
+
+    private void review(Node node, Instant silentIfBefore) {
+        AgentConnection agent = connections.get(node.host());
+        if (agent != null && agent.lastHeard().isAfter(silentIfBefore)) {
+            if (!node.up()) {
+                commander.tell(
+                        Address.node(node.name()), new NodeCommand.AgentHeard(node.name(), agent.report(), false));
+            }
+        } else if (node.up() && listeningSince.isBefore(silentIfBefore)) {
+            commander.tell(Address.node(node.name()), new NodeCommand.AgentSilent(node.name()));
+        }
+    }
+
+    @Override
+    public void close() {
+        reviewer.shutdownNow();
+    }
+}

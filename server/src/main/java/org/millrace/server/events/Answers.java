@@ -1,0 +1,90 @@
+package org.millrace.server.events;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.millrace.schemas.envelope.Answer;
+import org.millrace.schemas.envelope.CommonEvent.Answered;
+import org.millrace.schemas.envelope.Origin;
+
+/** The answers that owners have given lately, and those that callers are waiting for. */
+public final class Answers {
+    /** As long as an owner may remember a request, since it does not answer every retry itself. */
+    private static final Duration KEPT = Duration.ofMinutes(31);
+
+    private record RequestName(String user, String requestId) {}
+
+    private record Given(Instant at, Answer answer) {}
+
+    private final Map<RequestName, Given> given = new LinkedHashMap<>();
+    private final Map<RequestName, CompletableFuture<Answer>> awaited = new HashMap<>();
+
+    public synchronized Optional<Answer> find(Origin request) {
+        return Optional.ofNullable(given.get(nameOf(request)))
+                .filter(found -> isRecent(found.at()))
+                .map(Given::answer);
+    }
+
+    /** Completes with the request's answer, or fails with a {@link TimeoutException} once its deadline is past. */
+    public synchronized CompletableFuture<Answer> await(Origin request) {
+        return find(request).map(CompletableFuture::completedFuture).orElseGet(() -> {
+            RequestName name = nameOf(request);
+            CompletableFuture<Answer> answer = awaited.computeIfAbsent(name, absent -> new CompletableFuture<>());
+            long millis = Duration.between(Instant.now(), request.deadline()).toMillis();
+            return answer.orTimeout(Math.max(1, millis), TimeUnit.MILLISECONDS)
+                    .whenComplete((result, failure) -> forget(name, answer));
+        });
+    }
+
+    private synchronized void forget(RequestName name, CompletableFuture<Answer> answer) {
+        awaited.remove(name, answer);
+    }
+
+    void heard(Answered answered, Instant at) {
+        if (!isRecent(at)) {
+            return;
+        }
+        RequestName name = new RequestName(answered.user(), answered.requestId());
+        CompletableFuture<Answer> waiting;
+        synchronized (this) {
+            dropOld();
+            given.putIfAbsent(name, new Given(at, answered.answer()));
+            waiting = awaited.remove(name);
+        }
+        if (waiting != null) {
+            waiting.complete(answered.answer());
+        }
+    }
+
+    /** The server is stopping: nobody waits any longer. */
+    void abandon() {
+        List<CompletableFuture<Answer>> waiting;
+        synchronized (this) {
+            waiting = List.copyOf(awaited.values());
+        }
+        waiting.forEach(answer -> answer.completeExceptionally(new TimeoutException("the server is stopping")));
+    }
+
+    private void dropOld() {
+        Iterator<Given> oldestFirst = given.values().iterator();
+        while (oldestFirst.hasNext() && !isRecent(oldestFirst.next().at())) {
+            oldestFirst.remove();
+        }
+    }
+
+    private static boolean isRecent(Instant at) {
+        return at.plus(KEPT).isAfter(Instant.now());
+    }
+
+    private static RequestName nameOf(Origin request) {
+        return new RequestName(request.caller().user(), request.requestId());
+    }
+}

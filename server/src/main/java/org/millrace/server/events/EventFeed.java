@@ -1,0 +1,127 @@
+package org.millrace.server.events;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.millrace.model.error.Outage;
+import org.millrace.model.error.PbsError;
+import org.millrace.projections.ReadModel;
+import org.millrace.projections.accounting.AccountingLog;
+import org.millrace.schemas.envelope.CommonEvent.Answered;
+import org.millrace.schemas.envelope.EventRecord;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.topic.Topics;
+import org.millrace.schemas.topic.Wire;
+import org.millrace.server.kafka.KafkaAccess;
+import org.millrace.server.kafka.TopicFollower;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Feeds every owner's events to the read model, and holds readers back until it has them all. */
+public final class EventFeed implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(EventFeed.class);
+    private static final Duration BARRIER_PATIENCE = Duration.ofSeconds(30);
+
+    private final Map<TopicPartition, ShardId> shards = new HashMap<>();
+    private final Answers answers = new Answers();
+    private final Wire wire;
+    private final ReadModel model;
+    private final AccountingLog accounting;
+    private final TopicFollower follower;
+    private boolean accountingFailed;
+
+    public EventFeed(KafkaAccess kafka, Wire wire, Layout layout, ReadModel model, AccountingLog accounting) {
+        this.wire = wire;
+        this.model = model;
+        this.accounting = accounting;
+        model.listen(accounting);
+        Map<TopicPartition, Long> start = new HashMap<>();
+        for (ShardId shard : layout.allShards()) {
+            TopicPartition partition = new TopicPartition(Topics.events(shard), shard.number());
+            shards.put(partition, shard);
+            start.put(partition, 0L);
+        }
+        follower = new TopicFollower("events", kafka, start, new TopicFollower.Reader() {
+            @Override
+            public void read(ConsumerRecord<String, byte[]> record) {
+                apply(record);
+            }
+
+            @Override
+            public void batchRead() {
+                writeAccounting();
+            }
+        });
+    }
+
+    public void start() {
+        follower.start();
+    }
+
+    private void apply(ConsumerRecord<String, byte[]> record) {
+        ShardId shard = requireNonNull(shards.get(new TopicPartition(record.topic(), record.partition())));
+        EventRecord event = wire.events(shard).decode(record.value());
+        model.apply(shard, event);
+        if (event.event() instanceof Answered answered) {
+            answers.heard(answered, event.at());
+        }
+    }
+
+    private void writeAccounting() {
+        try {
+            accounting.flush();
+            accountingFailed = false;
+        } catch (UncheckedIOException failure) {
+            if (!accountingFailed) {
+                LOG.error("Cannot write the accounting log; its records are kept until it can", failure);
+            }
+            accountingFailed = true;
+        }
+    }
+
+    public Answers answers() {
+        return answers;
+    }
+
+    /** The read model, once it shows every change that was answered, by any server, before this call. */
+    public ReadModel current() {
+        if (!follower.awaitCurrent(BARRIER_PATIENCE)) {
+            throw Outage.of(PbsError.UNAVAILABLE, model.config().serverName());
+        }
+        return model;
+    }
+
+    /** The read model as it is, which may be a moment behind. */
+    public ReadModel latest() {
+        return model;
+    }
+
+    /** Waits for the whole log to be read, however long it is. False if the reading has stalled. */
+    public boolean catchUp(Consumer<String> progress) {
+        long before = -1;
+        int stalls = 0;
+        while (!follower.awaitCurrent(Duration.ofSeconds(3))) {
+            long now = follower.progress();
+            stalls = now == before ? stalls + 1 : 0;
+            if (stalls == 10) {
+                return false;
+            }
+            before = now;
+            progress.accept("Read " + now + " records of the event log");
+        }
+        return true;
+    }
+
+    @Override
+    public void close() {
+        follower.close();
+        answers.abandon();
+    }
+}

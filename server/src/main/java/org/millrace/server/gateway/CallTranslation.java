@@ -1,0 +1,90 @@
+package org.millrace.server.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import org.millrace.ifl.call.Call;
+import org.millrace.ifl.call.Submission;
+import org.millrace.model.config.Config;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.job.JobRef;
+import org.millrace.schemas.admission.AdmissionCommand;
+import org.millrace.schemas.envelope.UserCommand;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.node.NodeCommand;
+import org.millrace.schemas.token.TokenCommand;
+
+/** The command that each call becomes. A submission is apart, since its payload is stored first. */
+public final class CallTranslation {
+    private static final int LONGEST_NODE_NAME = 255;
+
+    private final Config config;
+
+    private static final Map<Class<?>, BiFunction<CallTranslation, Call, UserCommand>> TABLE = Map.ofEntries(
+            row(
+                    Call.AlterJob.class,
+                    (to, call) -> new JobCommand.Alter(to.job(call.job()), new TreeMap<>(call.changes()))),
+            row(
+                    Call.DeleteJob.class,
+                    (to, call) -> new JobCommand.Delete(to.job(call.job()), call.force(), call.purge())),
+            row(Call.HoldJob.class, (to, call) -> new JobCommand.Hold(to.job(call.job()), call.types())),
+            row(Call.ReleaseJob.class, (to, call) -> new JobCommand.Release(to.job(call.job()), call.types())),
+            row(Call.MoveJob.class, (to, call) -> new JobCommand.Move(to.job(call.job()), call.destination())),
+            row(Call.OrderJobs.class, (to, call) -> new JobCommand.Order(to.job(call.job()), to.job(call.other()))),
+            row(
+                    Call.MessageJob.class,
+                    (to, call) ->
+                            new JobCommand.Message(to.job(call.job()), call.toOutput(), call.toError(), call.text())),
+            row(Call.SignalJob.class, (to, call) -> new JobCommand.Signal(to.job(call.job()), call.signal())),
+            row(Call.RerunJob.class, (to, call) -> new JobCommand.Rerun(to.job(call.job()), call.force())),
+            row(Call.RunJob.class, (to, call) -> new JobCommand.RunNow(to.job(call.job()), call.vnodes())),
+            row(Call.ReleaseNodes.class, (to, call) -> new JobCommand.ReleaseNodes(to.job(call.job()), call.vnodes())),
+            row(Call.Manage.class, (to, call) -> manage(call)),
+            row(Call.Terminate.class, (to, call) -> new AdmissionCommand.Terminate(call.killJobs())),
+            row(Call.AddToken.class, (to, call) -> new TokenCommand.AddToken(call.hash(), call.lifetimeSeconds())));
+
+    public CallTranslation(Config config) {
+        this.config = config;
+    }
+
+    private static <C extends Call> Map.Entry<Class<?>, BiFunction<CallTranslation, Call, UserCommand>> row(
+            Class<C> type, BiFunction<CallTranslation, C, UserCommand> translation) {
+        return Map.entry(type, (to, call) -> translation.apply(to, type.cast(call)));
+    }
+
+    public UserCommand commandFor(Call call) {
+        return requireNonNull(TABLE.get(call.getClass()), () -> "no command for " + call.getClass())
+                .apply(this, call);
+    }
+
+    public static AdmissionCommand.Submit commandFor(Submission job, String payloadName) {
+        List<SortedMap<String, String>> requests = job.requests().isEmpty()
+                ? List.of(new TreeMap<>())
+                : job.requests().stream()
+                        .<SortedMap<String, String>>map(TreeMap::new)
+                        .toList();
+        String workDir = job.environment().getOrDefault("PBS_O_WORKDIR", "~");
+        return new AdmissionCommand.Submit(new TreeMap<>(job.attributes()), requests, workDir, payloadName);
+    }
+
+    private JobRef job(String id) {
+        return JobRef.parse(id, config::isThisServer);
+    }
+
+    private static UserCommand manage(Call.Manage call) {
+        if (call.kind() != ObjectKind.NODE) {
+            return new AdmissionCommand.Manage(call.verb(), call.kind(), call.name(), call.settings());
+        }
+        if (call.name().length() > LONGEST_NODE_NAME) {
+            throw PbsError.INVALID_NAME
+                    .exception()
+                    .advising("a node's name has " + LONGEST_NODE_NAME + " characters at most");
+        }
+        return new NodeCommand.ManageNode(call.verb(), call.name(), call.settings());
+    }
+}

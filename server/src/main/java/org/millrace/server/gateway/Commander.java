@@ -1,0 +1,82 @@
+package org.millrace.server.gateway;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.millrace.model.Limits;
+import org.millrace.model.access.Identity;
+import org.millrace.model.error.PbsError;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.Answer;
+import org.millrace.schemas.envelope.Command;
+import org.millrace.schemas.envelope.CommandRecord;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.Origin;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.envelope.UserCommand;
+import org.millrace.schemas.topic.Topics;
+import org.millrace.schemas.topic.Wire;
+import org.millrace.server.events.Answers;
+import org.millrace.server.kafka.KafkaAccess;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes commands to their owners' topics, and finds their answers among the events. */
+public final class Commander {
+    /** How long a request may take to reach its owner, and how long its caller waits here. */
+    public static final Duration DEADLINE = Duration.ofSeconds(60);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Commander.class);
+
+    private final KafkaAccess kafka;
+    private final Wire wire;
+    private final Layout layout;
+    private final Answers answers;
+
+    public Commander(KafkaAccess kafka, Wire wire, Layout layout, Answers answers) {
+        this.kafka = kafka;
+        this.wire = wire;
+        this.layout = layout;
+        this.answers = answers;
+    }
+
+    public static Origin origin(Identity caller, String requestId) {
+        return new Origin(
+                caller,
+                requestId,
+                Instant.ofEpochMilli(System.currentTimeMillis()).plus(DEADLINE));
+    }
+
+    /** Sends a user's command. The result fails only if the outcome is unknown. */
+    public CompletableFuture<Answer> request(Origin origin, UserCommand command) {
+        return write(command.address(), new CommandRecord(origin, false, command))
+                .thenCompose(offset -> answers.await(origin));
+    }
+
+    /** Sends one of the server's own commands, for an answer. */
+    public CompletableFuture<Answer> ask(Identity account, Address to, Command command) {
+        Origin origin = origin(account, UUID.randomUUID().toString());
+        return write(to, new CommandRecord(origin, true, command)).thenCompose(offset -> answers.await(origin));
+    }
+
+    /** Sends one of the server's own commands, which its sender repeats until it sees the effect. */
+    public void tell(Address to, Command command) {
+        var unused = write(to, new CommandRecord(null, true, command)).whenComplete((offset, failure) -> {
+            if (failure != null) {
+                LOG.warn("Cannot send {} to {}: {}", command.getClass().getSimpleName(), to, failure.toString());
+            }
+        });
+    }
+
+    private CompletableFuture<Long> write(Address to, CommandRecord record) {
+        ShardId shard = layout.shardOf(to);
+        byte[] bytes = wire.commands(shard).encode(record);
+        if (bytes.length > Limits.RECORD_BYTES) {
+            throw PbsError.TOO_LARGE
+                    .exception()
+                    .advising("it takes " + bytes.length + " bytes, and the limit is " + Limits.RECORD_BYTES);
+        }
+        return kafka.write(Topics.commands(shard), shard.number(), to.key(), bytes);
+    }
+}

@@ -1,0 +1,150 @@
+package org.millrace.server.gateway;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
+import org.millrace.ifl.call.Call;
+import org.millrace.ifl.call.Endpoint;
+import org.millrace.model.access.Identity;
+import org.millrace.model.config.Config;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.error.Outage;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.model.job.JobRef;
+import org.millrace.model.status.Listing;
+import org.millrace.model.status.Query;
+import org.millrace.model.status.Status;
+import org.millrace.model.status.TraceLine;
+import org.millrace.projections.EventLog;
+import org.millrace.projections.ReadModel;
+import org.millrace.schemas.envelope.Answer;
+import org.millrace.schemas.envelope.Origin;
+import org.millrace.server.events.EventFeed;
+import org.millrace.server.payload.Payloads;
+
+/** Serves callers whose identity is established: their calls become commands, and their queries see every answer. */
+public final class Gateway {
+    /** For the short steps between a write and the next. They must not run on Kafka's own threads. */
+    static final Executor CONTINUATIONS = Executors.newFixedThreadPool(2, task -> {
+        Thread thread = new Thread(task, "gateway");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private static final Pattern REQUEST_ID = Pattern.compile("[\\x21-\\x7e]{1,200}");
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+
+    private final EventFeed events;
+    private final EventLog log;
+    private final Commander commander;
+    private final Submissions submissions;
+    private final DiskReserve disk;
+    private final JobWaits waits = new JobWaits();
+    private final CompletableFuture<Boolean> termination = new CompletableFuture<>();
+
+    public Gateway(EventFeed events, EventLog log, Commander commander, Payloads payloads, DiskReserve disk) {
+        this.events = events;
+        this.log = log;
+        this.commander = commander;
+        this.submissions = new Submissions(commander, payloads);
+        this.disk = disk;
+        events.latest().listen(waits);
+    }
+
+    /** Completes when a manager has asked the cluster to stop: with true if running jobs are to end first. */
+    public CompletableFuture<Boolean> termination() {
+        return termination;
+    }
+
+    public Endpoint endpointFor(Identity caller) {
+        return new Session(caller);
+    }
+
+    private CompletableFuture<Answer> send(Origin origin, Call call) {
+        if (!REQUEST_ID.matcher(origin.requestId()).matches()) {
+            throw PbsError.INVALID_REQUEST
+                    .exception()
+                    .advising("a request id is 1 to 200 ASCII characters, with no blanks");
+        }
+        Optional<Answer> earlier = events.answers().find(origin);
+        if (earlier.isPresent()) {
+            return CompletableFuture.completedFuture(earlier.get());
+        }
+        if (call instanceof Call.SubmitJob submit) {
+            disk.checkRoomForJobs();
+            return submissions.submit(origin, submit.job());
+        }
+        CompletableFuture<Answer> answer = commander.request(origin, new CallTranslation(config()).commandFor(call));
+        return call instanceof Call.Terminate terminate
+                ? answer.thenApply(given -> stopIfGranted(given, terminate))
+                : answer;
+    }
+
+    private Answer stopIfGranted(Answer answer, Call.Terminate terminate) {
+        if (answer.code() == 0) {
+            termination.complete(terminate.killJobs());
+        }
+        return answer;
+    }
+
+    private Config config() {
+        return events.latest().config();
+    }
+
+    private final class Session implements Endpoint {
+        private final Identity caller;
+
+        Session(Identity caller) {
+            this.caller = caller;
+        }
+
+        @Override
+        public CompletableFuture<String> call(String requestId, Call call) {
+            try {
+                return send(Commander.origin(caller, requestId), call).handle((answer, failure) -> {
+                    if (failure != null) {
+                        throw Outage.of(PbsError.OUTCOME_UNKNOWN, config().serverName());
+                    }
+                    return answer.orThrow();
+                });
+            } catch (PbsException refusal) {
+                return CompletableFuture.failedFuture(refusal);
+            }
+        }
+
+        @Override
+        public Listing query(Query query) {
+            return readable().query(query, caller);
+        }
+
+        @Override
+        public Status awaitJob(String job, String states, Duration wait) {
+            Query query = Query.all(ObjectKind.JOB).named(List.of(job)).with(Query.Option.HISTORY);
+            ReadModel model = readable();
+            return waits.await(
+                    JobRef.parse(job, config()::isThisServer).number(),
+                    () -> model.query(query, caller).orThrow().get(0),
+                    status -> status.get("job_state").filter(states::contains).isPresent(),
+                    wait.compareTo(LONGEST_WAIT) < 0 ? wait : LONGEST_WAIT);
+        }
+
+        @Override
+        public List<TraceLine> trace(String job) {
+            return readable().trace(job, caller, log);
+        }
+
+        private ReadModel readable() {
+            ReadModel model = events.current();
+            model.config().requireAccess(caller);
+            return model;
+        }
+
+        @Override
+        public void close() {}
+    }
+}

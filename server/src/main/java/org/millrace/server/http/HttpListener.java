@@ -1,0 +1,76 @@
+package org.millrace.server.http;
+
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.RoutesConfig;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.function.Consumer;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.unixdomain.server.UnixDomainServerConnector;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.millrace.ifl.http.SocketPath;
+
+/** Serves the same routes on a loopback port and on a unix socket that is open to all local users. */
+public final class HttpListener implements AutoCloseable {
+    private static final String LOOPBACK = "127.0.0.1";
+
+    private final Javalin javalin;
+    private final SocketPath socket;
+
+    /** @param port 0 chooses a free one */
+    public HttpListener(Path socketFile, int port, Consumer<RoutesConfig> routes) throws IOException {
+        Files.deleteIfExists(socketFile);
+        SocketPath path = SocketPath.to(socketFile);
+        socket = path;
+        javalin = Javalin.create(config -> {
+            config.startup.showJavalinBanner = false;
+            config.startup.showOldJavalinVersionWarning = false;
+            config.startup.startupWatcherEnabled = false;
+            config.http.compressionStrategy = CompressionStrategy.NONE;
+            config.jetty.threadPool = new QueuedThreadPool(500, 4);
+            config.jetty.addConnector((server, http) -> {
+                ServerConnector connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));
+                connector.setHost(LOOPBACK);
+                connector.setPort(port);
+                return connector;
+            });
+            config.jetty.addConnector((server, http) -> {
+                UnixDomainServerConnector connector =
+                        new UnixDomainServerConnector(server, 1, 1, new HttpConnectionFactory(http));
+                connector.setUnixDomainPath(path.path());
+                return connector;
+            });
+            Problems.addTo(config.routes);
+            routes.accept(config.routes);
+        });
+        try {
+            javalin.start();
+        } catch (RuntimeException failure) {
+            socket.close();
+            throw new IOException(
+                    "cannot listen on port " + port + " and " + socketFile + ": "
+                            + rootCause(failure).getMessage(),
+                    failure);
+        }
+        Files.setPosixFilePermissions(socketFile, PosixFilePermissions.fromString("rw-rw-rw-"));
+    }
+
+    private static Throwable rootCause(Throwable failure) {
+        return failure.getCause() == null ? failure : rootCause(failure.getCause());
+    }
+
+    public URI url() {
+        return URI.create("http://" + LOOPBACK + ":" + javalin.port());
+    }
+
+    @Override
+    public void close() throws IOException {
+        javalin.stop();
+        socket.close();
+    }
+}

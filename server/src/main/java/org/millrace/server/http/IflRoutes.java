@@ -1,0 +1,90 @@
+package org.millrace.server.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.millrace.ifl.call.Call;
+import org.millrace.ifl.call.Endpoint;
+import org.millrace.ifl.http.Protocol;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.status.Listing;
+import org.millrace.model.status.Query;
+import org.millrace.model.status.Status;
+import org.millrace.schemas.codec.Families;
+import org.millrace.server.gateway.Gateway;
+
+/** The gateway's side of the Java client's protocol. */
+public final class IflRoutes {
+    private final Gateway gateway;
+    private final Callers callers;
+
+    public IflRoutes(Gateway gateway, Callers callers) {
+        this.gateway = gateway;
+        this.callers = callers;
+    }
+
+    public void addTo(RoutesConfig routes) {
+        for (Class<?> type : Families.members(List.of(Call.class))) {
+            routes.post(Protocol.CALLS + type.getSimpleName(), http -> call(http, type.asSubclass(Call.class)));
+        }
+        routes.post(Protocol.CALLS + "{unknown}", http -> {
+            throw PbsError.UNKNOWN_REQUEST.exception();
+        });
+        routes.post(Protocol.QUERY, this::query);
+        routes.post(Protocol.AWAIT, this::awaitJob);
+        routes.post(Protocol.TRACE, this::trace);
+    }
+
+    private void call(Context http, Class<? extends Call> type) {
+        Endpoint endpoint = endpoint(http);
+        Call call = JsonBodies.read(http, type);
+        String requestId = Objects.toString(
+                http.header(Protocol.REQUEST_ID), UUID.randomUUID().toString());
+        http.future(
+                () -> endpoint.call(requestId, call).thenAccept(result -> reply(http, new Protocol.Result(result))));
+    }
+
+    /** Written as it is made, in the form of {@link Protocol.Found}. */
+    private void query(Context http) throws IOException {
+        Listing listing = endpoint(http).query(JsonBodies.read(http, Query.class));
+        JsonGenerator json = Protocol.JSON
+                .createGenerator(http.contentType("application/json").outputStream())
+                .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
+        json.writeStartObject();
+        json.writeObjectField("missing", listing.missing());
+        json.writeArrayFieldStart("found");
+        for (Status status : listing.found()) {
+            json.writeObject(status);
+        }
+        // Closed only here, so that a listing which fails midway is not valid JSON.
+        json.close();
+    }
+
+    private void awaitJob(Context http) {
+        Endpoint endpoint = endpoint(http);
+        Protocol.Await await = JsonBodies.read(http, Protocol.Await.class);
+        reply(http, endpoint.awaitJob(await.job(), await.states(), Duration.ofMillis(Math.max(0, await.millis()))));
+    }
+
+    private void trace(Context http) {
+        List<Protocol.Traced.Line> lines =
+                endpoint(http).trace(JsonBodies.read(http, Protocol.Trace.class).job()).stream()
+                        .map(line -> new Protocol.Traced.Line(line.at().toEpochMilli(), line.source(), line.text()))
+                        .toList();
+        reply(http, new Protocol.Traced(lines));
+    }
+
+    private Endpoint endpoint(Context http) {
+        return gateway.endpointFor(callers.identify(http));
+    }
+
+    private static void reply(Context http, Object body) {
+        http.contentType("application/json")
+                .result(Protocol.JSON.valueToTree(body).toString());
+    }
+}

@@ -1,0 +1,80 @@
+package org.millrace.server.identity;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.millrace.model.access.Identity;
+import org.millrace.model.error.PbsError;
+
+/** This machine's users, as the system's own name service knows them. */
+public final class LocalAccounts {
+    private static final Duration REMEMBERED = Duration.ofMinutes(1);
+
+    private record Known(Identity identity, Instant at) {}
+
+    private final Map<String, Known> known = new ConcurrentHashMap<>();
+    private final String host;
+
+    public LocalAccounts() {
+        try {
+            // Not InetAddress, which fails if the name does not resolve.
+            host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    public String host() {
+        return host;
+    }
+
+    /** The account that runs this process. */
+    public Identity self() {
+        try {
+            return identify(Files.getOwner(Path.of("/proc/self")).getName());
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** A user that the system does not know has no groups. */
+    public Identity identify(String user) {
+        Instant now = Instant.now();
+        return known.compute(
+                        user,
+                        (name, old) -> old != null
+                                        && !old.identity().groups().isEmpty()
+                                        && old.at().plus(REMEMBERED).isAfter(now)
+                                ? old
+                                : new Known(new Identity(name, host, groupsOf(name)), now))
+                .identity();
+    }
+
+    private static List<String> groupsOf(String user) {
+        try {
+            Process id = new ProcessBuilder("id", "-Gnz", "--", user)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            id.getOutputStream().close();
+            try (InputStream names = id.getInputStream()) {
+                return Arrays.stream(new String(names.readAllBytes(), UTF_8).split("\0"))
+                        .filter(name -> !name.isBlank())
+                        .toList();
+            }
+        } catch (IOException failure) {
+            throw PbsError.SYSTEM
+                    .about("looking up the groups of " + user)
+                    .advising(String.valueOf(failure.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package org.millrace.server.kafka;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.millrace.commands.admission.AdmissionOwner;
+import org.millrace.commands.job.JobOwner;
+import org.millrace.commands.node.NodeOwner;
+import org.millrace.owner.stream.OwnerTopology;
+import org.millrace.owner.stream.StreamSettings;
+import org.millrace.scheduler.SchedulerOwner;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.topic.Wire;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The Kafka Streams applications of a server: one for admission, jobs and nodes, and one for each scheduler. */
+public final class OwnerStreams implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OwnerStreams.class);
+
+    private final List<KafkaStreams> applications = new ArrayList<>();
+
+    /** @param onDeath told if an application stops for good */
+    public OwnerStreams(Layout layout, Wire wire, String instance, Path stores, Properties client, Runnable onDeath) {
+        Map<String, Topology> topologies = new LinkedHashMap<>();
+        topologies.put(
+                "millrace.owners",
+                new OwnerTopology(layout, wire)
+                        .add(new AdmissionOwner(), "")
+                        .add(new JobOwner(), "")
+                        .add(new NodeOwner(), "")
+                        .build());
+        for (ShardId scheduler : layout.shards(OwnerKind.SCHEDULER)) {
+            topologies.put(
+                    "millrace." + scheduler.family(),
+                    new OwnerTopology(layout, wire)
+                            .add(new SchedulerOwner(), scheduler.partition())
+                            .build());
+        }
+        topologies.forEach((name, topology) -> {
+            KafkaStreams application = new KafkaStreams(topology, StreamSettings.of(name, instance, stores, client));
+            application.setUncaughtExceptionHandler(failure -> {
+                LOG.error("A thread of {} failed and is replaced", name, failure);
+                return StreamThreadExceptionResponse.REPLACE_THREAD;
+            });
+            application.setStateListener((state, before) -> {
+                LOG.info("{} is {}", name, state);
+                if (state == KafkaStreams.State.ERROR) {
+                    onDeath.run();
+                }
+            });
+            applications.add(application);
+        });
+    }
+
+    public void start() {
+        applications.forEach(KafkaStreams::start);
+    }
+
+    @Override
+    public void close() {
+        applications.forEach(application -> application.close(Duration.ZERO));
+        applications.forEach(application -> application.close(Duration.ofSeconds(15)));
+    }
+}

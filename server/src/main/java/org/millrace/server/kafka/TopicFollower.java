@@ -1,0 +1,173 @@
+package org.millrace.server.kafka;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Feeds the committed records of some partitions to a reader, on a thread of its own, and lets others wait until the
+ * reader has seen all that is committed. No record is ever skipped: one that the reader fails on pauses it.
+ */
+public final class TopicFollower implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicFollower.class);
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(5);
+
+    public interface Reader {
+        void read(ConsumerRecord<String, byte[]> record);
+
+        /** After each batch of records. */
+        default void batchRead() {}
+    }
+
+    private final KafkaAccess kafka;
+    private final KafkaConsumer<String, byte[]> consumer;
+    private final Set<TopicPartition> partitions;
+    private final Reader reader;
+    private final Thread thread;
+    private final Object lookUpLock = new Object();
+    private final AtomicLong lookUpsBegun = new AtomicLong();
+    private Map<TopicPartition, Long> lastLookUp = Map.of();
+    private long lastLookUpNumber;
+    private Map<TopicPartition, Long> positions;
+    private volatile boolean closed;
+
+    /** @param from the first offset to read in each partition */
+    public TopicFollower(String name, KafkaAccess kafka, Map<TopicPartition, Long> from, Reader reader) {
+        this.kafka = kafka;
+        this.reader = reader;
+        partitions = Set.copyOf(from.keySet());
+        positions = from;
+        consumer = kafka.newConsumer();
+        consumer.assign(partitions);
+        from.forEach(consumer::seek);
+        thread = new Thread(this::follow, "follow-" + name);
+        thread.setDaemon(true);
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    private void follow() {
+        while (!closed) {
+            try {
+                ConsumerRecords<String, byte[]> records = consumer.poll(Duration.ofSeconds(5));
+                records.forEach(this::readUntilItWorks);
+                reader.batchRead();
+                publishPositions();
+            } catch (WakeupException closing) {
+                break;
+            } catch (RuntimeException failure) {
+                pause("cannot follow " + partitions, failure);
+            }
+        }
+        consumer.close();
+    }
+
+    private void readUntilItWorks(ConsumerRecord<String, byte[]> record) {
+        while (!closed) {
+            try {
+                reader.read(record);
+                return;
+            } catch (RuntimeException failure) {
+                pause(
+                        "paused at offset " + record.offset() + " of " + record.topic() + "/" + record.partition(),
+                        failure);
+            }
+        }
+        throw new WakeupException();
+    }
+
+    private void pause(String what, RuntimeException failure) {
+        LOG.error(what, failure);
+        LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
+    }
+
+    private void publishPositions() {
+        Map<TopicPartition, Long> reached = new HashMap<>();
+        partitions.forEach(partition -> reached.put(partition, consumer.position(partition)));
+        synchronized (this) {
+            positions = reached;
+            notifyAll();
+        }
+    }
+
+    /** Waits until the reader has seen everything that was committed before this call. False if it has not in time. */
+    public boolean awaitCurrent(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (!closed && System.nanoTime() < deadline) {
+            try {
+                return awaitPositions(stableOffsets(), deadline);
+            } catch (KafkaException unreachable) {
+                LOG.warn("Kafka does not tell its offsets: {}", unreachable.toString());
+                LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
+                if (Thread.currentThread().isInterrupted()) {
+                    return false;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Callers that arrive together share one look-up, as long as it began after they arrived. */
+    private Map<TopicPartition, Long> stableOffsets() {
+        long begunBeforeArrival = lookUpsBegun.get();
+        synchronized (lookUpLock) {
+            if (lastLookUpNumber <= begunBeforeArrival) {
+                long number = lookUpsBegun.incrementAndGet();
+                lastLookUp = kafka.stableOffsets(partitions);
+                lastLookUpNumber = number;
+            }
+            return lastLookUp;
+        }
+    }
+
+    private synchronized boolean awaitPositions(Map<TopicPartition, Long> wanted, long deadline) {
+        try {
+            while (wanted.entrySet().stream()
+                    .anyMatch(end -> positions.getOrDefault(end.getKey(), 0L) < end.getValue())) {
+                long left = deadline - System.nanoTime();
+                if (closed || left <= 0) {
+                    return false;
+                }
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+            return true;
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    /** How many offsets the reader has passed, over all partitions. It stands still while the reader does. */
+    public synchronized long progress() {
+        return positions.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        consumer.wakeup();
+        LockSupport.unpark(thread);
+        synchronized (this) {
+            notifyAll();
+        }
+        try {
+            thread.join();
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
