@@ -2,7 +2,6 @@ package org.millrace.projections.accounting;
 
 import java.time.Instant;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +12,12 @@ final class Fields {
 
     private static final Pattern NEEDS_QUOTES = Pattern.compile("[\\p{Z}\"']");
 
-    private final StringJoiner text = new StringJoiner(" ");
+    private final StringBuilder text = new StringBuilder();
 
     Fields add(String name, String value) {
+        if (isSimple(value)) {
+            return append(name, value);
+        }
         return NEEDS_QUOTES.matcher(value).find() ? addQuoted(name, value) : append(name, plain(value));
     }
 
@@ -45,8 +47,19 @@ final class Fields {
         return SEPARATORS.matcher(text).replaceAll("_");
     }
 
+    /** True of nearly every value, and much quicker than the patterns, which matters in a replay. */
+    private static boolean isSimple(String value) {
+        for (int at = 0; at < value.length(); at++) {
+            char letter = value.charAt(at);
+            if (letter <= '\'' || letter > '~' || letter == ';') {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private Fields append(String name, String value) {
-        text.add(name + "=" + value);
+        text.append(text.isEmpty() ? "" : " ").append(name).append('=').append(value);
         return this;
     }
 
