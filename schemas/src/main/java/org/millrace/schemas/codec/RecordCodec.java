@@ -46,8 +46,8 @@ public final class RecordCodec<T> {
     public Function<ByteBuffer, T> readerOf(Schema written) {
         Shape.Reader reader = shape.readerOf(written);
         return bytes -> {
-            BinaryDecoder in =
-                    DecoderFactory.get().binaryDecoder(bytes.array(), bytes.position(), bytes.remaining(), null);
+            BinaryDecoder in = DecoderFactory.get()
+                    .binaryDecoder(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining(), null);
             try {
                 return type.cast(requireNonNull(reader.read(in)));
             } catch (UnreadableRecordException explained) {
