@@ -49,7 +49,7 @@ char **values(struct words words, const char *key) {
     size_t count = 0, offset = 0;
     while (next_value(words, key, &offset)) count++;
     char **all = calloc(count + 1, sizeof *all);
-    if (!all) give_up("read", key);
+    if (!all) abort();
     offset = 0;
     for (size_t i = 0; i < count; i++) all[i] = next_value(words, key, &offset);
     return all;

@@ -17,12 +17,12 @@
 #define NEVER (LLONG_MAX / 2)
 
 /* What a script leaves behind gets a moment to finish, as the tee of "exec > >(tee log)" needs, then TERM, then KILL. */
-enum { LINGER_MS = 200, LEFTOVER_KILL_DELAY_MS = 2000, KILL_AGAIN_MS = 100 };
+enum { LINGER_MS = 200, LEFTOVER_KILL_DELAY_MS = 2000, KILL_AGAIN_MS = 100, LONGEST_PAUSE_MS = 10000 };
 
 /* One process and its descendants. Times are on the monotonic clock. */
 struct watch {
     pid_t first;
-    bool is_job;
+    bool is_job, cut_short;
     int status;
     long long began_ms, first_ended_ms, terminated_ms, cpu_ms, largest_kb;
 };
@@ -82,37 +82,49 @@ static bool reap(struct watch *watch) {
     return child == 0;
 }
 
+static long long terminate_at(const struct watch *watch) {
+    if (told_to_end) return 0;
+    if (watch->first_ended_ms != NEVER) return watch->first_ended_ms + LINGER_MS;
+    bool limited = watch->is_job && walltime_seconds > 0 && walltime_seconds < NEVER / 1000;
+    return limited ? watch->began_ms + walltime_seconds * 1000 : NEVER;
+}
+
+static long long kill_at(const struct watch *watch) {
+    return watch->terminated_ms + earlier(kill_delay_seconds * 1000, watch->cut_short ? NEVER : LEFTOVER_KILL_DELAY_MS);
+}
+
+static void terminate(struct watch *watch, long long now) {
+    watch->terminated_ms = now;
+    watch->cut_short = watch->first_ended_ms == NEVER;
+    if (watch->cut_short && told_to_end) record("interrupted");
+    else if (watch->cut_short) record("overtime %lld %lld", (now - watch->began_ms) / 1000 + 1, walltime_seconds);
+    signal_descendants(watch->first, SIGTERM);
+    signal_descendants(watch->first, SIGCONT);
+}
+
 /* Sends what is due, and returns when to look again. */
 static long long enforce(struct watch *watch, long long now) {
     if (watch->terminated_ms == NEVER) {
-        bool running = watch->first_ended_ms == NEVER;
-        bool limited = watch->is_job && walltime_seconds > 0 && walltime_seconds < NEVER / 1000;
-        long long due = limited ? watch->began_ms + walltime_seconds * 1000 : NEVER;
-        if (!running) due = watch->first_ended_ms + LINGER_MS;
-        if (now < due && !told_to_end) return due;
-        if (running && told_to_end) record("interrupted");
-        else if (running) record("overtime %lld %lld", (now - watch->began_ms + 999) / 1000, walltime_seconds);
-        signal_descendants(watch->first, SIGTERM);
-        signal_descendants(watch->first, SIGCONT);
-        watch->terminated_ms = now;
-        if (!running) watch->terminated_ms = now - kill_delay_seconds * 1000 +
-                                             earlier(kill_delay_seconds * 1000, LEFTOVER_KILL_DELAY_MS);
+        if (now < terminate_at(watch)) return terminate_at(watch);
+        terminate(watch, now);
     }
-    long long due = watch->terminated_ms + kill_delay_seconds * 1000;
-    if (now < due) return due;
+    if (now < kill_at(watch)) return kill_at(watch);
     signal_descendants(watch->first, SIGKILL);
-    /* A process that is stuck in the kernel is not worth a busy loop. */
-    return now + KILL_AGAIN_MS + earlier((now - watch->terminated_ms) / 100, 10000);
+    /* The pause grows, since a process that is stuck in the kernel is not worth a busy loop. */
+    return now + KILL_AGAIN_MS + earlier((now - watch->terminated_ms) / 100, LONGEST_PAUSE_MS);
 }
 
 static struct watch supervise(pid_t first, bool is_job) {
-    struct watch watch = {first, is_job, 0, now_ms(CLOCK_MONOTONIC), NEVER, NEVER, 0, 0};
+    struct watch watch = {.first = first, .is_job = is_job, .first_ended_ms = NEVER, .terminated_ms = NEVER};
+    watch.began_ms = now_ms(CLOCK_MONOTONIC);
     sigset_t wakers;
     sigemptyset(&wakers);
     sigaddset(&wakers, SIGCHLD);
-    sigaddset(&wakers, SIGURG);
-    for (int woken_by = SIGURG; reap(&watch);) {
-        if (woken_by == SIGURG) read_orders(is_job ? first : 0);
+    sigaddset(&wakers, ORDERS_SIGNAL);
+    sigaddset(&wakers, END_SIGNAL);
+    for (int woken_by = ORDERS_SIGNAL; reap(&watch);) {
+        if (woken_by == ORDERS_SIGNAL) read_orders(is_job ? first : 0);
+        told_to_end |= woken_by == END_SIGNAL;
         long long now = now_ms(CLOCK_MONOTONIC);
         long long wait_ms = earlier(enforce(&watch, now) - now, INT_MAX);
         struct timespec wait = {wait_ms / 1000, wait_ms % 1000 * 1000000};

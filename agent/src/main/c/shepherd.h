@@ -5,9 +5,13 @@
 #ifndef SHEPHERD_H
 #define SHEPHERD_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
+
+/* How the spawner wakes a shepherd. Neither does anything to a process that does not expect it. */
+enum { ORDERS_SIGNAL = SIGURG, END_SIGNAL = SIGWINCH };
 
 /* The content of a file of "key=value" words, each ended by a NUL. A key may repeat. */
 struct words {

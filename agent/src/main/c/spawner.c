@@ -6,7 +6,8 @@
  *   run     create and lock the record, then run the job
  *   finish  lock the record, then deliver the job's files
  *   look    wake the shepherd PID, unless that is 0
- * "run" and "finish" are answered with "RUN taken", and "look" with "RUN busy" or "RUN idle", by the record's lock.
+ *   end     as look, and have it end the job: the one order that must get through when the disk is full
+ * "run" and "finish" are answered with "RUN taken", and the others with "RUN busy" or "RUN idle", by the lock.
  * Shepherds send "look" too, through a named pipe, which is how they reach an agent that did not start them.
  */
 #include "shepherd.h"
@@ -63,12 +64,11 @@ static void spawn(void (*task)(void), int flags) {
     dprintf(STDOUT_FILENO, "%s taken\n", run_name);
 }
 
-static void look(pid_t shepherd) {
+static void look(pid_t shepherd, int waker) {
     int fd = open_run_file("", O_RDONLY);
     bool busy = fd < 0 ? errno != ENOENT : flock(fd, LOCK_EX | LOCK_NB) != 0;
     close(fd);
-    /* SIGURG does nothing to a process that does not expect it. */
-    if (busy && shepherd > 0) kill(shepherd, SIGURG);
+    if (busy && shepherd > 0) kill(shepherd, waker);
     dprintf(STDOUT_FILENO, "%s %s\n", run_name, busy ? "busy" : "idle");
 }
 
@@ -81,7 +81,7 @@ static bool answer(int fd) {
     run_name = name;
     if (strcmp(verb, "run") == 0) spawn(run_job, O_CREAT | O_EXCL);
     else if (strcmp(verb, "finish") == 0) spawn(finish_job, 0);
-    else look(shepherd);
+    else look(shepherd, strcmp(verb, "end") == 0 ? END_SIGNAL : ORDERS_SIGNAL);
     return true;
 }
 

@@ -87,9 +87,8 @@ final class Accounts {
         Process process =
                 new ProcessBuilder(command).redirectError(Redirect.DISCARD).start();
         process.getOutputStream().close();
-        CompletableFuture<Process> limit = process.onExit()
-                .completeOnTimeout(process, LOOKUP_SECONDS, TimeUnit.SECONDS)
-                .thenApply(Process::destroyForcibly);
+        CompletableFuture<?> limit = CompletableFuture.runAsync(
+                process::destroyForcibly, CompletableFuture.delayedExecutor(LOOKUP_SECONDS, TimeUnit.SECONDS));
         try (var output = process.getInputStream()) {
             String answer = new String(output.readAllBytes(), UTF_8).strip();
             return process.waitFor() == 0 ? Optional.of(answer) : Optional.empty();

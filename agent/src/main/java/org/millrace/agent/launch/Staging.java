@@ -8,29 +8,25 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.millrace.agent.spool.RunFiles;
 import org.millrace.agent.spool.Words;
+import org.millrace.model.job.StagedFiles;
+import org.millrace.model.job.StagedFiles.Entry;
 
 /** The commands that copy a job's files in and out. Hosts share a file system, so a remote path is a local one. */
 public final class Staging {
     private static final String SCRIPT = readScript();
-    private static final Pattern ENTRY = Pattern.compile("(.+?)@[^@:/]*:(.+)", Pattern.DOTALL);
-    private static final Pattern UNESCAPED_COMMA = Pattern.compile("(?<!\\\\),");
 
     private Staging() {}
 
-    private record Entry(String local, String remote) {}
-
-    static void addTo(Words plan, Job job, RunFiles files) throws StartRefused {
+    static void addTo(Words plan, Job job, RunFiles files) {
         List<Entry> incoming = entries(job, "stagein");
         if (!incoming.isEmpty()) {
             plan.addEach("stage_in", command("in", files, job.startFolder()));
-            incoming.forEach(entry -> plan.add("stage_in", entry.remote()).add("stage_in", entry.local()));
+            incoming.forEach(entry -> plan.addEach("stage_in", List.of(remote(job, entry), job.expand(entry.local()))));
         }
         entries(job, "stageout")
-                .forEach(entry -> plan.add("stage_out", entry.local()).add("stage_out", entry.remote()));
+                .forEach(entry -> plan.addEach("stage_out", List.of(job.expand(entry.local()), remote(job, entry))));
     }
 
     /** The command that empties {@code TMPDIR} and removes what was staged in, after staging out if asked to. */
@@ -55,16 +51,14 @@ public final class Staging {
                 folder);
     }
 
-    private static List<Entry> entries(Job job, String attribute) throws StartRefused {
-        List<Entry> entries = new ArrayList<>();
-        for (String text : job.attribute(attribute).map(UNESCAPED_COMMA::split).orElse(new String[0])) {
-            Matcher entry = ENTRY.matcher(text.strip().replace("\\,", ","));
-            if (!entry.matches()) {
-                throw new StartRefused(attribute + " " + text + " is not of the form local@host:remote");
-            }
-            entries.add(new Entry(job.expand(entry.group(1)), job.path(":" + entry.group(2))));
-        }
-        return entries;
+    private static List<Entry> entries(Job job, String attribute) {
+        return job.attribute(attribute)
+                .map(text -> StagedFiles.parse(attribute, text).entries())
+                .orElse(List.of());
+    }
+
+    private static String remote(Job job, Entry entry) {
+        return job.path(entry.host() + ":" + entry.remote());
     }
 
     private static String readScript() {

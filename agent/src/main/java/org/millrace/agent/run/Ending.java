@@ -101,6 +101,7 @@ final class Ending {
                 files.keep(stream);
             }
             if (Files.exists(files.keptOutput(stream))) {
+                complete = false;
                 notes.add("std" + stream.key() + " is kept in " + host + ":" + files.keptOutput(stream));
             }
         }

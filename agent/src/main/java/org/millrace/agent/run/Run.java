@@ -14,6 +14,7 @@ import org.millrace.agent.spool.Words;
 import org.millrace.agent.usage.ProcessTable;
 import org.millrace.agent.usage.Strays;
 import org.millrace.agent.usage.TreeUsage;
+import org.millrace.model.error.PbsException;
 import org.millrace.model.resource.Size;
 import org.millrace.schemas.run.Launch;
 import org.millrace.schemas.run.ListedRun;
@@ -28,7 +29,7 @@ import org.slf4j.LoggerFactory;
 /** Takes one run from the list to its end report. Only the agent's loop calls it. */
 final class Run {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
-    private static final int FETCH_ATTEMPTS = 5;
+
     private static final int FINISH_ATTEMPTS = 2;
 
     private enum Phase {
@@ -52,7 +53,7 @@ final class Run {
     private boolean unlisted;
     private boolean awaitingSpawner;
     private boolean overLimit;
-    private int failedFetches;
+
     private String ordersGiven = "";
     private long shepherdPid;
     private @Nullable Meter meter;
@@ -127,7 +128,7 @@ final class Run {
         try {
             launch = host.server().launch(id);
         } catch (RuntimeException e) {
-            return () -> fetchFailed(e);
+            return () -> refuse("cannot fetch the job from the server: " + e.getMessage());
         }
         if (launch.isEmpty()) {
             return () -> phase = Phase.NEW;
@@ -135,17 +136,10 @@ final class Run {
         try {
             host.preparation().prepare(launch.get(), entry, orders, files);
             return this::start;
-        } catch (StartRefused | IllegalArgumentException e) {
+        } catch (StartRefused | PbsException | IllegalArgumentException e) {
             return () -> refuse(String.valueOf(e.getMessage()));
         } catch (IOException | RuntimeException e) {
             return () -> refuse("cannot prepare the job on " + host.name() + ": " + e);
-        }
-    }
-
-    private void fetchFailed(RuntimeException cause) throws IOException {
-        phase = Phase.NEW;
-        if (++failedFetches >= FETCH_ATTEMPTS) {
-            refuse("cannot fetch the job from the server: " + cause.getMessage());
         }
     }
 
@@ -181,12 +175,22 @@ final class Run {
             return;
         }
         Words orders = listed == null ? Orders.forUnlistedRun() : Orders.of(listed, overLimit);
-        if (!orders.toString().equals(ordersGiven)) {
-            files.writeOrders(orders);
-            ordersGiven = orders.toString();
-            // A shepherd that has not yet written its pid has not yet read its orders either.
-            host.spawner().get().look(files, files.readRecord().shepherdPid());
+        if (orders.toString().equals(ordersGiven)) {
+            return;
         }
+        try {
+            files.writeOrders(orders);
+            // A shepherd that has not written its pid by now has yet to read its orders.
+            host.spawner().get().look(files, files.readRecord().shepherdPid());
+        } catch (IOException e) {
+            if (!orders.has("end") || shepherdPid == 0) {
+                throw e;
+            }
+            // The job may be what has filled the disk.
+            LOG.warn("Run {} is ended by a signal, as its orders cannot be written: {}", files.name(), e.toString());
+            host.spawner().get().end(files, shepherdPid);
+        }
+        ordersGiven = orders.toString();
     }
 
     /** Asks a new spawner about the run, since the last one's answers may have been lost. */
@@ -250,6 +254,7 @@ final class Run {
         }
         boolean deliver = listed != null && listed.goal() != Goal.REQUEUING && ending.outcome() != Outcome.NOT_STARTED;
         try {
+            files.removeInputs();
             files.writeFinishOrders(ending.finishOrders(deliver, listed == null ? "" : listed.farewell()));
             files.appendToRecord(RunRecord.FINISHING, deliver ? "deliver" : "keep");
         } catch (IOException e) {
@@ -294,10 +299,10 @@ final class Run {
         host.cgroups().limit(files.name(), listed.limits());
         Optional<Breach> breach = tree.get().breach(listed.limits());
         if (breach.isPresent()) {
+            overLimit = true;
             files.appendToRecord(
                     RunRecord.EXCEEDED,
                     breach.get().exitStatus() + " " + breach.get().text());
-            overLimit = true;
             giveOrders();
         }
     }

@@ -4,6 +4,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.error.PbsException;
 import org.millrace.schemas.run.AgentGateway;
 import org.millrace.schemas.run.AgentGateway.Connection;
 import org.millrace.schemas.run.HostReport;
@@ -36,14 +37,17 @@ public final class ServerLink implements AutoCloseable {
         listener.start();
     }
 
-    /** Nothing if the run has left the list or there is no connection. */
+    /** Nothing if the run has left the list or the server cannot be reached. */
     Optional<Launch> launch(RunId run) {
         Connection current = connection.get();
         try {
             return current == null ? Optional.empty() : current.launch(run);
-        } catch (RuntimeException e) {
+        } catch (PbsException e) {
+            if (!e.error().isOutage()) {
+                throw e;
+            }
             connection.compareAndSet(current, null);
-            throw e;
+            return Optional.empty();
         }
     }
 

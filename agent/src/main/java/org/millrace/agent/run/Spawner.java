@@ -88,6 +88,11 @@ final class Spawner implements AutoCloseable {
         send("look", run, shepherdPid);
     }
 
+    /** Ends the job with no need for room on the disk. */
+    void end(RunFiles run, long shepherdPid) {
+        send("end", run, shepherdPid);
+    }
+
     private void send(String verb, RunFiles run, long shepherdPid) {
         byte[] request = (verb + " " + run.name() + " " + shepherdPid).getBytes(UTF_8);
         try {

@@ -65,7 +65,7 @@ final class Workers implements AutoCloseable {
         try {
             submission.run();
         } catch (RejectedExecutionException e) {
-            LOG.debug("The agent is closed", e);
+            LOG.trace("The agent is closed", e);
         }
     }
 

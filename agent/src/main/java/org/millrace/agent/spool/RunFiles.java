@@ -157,6 +157,12 @@ public final class RunFiles {
         }
     }
 
+    /** Makes room to finish a run that has filled the disk. */
+    public void removeInputs() throws IOException {
+        Files.deleteIfExists(script());
+        Files.deleteIfExists(nodeFile());
+    }
+
     /** Returns false if the job left something in it, which only its owner may remove. */
     public boolean removeTemporaryFolder() throws IOException {
         try {
