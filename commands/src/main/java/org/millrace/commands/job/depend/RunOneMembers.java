@@ -61,10 +61,13 @@ public final class RunOneMembers {
 
     /** A job that was running before it was named in the group is left to run. */
     public static void lose(JobStep jobs, JobCommand.LoseRunOne command) {
-        jobs.state()
-                .find(command.job())
-                .filter(job -> !job.hasTurn())
-                .ifPresent(job -> Deletions.abort(jobs, job, command.reason()));
+        jobs.state().find(command.job()).ifPresent(job -> {
+            if (job.hasTurn()) {
+                standBy(jobs, new JobCommand.StandBy(job.id(), false));
+            } else {
+                Deletions.abort(jobs, job, command.reason());
+            }
+        });
     }
 
     static void passOn(JobStep jobs, @Nullable Long group, List<JobId> joining) {
