@@ -8,20 +8,21 @@ import java.time.Instant;
 import java.util.Map;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
-import org.apache.avro.Schema.Type;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /** A value with no parts. */
 record ScalarShape(Schema schema, Writer writer, Shape.Reader reader) implements Shape {
-    private static final Schema TIMESTAMP = LogicalTypes.timestampMillis().addToSchema(Schema.create(Type.LONG));
+    private static final Schema TIMESTAMP = LogicalTypes.timestampMillis().addToSchema(Schema.create(Schema.Type.LONG));
     private static final Shape BOOLEAN =
-            plain(Type.BOOLEAN, (value, out) -> out.writeBoolean((Boolean) value), Decoder::readBoolean);
-    private static final Shape INT = plain(Type.INT, (value, out) -> out.writeInt((Integer) value), Decoder::readInt);
-    private static final Shape LONG = plain(Type.LONG, (value, out) -> out.writeLong((Long) value), Decoder::readLong);
+            plain(Schema.Type.BOOLEAN, (value, out) -> out.writeBoolean((Boolean) value), Decoder::readBoolean);
+    private static final Shape INT =
+            plain(Schema.Type.INT, (value, out) -> out.writeInt((Integer) value), Decoder::readInt);
+    private static final Shape LONG =
+            plain(Schema.Type.LONG, (value, out) -> out.writeLong((Long) value), Decoder::readLong);
     private static final Shape DOUBLE =
-            plain(Type.DOUBLE, (value, out) -> out.writeDouble((Double) value), Decoder::readDouble);
+            plain(Schema.Type.DOUBLE, (value, out) -> out.writeDouble((Double) value), Decoder::readDouble);
 
     static final Map<Class<?>, Shape> BY_CLASS = Map.ofEntries(
             Map.entry(boolean.class, BOOLEAN),
@@ -35,12 +36,12 @@ record ScalarShape(Schema schema, Writer writer, Shape.Reader reader) implements
             Map.entry(
                     String.class,
                     plain(
-                            Type.STRING,
+                            Schema.Type.STRING,
                             (value, out) -> out.writeString((String) value),
                             in -> new String(readBytes(in), UTF_8))),
             Map.entry(
                     byte[].class,
-                    plain(Type.BYTES, (value, out) -> out.writeBytes((byte[]) value), ScalarShape::readBytes)),
+                    plain(Schema.Type.BYTES, (value, out) -> out.writeBytes((byte[]) value), ScalarShape::readBytes)),
             Map.entry(
                     Instant.class,
                     new ScalarShape(
@@ -53,7 +54,7 @@ record ScalarShape(Schema schema, Writer writer, Shape.Reader reader) implements
         void write(Object value, Encoder out) throws IOException;
     }
 
-    private static Shape plain(Type type, Writer writer, Reader reader) {
+    private static Shape plain(Schema.Type type, Writer writer, Reader reader) {
         return new ScalarShape(Schema.create(type), writer, reader);
     }
 
