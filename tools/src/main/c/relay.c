@@ -1,0 +1,267 @@
+/* The conversation with a host, and its replay when the host goes away. */
+#include "relay.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char PROTOCOL_VERSION[] = "1";
+static const char OUTCOME_UNKNOWN[] = "Request outcome unknown";
+
+enum {
+    DEFAULT_TIMEOUT_SECONDS = 60,
+    SHORTEST_SILENCE_SECONDS = 2,
+    /* A server remembers a request for ten minutes. A later replay could have its effect twice. */
+    LONGEST_SAFE_REPLAY_SECONDS = 540,
+    RETRY_PAUSE_MICROSECONDS = 100000,
+};
+
+static char **arguments;
+static char invocation_id[33];
+
+static struct bytes results;    /* Of the changes made so far, for the host of a replay to skip them. */
+static struct bytes last_reason; /* Why a host last said to try again. */
+static bool changing;           /* The command has asked for a change. */
+static bool waits_for_job;      /* The command waits for as long as a job takes. */
+static double last_progress;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* PBS_REQUEST_TIMEOUT, as seconds or [HH:]MM:SS, or -1 if it is neither. */
+static long configured_timeout(void) {
+    char *rest = getenv("PBS_REQUEST_TIMEOUT");
+    long seconds = 0;
+    for (int part = 0; part < 3 && rest && *rest >= '0' && *rest <= '9'; part++, rest++) {
+        long value = strtol(rest, &rest, 10);
+        seconds = 60 * seconds + (value < INT_MAX ? value : INT_MAX);
+        if (*rest != ':') {
+            return *rest == '\0' ? seconds : -1;
+        }
+    }
+    return -1;
+}
+
+static long timeout_seconds(void) {
+    long configured = configured_timeout();
+    return configured < 0 ? DEFAULT_TIMEOUT_SECONDS : configured;
+}
+
+static bool worth_waiting(void) {
+    double waited = now() - last_progress;
+    if (waits_for_job) {
+        /* Jobs outlive even a deliberate stop, and their exit status is still wanted. */
+        return home_has("name") && (configured_timeout() < 0 || waited < (double)timeout_seconds());
+    }
+    bool safe = !changing || waited < LONGEST_SAFE_REPLAY_SECONDS;
+    return safe && home_has("expected-up") && waited < (double)timeout_seconds();
+}
+
+/* As PbsCommand.outageStatus gives it. A test holds the two together. */
+static int outage_status(void) {
+    static const char *const FOR_OPERATORS[] = {"qdisable", "qenable", "qrun", "qstart", "qstop", "qterm", NULL};
+    for (const char *const *name = FOR_OPERATORS; *name; name++) {
+        if (strcmp(command_name, *name) == 0) {
+            return 2;
+        }
+    }
+    return strcmp(command_name, "qstat") == 0 ? 255 : 1;
+}
+
+static _Noreturn void report_outage(const char *detail) {
+    fprintf(stderr, "%s: cannot connect to server %s (errno=15010)\n", command_name, server_name());
+    if (detail) {
+        fprintf(stderr, "%s: %s\n", command_name, detail);
+    } else if (!home_has("expected-up")) {
+        const char *advice = errno == EACCES ? "you may not enter" : "no cluster is running in";
+        fprintf(stderr, "%s: %s %s\n", command_name, advice, cluster_home());
+    }
+    exit(outage_status());
+}
+
+static void append_number(struct bytes *to, long number) {
+    char text[24];
+    snprintf(text, sizeof text, "%ld", number);
+    append_field(to, text);
+}
+
+/* An environment holds secrets, so another user's cluster is told only how to show its answers. */
+static void append_hello(struct bytes *to, bool whole_environment) {
+    struct bytes hello = {0};
+    append_field(&hello, PROTOCOL_VERSION);
+    append_field(&hello, command_name);
+    append_field(&hello, invocation_id);
+    char *folder = get_current_dir_name();
+    append_field(&hello, folder ? folder : "");
+    free(folder);
+    mode_t mask = umask(0);
+    umask(mask);
+    append_number(&hello, mask);
+    append_number(&hello, isatty(STDIN_FILENO));
+    append_number(&hello, isatty(STDERR_FILENO));
+    long count = 0;
+    while (arguments[count]) {
+        count++;
+    }
+    append_number(&hello, count);
+    for (char **argument = arguments; *argument; argument++) {
+        append_field(&hello, *argument);
+    }
+    for (char **variable = environ; *variable; variable++) {
+        if (whole_environment || strncmp(*variable, "TZ=", 3) == 0 || strncmp(*variable, "PBS_", 4) == 0) {
+            append_field(&hello, *variable);
+        }
+    }
+    append_frame(to, HELLO, &hello);
+    free(hello.data);
+}
+
+/* The call travels in a file, because the shell script that finds Java would change the environment. */
+static _Noreturn void run_in_own_jvm(void) {
+    struct bytes hello = {0};
+    append_hello(&hello, true);
+    int file = memfd_create("call", 0);
+    char *self = realpath("/proc/self/exe", NULL);
+    char *call;
+    char *script;
+    if (file < 0 || !self || !write_all(file, hello.data, hello.size) || asprintf(&call, "/proc/self/fd/%d", file) < 0
+            || asprintf(&script, "%.*s/millrace-java", (int)(strrchr(self, '/') - self), self) < 0) {
+        die("cannot start Java");
+    }
+    execl(script, script, "client", "org.millrace.tools.host.OwnProcess", call, (char *)NULL);
+    die(script);
+}
+
+static void expect_same_as_before(bool same) {
+    if (!same) {
+        report_outage("the answer changed while the server was away, so the output above is incomplete");
+    }
+}
+
+static bool answer(int host, const struct bytes *frame) {
+    expect_same_as_before(frame != NULL);
+    last_progress = now();
+    return send_all(host, frame);
+}
+
+/* False if the conversation is over. */
+static bool obey(int host, bool trusted, char type, const struct bytes *payload) {
+    switch (type) {
+    case OUTPUT:
+    case ERROR_OUTPUT:
+        expect_same_as_before(output_hold(type, payload));
+        return true;
+    case FLUSH:
+        expect_same_as_before(output_flush());
+        return true;
+    case READ:
+        return answer(host, trusted ? files_read(payload) : files_refuse());
+    case WRITE:
+        return answer(host, trusted ? files_write(payload) : files_refuse());
+    case CHANGING:
+        changing = true;
+        return true;
+    case RESULT:
+        append(&results, payload->data, payload->size);
+        last_progress = now();
+        return true;
+    case WAITING:
+        waits_for_job = true;
+        setsockopt(host, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0}, sizeof(struct timeval));
+        return true;
+    case PROBE:
+        return true;
+    case TRY_AGAIN:
+        last_reason.size = 0;
+        append(&last_reason, payload->data, payload->size);
+        return false;
+    case RUN_YOURSELF:
+        run_in_own_jvm();
+    case EXIT:
+        expect_same_as_before(output_flush() && output_is_whole());
+        exit(payload->size == 1 ? (unsigned char)payload->data[0] : 1);
+    default:
+        return false;
+    }
+}
+
+/* Returns only if the host went away, fell silent, or asked for another try. */
+static void converse(int host) {
+    static struct bytes buffer;
+    bool trusted = may_see_callers_files(host);
+    output_restart();
+    files_restart();
+    buffer.size = 0;
+    append_hello(&buffer, trusted);
+    append_frame(&buffer, RESULTS, &results);
+    bool going = send_all(host, &buffer);
+    for (char type; going && receive_frame(host, &type, &buffer);) {
+        going = obey(host, trusted, type, &buffer);
+    }
+    if (waits_for_job) {
+        last_progress = now();
+    }
+}
+
+static void choose_invocation_id(void) {
+    unsigned char random[16];
+    if (getrandom(random, sizeof random, 0) != sizeof random) {
+        die("cannot get random bytes");
+    }
+    for (size_t i = 0; i < sizeof random; i++) {
+        snprintf(invocation_id + 2 * i, 3, "%02x", random[i]);
+    }
+}
+
+/* Otherwise the socket could take the place of a closed stream, and be printed to. */
+static void fill_closed_streams(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) {
+            die("/dev/null");
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    if (argc < 1) {
+        return 2;
+    }
+    command_name = basename(argv[0]);
+    arguments = argv + 1;
+    bool needs_no_cluster = argc == 2 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "--version") == 0);
+    long silence = timeout_seconds() > SHORTEST_SILENCE_SECONDS ? timeout_seconds() : SHORTEST_SILENCE_SECONDS;
+    fill_closed_streams();
+    choose_invocation_id();
+    last_progress = now();
+    for (;;) {
+        int host = connect_to_host(needs_no_cluster ? SHORTEST_SILENCE_SECONDS : silence);
+        if (host >= 0) {
+            converse(host);
+            close(host);
+        }
+        if (needs_no_cluster) {
+            run_in_own_jvm();
+        }
+        if (!worth_waiting()) {
+            break;
+        }
+        usleep(RETRY_PAUSE_MICROSECONDS);
+    }
+    if (last_reason.size > 0) {
+        report_outage(last_reason.data);
+    }
+    report_outage(changing && !waits_for_job ? OUTCOME_UNKNOWN : NULL);
+}

@@ -1,0 +1,77 @@
+/*
+ * The relay is every PBS command. It knows no options: it hands its call to a daemon on this machine, which runs the
+ * command, and it does for that daemon what only the caller can do: print, and read and write files.
+ * Frame.java describes the protocol.
+ */
+#ifndef RELAY_H
+#define RELAY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum frame_type {
+    /* From the relay. */
+    HELLO = 'H',
+    RESULTS = 'M',
+    DATA = 'D',
+    FAILURE = 'F',
+    /* From the host. */
+    OUTPUT = '1',
+    ERROR_OUTPUT = '2',
+    FLUSH = 'P',
+    READ = 'R',
+    WRITE = 'W',
+    CHANGING = 'C',
+    RESULT = 'K',
+    WAITING = 'A',
+    PROBE = 'N',
+    TRY_AGAIN = 'T',
+    RUN_YOURSELF = 'J',
+    EXIT = 'X',
+};
+
+/* bytes.c: growing buffers, and frames. */
+
+struct bytes {
+    char *data; /* A zero byte follows the last, so text can be used as it is. */
+    size_t size;
+    size_t capacity;
+};
+
+extern const char *command_name;
+
+_Noreturn void die(const char *what);
+void append(struct bytes *to, const void *data, size_t size);
+void append_field(struct bytes *to, const char *text);
+void append_frame(struct bytes *to, char type, const struct bytes *payload);
+size_t frame_size(const char *header);
+bool read_up_to(int fd, size_t limit, struct bytes *to);
+bool write_all(int fd, const char *data, size_t size);
+bool send_all(int socket, const struct bytes *message);
+bool receive_frame(int socket, char *type, struct bytes *payload);
+
+enum { FRAME_HEADER = 5 };
+
+/* home.c: finding the cluster. */
+
+const char *cluster_home(void);
+int connect_to_host(long timeout_seconds);
+bool may_see_callers_files(int socket);
+bool home_has(const char *name);
+const char *server_name(void);
+
+/* output.c: printing everything once, however often the command is replayed. */
+
+void output_restart(void);
+bool output_hold(char type, const struct bytes *text);
+bool output_flush(void);
+bool output_is_whole(void);
+
+/* files.c: reading and writing with the caller's rights. Each gives the frame to answer with. */
+
+void files_restart(void);
+const struct bytes *files_read(const struct bytes *request);
+const struct bytes *files_write(const struct bytes *request);
+const struct bytes *files_refuse(void);
+
+#endif

@@ -1,0 +1,91 @@
+package org.millrace.tools.host;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import org.millrace.ifl.call.Call;
+import org.millrace.ifl.call.Endpoint;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.error.PbsException;
+import org.millrace.model.status.Listing;
+import org.millrace.model.status.Query;
+import org.millrace.model.status.Status;
+import org.millrace.model.status.TraceLine;
+
+/**
+ * The cluster as one hosted command sees it. A change that an earlier run of the command made is not asked for again.
+ * An outage is left to the relay, which knows how long its caller will wait.
+ */
+final class ReplayingEndpoint implements Endpoint {
+    private final Endpoint cluster;
+    private final RelayLink link;
+    private final Map<String, CallResult> earlier;
+
+    ReplayingEndpoint(Endpoint cluster, RelayLink link, Map<String, CallResult> earlier) {
+        this.cluster = cluster;
+        this.link = link;
+        this.earlier = earlier;
+    }
+
+    @Override
+    public CompletableFuture<String> call(String requestId, Call call) {
+        CallResult known = earlier.get(requestId);
+        if (known != null) {
+            return known.asFuture();
+        }
+        link.send(Frame.CHANGING);
+        return reach(() -> cluster.call(requestId, call)).whenComplete((result, failure) -> {
+            Throwable cause = failure instanceof CompletionException wrapper ? wrapper.getCause() : failure;
+            if (cause == null) {
+                link.keep(CallResult.success(requestId, result).encode());
+            } else if (cause instanceof PbsException refusal && refusal.error().isOutage()) {
+                link.tryAgain(reason(refusal));
+            } else if (cause instanceof PbsException refusal) {
+                link.keep(CallResult.refusal(requestId, refusal).encode());
+            }
+        });
+    }
+
+    @Override
+    public Listing query(Query query) {
+        return reach(() -> cluster.query(query));
+    }
+
+    @Override
+    public Status awaitJob(String job, String states, Duration wait) {
+        link.send(Frame.WAITING);
+        return reach(() -> cluster.awaitJob(job, states, wait));
+    }
+
+    @Override
+    public List<TraceLine> trace(String job) {
+        return reach(() -> cluster.trace(job));
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+
+    /** A command whose relay has left does nothing more: it was interrupted, or a replay has taken its place. */
+    private <T> T reach(Supplier<T> request) {
+        if (link.hasEnded()) {
+            throw PbsError.NO_SERVER.exception();
+        }
+        try {
+            return request.get();
+        } catch (PbsException failure) {
+            if (failure.error().isOutage()) {
+                link.tryAgain(reason(failure));
+            }
+            throw failure;
+        }
+    }
+
+    private static String reason(PbsException outage) {
+        return outage.advice().isEmpty() ? outage.error().text() : outage.advice();
+    }
+}
