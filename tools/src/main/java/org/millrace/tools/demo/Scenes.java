@@ -1,0 +1,80 @@
+package org.millrace.tools.demo;
+
+import java.util.List;
+
+/** What the demo shows, in order. */
+final class Scenes {
+    static final List<Scene> ALL = List.of(
+            new Scene("A cluster of two nodes, with Kafka inside", Scenes::start),
+            new Scene("A job, and the events that it causes", Scenes::firstJob),
+            new Scene("A job that has to wait says why", Scenes::waiting),
+            new Scene("An array of jobs", Scenes::array),
+            new Scene("Jobs outlive the server", Scenes::crash));
+
+    private Scenes() {}
+
+    private static void start(Stage stage) {
+        stage.type("millrace up --name demo --nodes 2 --ncpus 2 --mem 4gb");
+        stage.type("pbsnodes -aSj");
+    }
+
+    private static void firstJob(Stage stage) {
+        stage.write("hello.sh", """
+                #!/bin/sh
+                #PBS -N hello
+                #PBS -l select=2:ncpus=1:mem=1gb
+                #PBS -l place=scatter
+                #PBS -j oe
+                #PBS -o hello.out
+                echo "Hello from $PBS_JOBID, which was given" $(cat "$PBS_NODEFILE")
+                """);
+        stage.type("cat hello.sh");
+        String job = stage.type("qsub hello.sh");
+        stage.awaitState(job, "F");
+        stage.type("cat hello.out");
+        stage.say("Nothing is stored but events in a Kafka log. These are the job's:");
+        stage.type("tracejob " + job);
+    }
+
+    private static void waiting(Stage stage) {
+        String big = stage.type("qsub -N big -l select=2:ncpus=2 -- /bin/sleep 120");
+        stage.awaitState(big, "R");
+        String small = stage.type("qsub -N small -l ncpus=1 -- /bin/true");
+        stage.await("qstat -f " + small + " | grep -q comment");
+        stage.type("qstat -s");
+        stage.say("The scheduler acts on events, so the small job starts as soon as the big one is gone.");
+        stage.type("qdel " + big);
+        stage.awaitState(small, "F");
+        stage.type("qstat -x " + big + " " + small);
+    }
+
+    private static void array(Stage stage) {
+        String array = stage.type(
+                "echo 'echo $PBS_ARRAY_INDEX squared is $((PBS_ARRAY_INDEX * PBS_ARRAY_INDEX))' | qsub -N square -J 1-6");
+        stage.awaitState(array, "F");
+        stage.type("cat square.o*");
+    }
+
+    private static void crash(Stage stage) {
+        stage.write("survivor.sh", """
+                #!/bin/sh
+                cd "$PBS_O_WORKDIR"
+                echo started >> survivor.log
+                timeout 120 sh -c 'until [ -e go ] || [ ! -e survivor.log ]; do sleep 0.1; done'
+                echo ended >> survivor.log
+                exit 7
+                """);
+        String job = stage.type("qsub survivor.sh");
+        stage.await("test -s survivor.log");
+        stage.say(
+                "Kill the server, its broker and the agents while the job runs, and let it end with nobody watching.");
+        stage.type("kill -9 " + stage.read("millrace status | awk '$1 == \"server\" { print $3 }'"));
+        stage.type("touch go");
+        stage.await("grep -q ended survivor.log");
+        stage.type("millrace up");
+        stage.awaitState(job, "F");
+        stage.say("It ran once, and its exit status is known.");
+        stage.type("cat survivor.log");
+        stage.type("qstat -xf " + job + " | grep -E 'job_state|Exit_status'");
+    }
+}

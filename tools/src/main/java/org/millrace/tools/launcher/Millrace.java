@@ -1,0 +1,66 @@
+package org.millrace.tools.launcher;
+
+import java.io.PrintWriter;
+import org.millrace.model.Version;
+import org.millrace.tools.demo.DemoCommand;
+import org.millrace.tools.launcher.daemon.LaunchException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code millrace} command. */
+@Command(
+        name = "millrace",
+        description = {
+            "Starts, stops and shows a Millrace cluster.",
+            "Its data is in $MILLRACE_HOME: by default /var/lib/millrace for root, and ~/.millrace for others."
+        },
+        version = "Millrace " + Version.MILLRACE,
+        subcommands = {
+            DemoCommand.class,
+            UpCommand.class,
+            DownCommand.class,
+            StatusCommand.class,
+            AgentCommand.class,
+            KafkaConfigCommand.class
+        },
+        footer = {"%nExample:", "  millrace up && echo 'sleep 5' | qsub && qstat"})
+public final class Millrace {
+    private static final int USAGE_STATUS = 2;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args.length == 0 ? new String[] {"--help"} : args));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Millrace())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((mistake, args) -> reportMistake(mistake))
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    command.getErr().println("millrace: " + LaunchException.describe(failure));
+                    return 1;
+                });
+    }
+
+    private static int reportMistake(ParameterException mistake) {
+        PrintWriter err = mistake.getCommandLine().getErr();
+        err.println("millrace: " + mistake.getMessage());
+        UnmatchedArgumentException.printSuggestions(mistake, err);
+        err.println("See `" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+        return USAGE_STATUS;
+    }
+}

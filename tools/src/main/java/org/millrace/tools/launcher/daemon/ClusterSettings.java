@@ -1,0 +1,161 @@
+package org.millrace.tools.launcher.daemon;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.millrace.model.resource.Size;
+
+/**
+ * How a cluster is to run: the options of {@code millrace up}, by their names, on top of those of its last start. Every
+ * value has been checked.
+ */
+public final class ClusterSettings {
+    private static final int MOST_NODES = 256;
+    private static final int MOST_CPUS = 65_536;
+    private static final int MOST_GPUS = 1024;
+    private static final int LAST_PORT = 65_535;
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,62}");
+    private static final Pattern ADDRESS = Pattern.compile("(?:[\\w.-]+|\\[[\\p{XDigit}:]+]):(\\d{1,5})");
+
+    /** The name of the one node when none are asked for. It is kept, since a container's host name is not. */
+    private static final String HOST = "host";
+    /** The port that was found free, as opposed to one that was asked for. */
+    private static final String CHOSEN_PORT = "chosen-port";
+
+    private final Properties values;
+
+    public ClusterSettings(Properties values) {
+        this.values = values;
+        check("name", NAME.asMatchPredicate(), "letters, digits, '.', '_' and '-', at most 63, such as head");
+        checkNumber("nodes", 0, MOST_NODES);
+        checkNumber("ncpus", 1, MOST_CPUS);
+        checkNumber("ngpus", 0, MOST_GPUS);
+        checkNumber("port", 0, LAST_PORT);
+        checkNumber(CHOSEN_PORT, 0, LAST_PORT);
+        check("mem", mem -> Size.parse(mem).filter(size -> size.power() > 0).isPresent(), "a size such as 8gb");
+        check("bootstrap", ClusterSettings::isAddressList, "HOST:PORT, or several with commas between");
+        check("schema-registry", ClusterSettings::isWebAddress, "a URL such as http://localhost:8081");
+    }
+
+    /** Refuses options that would part a cluster from its data. */
+    public static ClusterSettings resolve(Properties remembered, Map<String, String> options, String hostName) {
+        String shortName = hostName.split("\\.", -1)[0];
+        String machine = NAME.matcher(shortName).matches() ? shortName : "localhost";
+        Properties values = new Properties();
+        values.putAll(Map.of("name", machine, HOST, machine));
+        values.putAll(remembered);
+        values.putAll(options);
+        ClusterSettings settings = new ClusterSettings(values);
+        String oldName = remembered.getProperty("name");
+        if (oldName == null) {
+            return settings;
+        }
+        if (!oldName.equals(settings.name())) {
+            throw new LaunchException("this cluster is named " + oldName + ", and its job ids depend on that. "
+                    + "Leave out --name, or set MILLRACE_HOME to another folder for a new cluster.");
+        }
+        for (String outside : List.of("bootstrap", "schema-registry")) {
+            if (options.containsKey(outside) && !remembered.containsKey(outside)) {
+                throw new LaunchException(
+                        "this cluster was made without --" + outside + ", and its data would be "
+                                + "left behind. Leave the option out, or set MILLRACE_HOME to another folder for a new cluster.");
+            }
+        }
+        return settings;
+    }
+
+    public String name() {
+        return values.getProperty("name", "");
+    }
+
+    /** The local nodes, in the order in which they join. */
+    public List<String> nodes() {
+        return value("nodes")
+                .map(count -> IntStream.rangeClosed(1, Integer.parseInt(count))
+                        .mapToObj(number -> "n" + number)
+                        .toList())
+                .orElseGet(() -> List.of(values.getProperty(HOST, "localhost")));
+    }
+
+    /** What each local node offers in place of what the machine has. */
+    public SortedMap<String, String> nodeResources() {
+        SortedMap<String, String> resources = new TreeMap<>();
+        for (String count : List.of("ncpus", "ngpus")) {
+            value(count).ifPresent(number -> resources.put(count, Integer.toString(Integer.parseInt(number))));
+        }
+        value("mem").flatMap(Size::parse).ifPresent(size -> resources.put("mem", size.toString()));
+        return resources;
+    }
+
+    public Optional<String> bootstrap() {
+        return value("bootstrap");
+    }
+
+    public Optional<URI> schemaRegistry() {
+        return value("schema-registry").map(URI::create);
+    }
+
+    /** 0 if any port will do. */
+    public int demandedPort() {
+        return value("port").map(Integer::parseInt).orElse(0);
+    }
+
+    /** 0 if there was no earlier start. */
+    int lastPort() {
+        return value(CHOSEN_PORT).map(Integer::parseInt).orElse(0);
+    }
+
+    ClusterSettings listeningOn(int port) {
+        Properties changed = toProperties();
+        changed.setProperty(CHOSEN_PORT, Integer.toString(port));
+        return new ClusterSettings(changed);
+    }
+
+    public Properties toProperties() {
+        Properties copy = new Properties();
+        copy.putAll(values);
+        return copy;
+    }
+
+    private Optional<String> value(String option) {
+        return Optional.ofNullable(values.getProperty(option));
+    }
+
+    private void checkNumber(String option, int least, int most) {
+        check(
+                option,
+                text -> text.matches("\\d{1,9}") && Integer.parseInt(text) >= least && Integer.parseInt(text) <= most,
+                "a whole number from " + least + " to " + most);
+    }
+
+    private void check(String option, Predicate<String> isValid, String expected) {
+        String text = values.getProperty(option);
+        if (text != null && !isValid.test(text)) {
+            throw new IllegalArgumentException("--%s takes %s, not '%s'".formatted(option, expected, text));
+        }
+    }
+
+    private static boolean isAddressList(String text) {
+        return Stream.of(text.split(",", -1))
+                .map(ADDRESS::matcher)
+                .allMatch(address -> address.matches() && Integer.parseInt(address.group(1)) <= LAST_PORT);
+    }
+
+    private static boolean isWebAddress(String text) {
+        try {
+            URI url = new URI(text);
+            return url.getHost() != null && ("http".equals(url.getScheme()) || "https".equals(url.getScheme()));
+        } catch (URISyntaxException malformed) {
+            return false;
+        }
+    }
+}

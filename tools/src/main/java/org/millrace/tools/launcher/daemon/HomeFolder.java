@@ -1,0 +1,150 @@
+package org.millrace.tools.launcher.daemon;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Properties;
+import org.millrace.ifl.ClusterHome;
+
+/** A cluster's home as its daemon sees it. Clients know only the part that {@link ClusterHome} names. */
+public record HomeFolder(ClusterHome shared) {
+    private static final String OPEN = "rwxr-xr-x";
+    private static final String PRIVATE = "rwx------";
+
+    public Path root() {
+        return shared.root();
+    }
+
+    public Path log() {
+        return logs().resolve("millrace.log");
+    }
+
+    /** What the JVM itself prints, such as its reason for dying. */
+    public Path standardError() {
+        return logs().resolve("stderr.log");
+    }
+
+    /** Where native libraries are unpacked, so that a crash leaves nothing elsewhere. */
+    public Path scratch() {
+        return root().resolve("tmp");
+    }
+
+    Path broker() {
+        return root().resolve("broker");
+    }
+
+    Path spool(String node) {
+        return root().resolve("spool").resolve(node);
+    }
+
+    Path lock() {
+        return root().resolve("daemon.lock");
+    }
+
+    Path controlSocket() {
+        return shared.sockets().resolve("daemon.control");
+    }
+
+    private Path logs() {
+        return root().resolve("logs");
+    }
+
+    private Path settings() {
+        return root().resolve("cluster.properties");
+    }
+
+    /** A cluster's files are of no use to another account, and files written by root would lock its owner out. */
+    public void checkBelongsTo(String user) {
+        try {
+            if (Files.exists(settings())
+                    && !Files.getOwner(settings()).getName().equals(user)) {
+                String owner = Files.getOwner(settings()).getName();
+                throw new LaunchException(
+                        "the cluster in %s belongs to %s. Start it as %s, or set MILLRACE_HOME to another folder."
+                                .formatted(root(), owner, owner));
+            }
+        } catch (IOException failure) {
+            throw new LaunchException("cannot read " + settings(), failure);
+        }
+    }
+
+    /** Makes what is missing. Other users must be able to reach the sockets and their jobs' files, and nothing else. */
+    public void prepare() {
+        try {
+            make(root(), OPEN);
+            for (Path folder : List.of(shared.sockets(), root().resolve("spool"))) {
+                make(folder, OPEN);
+            }
+            for (Path folder : List.of(logs(), scratch(), shared.stores())) {
+                make(folder, PRIVATE);
+            }
+            Files.delete(Files.createTempFile(root(), "probe", ""));
+        } catch (IOException failure) {
+            throw new LaunchException(
+                    "cannot keep a cluster in %s (%s). Set MILLRACE_HOME to a folder that you can write to."
+                            .formatted(root(), LaunchException.describe(failure)));
+        }
+    }
+
+    /** The settings of the last start; none for a new cluster. */
+    public Properties rememberedSettings() {
+        Properties values = new Properties();
+        if (Files.exists(settings())) {
+            try (Reader reader = Files.newBufferedReader(settings())) {
+                values.load(reader);
+            } catch (IOException | IllegalArgumentException failure) {
+                throw new LaunchException("cannot read " + settings(), failure);
+            }
+        }
+        return values;
+    }
+
+    void remember(ClusterSettings cluster) throws IOException {
+        StringWriter text = new StringWriter();
+        cluster.toProperties().store(text, "The options of `millrace up`, kept for the next start");
+        replace(settings(), text.toString(), "rw-------");
+        replace(shared.nameFile(), cluster.name() + "\n", "rw-r--r--");
+    }
+
+    /** From now on, commands wait for a server that does not answer. */
+    void expectUp() throws IOException {
+        replace(shared.expectedUpFile(), "", "rw-r--r--");
+    }
+
+    /** From now on, commands fail at once. */
+    public void expectDown() {
+        try {
+            Files.deleteIfExists(shared.expectedUpFile());
+        } catch (IOException failure) {
+            throw new LaunchException("cannot mark the cluster as stopped", failure);
+        }
+    }
+
+    public boolean isExpectedUp() {
+        return Files.exists(shared.expectedUpFile());
+    }
+
+    private static void make(Path folder, String permissions) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString(permissions));
+        }
+    }
+
+    /** Leaves an equal file alone, so that a cluster on a full disk can still start. */
+    private void replace(Path file, String content, String permissions) throws IOException {
+        if (Files.exists(file) && Files.readString(file).equals(content)) {
+            return;
+        }
+        Path draft = Files.createTempFile(root(), "draft", "");
+        Files.writeString(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(permissions));
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+}
