@@ -25,7 +25,7 @@
       </includes>
     </fileSet>
     <fileSet>
-      <directory>${project.build.directory}/release-links</directory>
+      <directory>${project.build.directory}/dist/release-links</directory>
       <outputDirectory>bin</outputDirectory>
     </fileSet>
   </fileSets>

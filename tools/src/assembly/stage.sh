@@ -33,10 +33,10 @@ for jar in "$dist"/lib/*; do
 done
 
 # The release has the same commands as the checkout, linked to its own relay.
-rm -rf target/release-links
-mkdir target/release-links
+rm -rf $dist/release-links
+mkdir $dist/release-links
 for command in ../bin/*; do
-    if [ -L "$command" ]; then ln -s ../libexec/millrace-relay "target/release-links/${command##*/}"; fi
+    if [ -L "$command" ]; then ln -s ../libexec/millrace-relay "$dist/release-links/${command##*/}"; fi
 done
 
 touch $dist/built
