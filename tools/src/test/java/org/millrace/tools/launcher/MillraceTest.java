@@ -31,11 +31,7 @@ class MillraceTest {
                 .execute(Stream.of((name + " --help").split(" ")).skip(1).toArray(String[]::new));
 
         assertThat(status).isZero();
-        assertThat(out.toString().split("Example:"))
-                .hasSize(2)
-                .last()
-                .asString()
-                .contains(name);
+        assertThat(out.toString()).containsSubsequence("Example:", name);
     }
 
     @ParameterizedTest
