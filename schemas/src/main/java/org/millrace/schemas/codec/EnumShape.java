@@ -2,10 +2,13 @@ package org.millrace.schemas.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
@@ -46,5 +49,16 @@ final class EnumShape implements Shape {
             }
             return constant;
         };
+    }
+
+    @Override
+    public JsonNode toJson(@Nullable Object value) {
+        return JsonNodeFactory.instance.textNode(((Enum<?>) requireNonNull(value)).name());
+    }
+
+    @Override
+    public Object fromJson(JsonNode json, JsonPlace place) {
+        String name = JsonScalars.text(json, place);
+        return Optional.ofNullable(constants.get(name)).orElseThrow(() -> place.unknown(name, constants.keySet()));
     }
 }

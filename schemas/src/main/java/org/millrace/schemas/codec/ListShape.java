@@ -2,6 +2,9 @@ package org.millrace.schemas.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,5 +45,22 @@ record ListShape(Shape item) implements Shape {
             }
             return List.copyOf(items);
         };
+    }
+
+    @Override
+    public JsonNode toJson(@Nullable Object value) {
+        ArrayNode json = JsonNodeFactory.instance.arrayNode();
+        ((List<?>) requireNonNull(value)).forEach(each -> json.add(item.toJson(each)));
+        return json;
+    }
+
+    @Override
+    public Object fromJson(JsonNode json, JsonPlace place) {
+        if (!json.isArray()) {
+            throw place.expected("a list", json);
+        }
+        List<Object> items = new ArrayList<>();
+        json.forEach(each -> items.add(requireNonNull(item.fromJson(each, place.item(items.size())))));
+        return List.copyOf(items);
     }
 }

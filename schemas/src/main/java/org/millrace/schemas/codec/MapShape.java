@@ -2,6 +2,9 @@ package org.millrace.schemas.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Map;
 import java.util.SortedMap;
@@ -44,5 +47,24 @@ record MapShape(Shape entry) implements Shape {
             }
             return entries;
         };
+    }
+
+    @Override
+    public JsonNode toJson(@Nullable Object value) {
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        ((SortedMap<?, ?>) requireNonNull(value)).forEach((key, each) -> json.set((String) key, entry.toJson(each)));
+        return json;
+    }
+
+    @Override
+    public Object fromJson(JsonNode json, JsonPlace place) {
+        if (!json.isObject()) {
+            throw place.expected("an object", json);
+        }
+        SortedMap<String, Object> entries = new TreeMap<>();
+        for (Map.Entry<String, JsonNode> each : json.properties()) {
+            entries.put(each.getKey(), requireNonNull(entry.fromJson(each.getValue(), place.member(each.getKey()))));
+        }
+        return entries;
     }
 }

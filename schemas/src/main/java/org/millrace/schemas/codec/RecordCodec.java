@@ -2,6 +2,8 @@ package org.millrace.schemas.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -56,5 +58,24 @@ public final class RecordCodec<T> {
                 throw new UnreadableRecordException("not Avro of schema " + written.getName(), garbled);
             }
         };
+    }
+
+    /** Plain JSON: a member of a sealed family is an object with a {@code type}, a time is ISO 8601, bytes are base64. */
+    public ObjectNode toJson(T value) {
+        return shape.toJson(value);
+    }
+
+    /**
+     * Reads plain JSON. A member that is left out is null, empty or false if it can be.
+     *
+     * @throws PbsException that names the place of the fault
+     */
+    public T fromJson(JsonNode json) {
+        return fromJson(json, Map.of());
+    }
+
+    /** @param textForms for the records that may also be written as one string, such as a job's id, how to read it */
+    public T fromJson(JsonNode json, Map<Class<?>, Function<String, ?>> textForms) {
+        return type.cast(shape.fromJson(json, new JsonPlace("", textForms)));
     }
 }

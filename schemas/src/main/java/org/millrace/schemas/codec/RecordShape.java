@@ -1,5 +1,8 @@
 package org.millrace.schemas.codec;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -13,6 +16,7 @@ import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.Encoder;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,7 +91,7 @@ final class RecordShape implements Shape {
             if (written.getField(field.name()) == null && !field.hasDefaultValue()) {
                 return Shape.unreadable(written);
             }
-            defaults[field.pos()] = field.schema().isNullable() ? null : defaultFor(field.schema());
+            defaults[field.pos()] = absentValue(field);
         }
         int[] places = written.getFields().stream()
                 .map(field -> schema.getField(field.name()))
@@ -124,5 +128,62 @@ final class RecordShape implements Shape {
         } catch (ReflectiveOperationException refused) {
             throw new UnreadableRecordException("not a valid " + schema.getName(), refused);
         }
+    }
+
+    @Override
+    public ObjectNode toJson(@Nullable Object value) {
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        try {
+            for (Field field : fields) {
+                json.set(
+                        field.accessor().getName(),
+                        field.shape().toJson(field.accessor().invoke(value)));
+            }
+        } catch (ReflectiveOperationException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+        return json;
+    }
+
+    @Override
+    public Object fromJson(JsonNode json, JsonPlace place) {
+        Function<String, ?> textForm = place.textForms().get(type);
+        if (textForm != null && (json.isTextual() || json.isIntegralNumber())) {
+            return textForm.apply(json.asText());
+        }
+        if (!json.isObject()) {
+            throw place.expected("an object", json);
+        }
+        json.fieldNames().forEachRemaining(name -> requireMember(name, place));
+        @Nullable Object[] values = new Object[fields.size()];
+        for (Schema.Field field : schema.getFields()) {
+            JsonNode given = json.get(field.name());
+            if (given == null && !field.hasDefaultValue()) {
+                throw place.member(field.name()).fault("is missing");
+            }
+            values[field.pos()] = given == null
+                    ? absentValue(field)
+                    : fields.get(field.pos()).shape().fromJson(given, place.member(field.name()));
+        }
+        try {
+            return construct(values);
+        } catch (UnreadableRecordException refused) {
+            throw place.fault("is not a valid " + schema.getName())
+                    .advising(ExceptionUtils.getRootCauseMessage(refused));
+        }
+    }
+
+    private void requireMember(String name, JsonPlace place) {
+        if (schema.getField(name) == null) {
+            List<String> known =
+                    schema.getFields().stream().map(Schema.Field::name).toList();
+            throw place.member(name)
+                    .fault("is not a member of " + schema.getName())
+                    .advising(JsonPlace.adviceFor(name, known));
+        }
+    }
+
+    private static @Nullable Object absentValue(Schema.Field field) {
+        return field.schema().isNullable() ? null : defaultFor(field.schema());
     }
 }

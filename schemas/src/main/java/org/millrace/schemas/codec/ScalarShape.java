@@ -3,6 +3,7 @@ package org.millrace.schemas.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
@@ -72,5 +73,15 @@ record ScalarShape(Schema schema, Writer writer, Shape.Reader reader) implements
     @Override
     public Reader readerOfBranch(Schema written) {
         return written.getType() == schema.getType() ? reader : Shape.unreadable(written);
+    }
+
+    @Override
+    public JsonNode toJson(@Nullable Object value) {
+        return JsonScalars.write(schema, requireNonNull(value));
+    }
+
+    @Override
+    public Object fromJson(JsonNode json, JsonPlace place) {
+        return JsonScalars.read(schema, json, place);
     }
 }

@@ -1,5 +1,6 @@
 package org.millrace.schemas.codec;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -13,6 +14,11 @@ interface Shape {
     Schema schema();
 
     void write(@Nullable Object value, Encoder out) throws IOException;
+
+    JsonNode toJson(@Nullable Object value);
+
+    @Nullable
+    Object fromJson(JsonNode json, JsonPlace place);
 
     /** Reads what was written with another version of this shape's schema, which is not a union. */
     Reader readerOfBranch(Schema written);

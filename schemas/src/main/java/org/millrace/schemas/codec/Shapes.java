@@ -66,7 +66,7 @@ final class Shapes {
         }
         if (type.isSealed() || openTypes.containsKey(type)) {
             List<Class<?>> members = Families.members(openTypes.getOrDefault(type, List.of(type)));
-            return new UnionShape(false, members.stream().map(this::of).toList());
+            return new UnionShape(members.stream().map(this::of).toList());
         }
         throw new IllegalArgumentException(type + " has no Avro form");
     }

@@ -1,6 +1,7 @@
 package org.millrace.server.kafka;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -97,6 +98,17 @@ public final class KafkaAccess implements AutoCloseable {
                         .all())
                 .forEach((partition, found) -> offsets.put(partition, found.offset()));
         return offsets;
+    }
+
+    /** The first offsets at or after a time. A partition that has no such record is left out. */
+    public Map<TopicPartition, Long> offsetsAt(Collection<TopicPartition> partitions, Instant time) {
+        OffsetSpec spec = OffsetSpec.forTimestamp(Math.max(0, time.toEpochMilli()));
+        Map<TopicPartition, OffsetSpec> wanted =
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> spec));
+        return await(admin.listOffsets(wanted).all()).entrySet().stream()
+                .filter(found -> found.getValue().offset() >= 0)
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, found -> found.getValue().offset()));
     }
 
     /** The result of a request to Kafka, or the {@link KafkaException} that it failed with. */

@@ -1,0 +1,183 @@
+package org.millrace.server.events;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.topic.Topics;
+import org.millrace.schemas.topic.Wire;
+import org.millrace.server.kafka.KafkaAccess;
+
+/**
+ * Reads several shards' committed events as one stream: each shard's in their order, and merged by time. It is for one
+ * thread. Its methods throw {@link KafkaException} if Kafka does not answer.
+ */
+public final class EventReader implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    /** A shard that is this far ahead of the merge is not fetched from. */
+    private static final int MOST_WAITING = 2000;
+
+    private final KafkaConsumer<String, byte[]> consumer;
+    private final Wire wire;
+    private final boolean follows;
+
+    /** In the order in which a request passes the owners, which settles ties in time. */
+    private final List<Lane> lanes = new ArrayList<>();
+
+    private Instant lastMoved = Instant.now();
+
+    private static final class Lane {
+        private final ShardId shard;
+        private final TopicPartition partition;
+        private final Queue<LoggedEvent> waiting = new ArrayDeque<>();
+        private long position;
+        private long end;
+
+        Lane(ShardId shard, long position) {
+            this.shard = shard;
+            this.partition = partitionOf(shard);
+            this.position = position;
+        }
+
+        /** Its next event has not arrived, and may be older than any that has. */
+        boolean holdsBack() {
+            return waiting.isEmpty() && position < end;
+        }
+
+        Instant nextTime() {
+            return waiting.element().record().at();
+        }
+    }
+
+    /**
+     * @param from the first offset to read of each shard
+     * @param follows go on past the events that are committed now
+     */
+    public EventReader(KafkaAccess kafka, Wire wire, Map<ShardId, Long> from, boolean follows) {
+        this.wire = wire;
+        this.follows = follows;
+        Map<ShardId, Long> ends = ends(kafka, from.keySet());
+        from.forEach((shard, offset) -> lanes.add(new Lane(shard, offset)));
+        lanes.sort(Comparator.<Lane, OwnerKind>comparing(lane -> lane.shard.kind())
+                .thenComparing(lane -> lane.shard.toString()));
+        consumer = kafka.newConsumer();
+        consumer.assign(lanes.stream().map(lane -> lane.partition).toList());
+        for (Lane lane : lanes) {
+            lane.end = requireNonNull(ends.get(lane.shard));
+            consumer.seek(lane.partition, lane.position);
+        }
+    }
+
+    public static TopicPartition partitionOf(ShardId shard) {
+        return new TopicPartition(Topics.events(shard), shard.number());
+    }
+
+    public static Map<ShardId, Long> beginnings(Collection<ShardId> shards) {
+        return shards.stream().collect(Collectors.toMap(shard -> shard, shard -> 0L));
+    }
+
+    /** The offsets that follow all that is committed now. */
+    public static Map<ShardId, Long> ends(KafkaAccess kafka, Collection<ShardId> shards) {
+        Map<TopicPartition, Long> stable = kafka.stableOffsets(
+                shards.stream().map(EventReader::partitionOf).toList());
+        return shards.stream()
+                .collect(Collectors.toMap(shard -> shard, shard -> requireNonNull(stable.get(partitionOf(shard)))));
+    }
+
+    /** The offsets of the first events at or after a time. */
+    public static Map<ShardId, Long> since(KafkaAccess kafka, Collection<ShardId> shards, Instant time) {
+        Map<ShardId, Long> offsets = new HashMap<>(ends(kafka, shards));
+        Map<TopicPartition, Long> found =
+                kafka.offsetsAt(shards.stream().map(EventReader::partitionOf).toList(), time);
+        offsets.replaceAll((shard, end) -> Math.min(end, found.getOrDefault(partitionOf(shard), end)));
+        return offsets;
+    }
+
+    /** The next events, which may be none if none come within the wait. */
+    public List<LoggedEvent> poll(Duration wait) {
+        var records = consumer.poll(wait);
+        for (Lane lane : lanes) {
+            for (var record : records.records(lane.partition)) {
+                if (follows || record.offset() < lane.end) {
+                    lane.waiting.add(new LoggedEvent(
+                            lane.shard, record.offset(), wire.events(lane.shard).decode(record.value())));
+                }
+            }
+            notePosition(lane);
+        }
+        List<LoggedEvent> merged = merge();
+        lanes.forEach(this::throttle);
+        requireProgress();
+        return merged;
+    }
+
+    private void notePosition(Lane lane) {
+        long position = consumer.position(lane.partition, PATIENCE);
+        if (position != lane.position) {
+            lane.position = position;
+            lastMoved = Instant.now();
+        }
+    }
+
+    private List<LoggedEvent> merge() {
+        List<LoggedEvent> merged = new ArrayList<>();
+        while (true) {
+            Lane oldest = null;
+            for (Lane lane : lanes) {
+                if (lane.holdsBack()) {
+                    return merged;
+                }
+                if (!lane.waiting.isEmpty()
+                        && (oldest == null || lane.nextTime().isBefore(oldest.nextTime()))) {
+                    oldest = lane;
+                }
+            }
+            if (oldest == null) {
+                return merged;
+            }
+            merged.add(oldest.waiting.remove());
+        }
+    }
+
+    private void throttle(Lane lane) {
+        // Kafka holds a fetch that finds nothing, and all other fetches wait behind it.
+        boolean isIdle = lane.position >= lane.end && (!follows || !isCaughtUp());
+        if (isIdle || lane.waiting.size() >= MOST_WAITING) {
+            consumer.pause(List.of(lane.partition));
+        } else {
+            consumer.resume(List.of(lane.partition));
+        }
+    }
+
+    private void requireProgress() {
+        if (!follows && !isCaughtUp() && lastMoved.plus(PATIENCE).isBefore(Instant.now())) {
+            throw new KafkaException("no events have arrived for " + PATIENCE.toSeconds() + " s");
+        }
+    }
+
+    /** Every event that was committed when this reader was made has been returned. */
+    public boolean isCaughtUp() {
+        return lanes.stream().allMatch(lane -> lane.position >= lane.end && lane.waiting.isEmpty());
+    }
+
+    @Override
+    public void close() {
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+}
