@@ -15,6 +15,13 @@
     <dependency>
       <groupId>org.millrace</groupId>
       <artifactId>millrace-model</artifactId>
+      <exclusions>
+        <!-- Only servers work out calendars. -->
+        <exclusion>
+          <groupId>org.mnode.ical4j</groupId>
+          <artifactId>ical4j</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

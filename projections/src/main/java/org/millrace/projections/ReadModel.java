@@ -120,6 +120,7 @@ public final class ReadModel {
             case QUEUE -> configured.queues(query, now.nodes().tiedQueues());
             case RESOURCE -> configured.resources(query);
             case HOOK -> configured.hooks(query);
+            case SCHED, POLICY, TIME_WINDOW -> configured.scheduling(query);
         };
     }
 

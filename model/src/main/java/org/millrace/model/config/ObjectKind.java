@@ -9,7 +9,10 @@ public enum ObjectKind {
     RESOURCE,
     HOOK,
     NODE,
-    JOB;
+    JOB,
+    SCHED,
+    POLICY,
+    TIME_WINDOW;
 
     public AttributeTable attributes() {
         return switch (this) {
@@ -19,6 +22,9 @@ public enum ObjectKind {
             case HOOK -> AttributeTable.HOOK;
             case NODE -> AttributeTable.NODE;
             case JOB -> AttributeTable.JOB;
+            case SCHED -> AttributeTable.SCHED;
+            case POLICY -> AttributeTable.POLICY;
+            case TIME_WINDOW -> AttributeTable.TIME_WINDOW;
         };
     }
 }

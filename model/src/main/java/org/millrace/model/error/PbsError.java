@@ -58,11 +58,31 @@ public enum PbsError {
     INVALID_NAME(15172, "Invalid object name"),
     RESOURCE_BUSY(15174, "Resource busy"),
     SCRIPT_TOO_LARGE(15175, "jobscript size exceeded the jobscript_max_size"),
+    SCHED_EXISTS(15211, "Scheduler already exists"),
+    SCHED_NAME_TOO_LONG(15212, "Scheduler name is too long"),
+    UNKNOWN_SCHED(15213, "Unknown Scheduler"),
+    SCHED_NOT_DELETABLE(15214, "Can not delete Scheduler"),
+    SCHED_PRIV_TAKEN(15215, "Another scheduler has same sched_priv directory set"),
+    SCHED_LOG_TAKEN(15216, "Another scheduler has same sched_log directory set"),
+    PARTITION_ON_ROUTE_QUEUE(15217, "Cannot assign a partition to route queue"),
+    ROUTE_QUEUE_WITH_PARTITION(15218, "Route queues are incompatible with the partition attribute"),
+    QUEUE_NOT_IN_PARTITION(15219, "Queue is not part of partition for node"),
+    PARTITION_NOT_IN_QUEUE(15220, "Partition is not part of queue for node"),
+    INVALID_PARTITION(15221, "Invalid partition in queue"),
+    NOT_ON_DEFAULT_SCHED(15223, "Operation is not permitted on default scheduler"),
+    PARTITION_TAKEN(15224, "Partition is already associated with other scheduler"),
+    FORMULA_CONFLICT(15226, "Server's job_sort_formula value is incompatible with sched's"),
+    NODE_BUSY(15227, "Node is busy"),
+    DEFAULT_PARTITION_NAME(15228, "Default partition name is not allowed"),
     NOT_AN_ARRAY(15231, "Attribute has to be set on an array job"),
     OUTCOME_UNKNOWN(15300, "Request outcome unknown"),
     UNAVAILABLE(15301, "Server temporarily unavailable"),
     TOO_LARGE(15302, "Request too large"),
-    EXPIRED(15303, "Request arrived after its deadline");
+    EXPIRED(15303, "Request arrived after its deadline"),
+    SCHED_LOG_UNUSABLE(15310, "Unable to access scheduler log directory"),
+    UNKNOWN_POLICY(15311, "Unknown policy"),
+    UNKNOWN_TIME_WINDOW(15312, "Unknown time window"),
+    NODE_OUTSIDE_PARTITION(15313, "Node is not in the job's partition");
 
     private final int code;
     private final String text;

@@ -76,6 +76,7 @@ public final class Management {
             case SERVER -> ServerChanges.plan(command, role, config);
             case QUEUE -> new QueueChanges(config, counts).plan(command, role);
             case RESOURCE -> new ResourceChanges(config, counts).plan(command, role);
+            case SCHED, POLICY, TIME_WINDOW -> throw PbsError.NOT_SUPPORTED.exception();
             case HOOK, NODE, JOB ->
                 throw PbsError.INVALID_REQUEST
                         .exception()

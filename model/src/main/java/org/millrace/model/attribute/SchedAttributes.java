@@ -1,0 +1,38 @@
+package org.millrace.model.attribute;
+
+import static org.millrace.model.access.Role.MANAGER;
+import static org.millrace.model.attribute.Declaration.flag;
+import static org.millrace.model.attribute.Declaration.list;
+import static org.millrace.model.attribute.Declaration.number;
+import static org.millrace.model.attribute.Declaration.text;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+final class SchedAttributes {
+    private static final Allowed PATH = Allowed.matching("an absolute path", "/.*");
+
+    private static final List<AttributeDef> OWN = List.of(
+            text("sched_host").means("The host where it runs now. A value written to it is ignored."),
+            text("partition").setBy(MANAGER).means("The partition that it serves. Unset, it schedules nothing."),
+            flag("scheduling")
+                    .setBy(MANAGER)
+                    .byDefault("False")
+                    .means("Whether it starts jobs. It is True at first for `default`."),
+            number("scheduler_iteration")
+                    .setBy(MANAGER)
+                    .byDefault("600")
+                    .taking(Allowed.between(1, Integer.MAX_VALUE))
+                    .means("The most seconds between two looks at the waiting jobs."),
+            text("state").means("`idle`, `scheduling`, or `down` while it serves no partition."),
+            text("comment").setBy(MANAGER).means("A note for users."),
+            text("sched_log").setBy(MANAGER).taking(PATH).means("A folder for a daily log of its decisions."),
+            text("sched_priv").setBy(MANAGER).taking(PATH).means("Kept for scripts that set it. It is never read."),
+            list("policy").setBy(MANAGER).means("Its policies. The first active one that has a setting decides it."),
+            list("active_policy").means("Those of its policies that are active now."));
+
+    static final List<AttributeDef> ALL =
+            Stream.concat(OWN.stream(), PolicyAttributes.SETTINGS.stream()).toList();
+
+    private SchedAttributes() {}
+}
