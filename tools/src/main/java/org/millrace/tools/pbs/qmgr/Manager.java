@@ -6,7 +6,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.millrace.ifl.Ifl;
 import org.millrace.ifl.call.Call;
+import org.millrace.model.attribute.AttributeDef;
+import org.millrace.model.attribute.EntityLimits;
 import org.millrace.model.config.ObjectKind;
+import org.millrace.model.config.Setting;
 import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
@@ -43,6 +46,7 @@ final class Manager {
         if (change.verb() == Verb.CREATE && change.names().stream().anyMatch(name -> name.startsWith("@"))) {
             throw BadDirective.syntax("name the new " + change.kind().word());
         }
+        change.settings().forEach(setting -> checkLimits(change.kind(), setting));
         Pipeline pipeline = new Pipeline(pbs);
         for (String name : targets.resolve(change.kind(), change.names())) {
             pipeline.send(
@@ -85,6 +89,20 @@ final class Manager {
         listing.found().forEach(found -> files.export(transfer, found));
         listing.missing()
                 .forEach(missing -> refused(Kind.HOOK, missing.name(), notFound(missing), BadDirective.GENERAL_STATUS));
+    }
+
+    /** PBS counts the brackets of a limit as syntax, so a malformed one has that exit status. */
+    private static void checkLimits(Kind kind, Setting setting) {
+        if (kind.table()
+                .find(setting.attribute())
+                .filter(AttributeDef::holdsLimits)
+                .isPresent()) {
+            try {
+                EntityLimits.parse(setting.value());
+            } catch (PbsException malformed) {
+                throw BadDirective.syntax(malformed.advice());
+            }
+        }
     }
 
     /** Every cluster starts with a queue and with nodes, so a script that only asks for them to exist has its wish. */

@@ -137,6 +137,7 @@ class QmgrTest {
         "frobnicate server, 1, qmgr: Illegal operation: frobnicate",
         "set gadget x=1, 2, qmgr: Illegal object type: gadget.",
         "list queue nowhere, 1, qmgr obj=nowhere svr=default: Unknown queue",
+        "set server max_run=[x:alice=1], 4, is not a limit",
         "list hook none, 1, qmgr obj=none svr=default: hook not found",
         "list server commnt, 154, did you mean comment?",
         "set queue workq@elsewhere priority=1, 1, cannot connect to server elsewhere",
