@@ -18,6 +18,8 @@
   </appender>
 
   <logger name="org.millrace" level="INFO"/>
+  <!-- Every first start would warn, many times, that Kafka's own topics already exist. -->
+  <logger name="org.apache.kafka.server.DefaultAutoTopicCreationManager" level="ERROR"/>
   <root level="${millrace.log.libraries:-WARN}">
     <appender-ref ref="file"/>
   </root>

@@ -32,7 +32,10 @@ final class UpCommand implements Callable<Integer>, Daemon.Watcher {
     @Spec
     CommandSpec spec;
 
-    @Option(names = "--name", description = "The server's name, which ends every job id. Default: the host name.")
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            description = "The server's name, which ends every job id. Default: the host name.")
     String name;
 
     @Option(
@@ -50,7 +53,10 @@ final class UpCommand implements Callable<Integer>, Daemon.Watcher {
     @Option(names = "--ngpus", paramLabel = "N", description = "GPUs of each node. Default: the machine's.")
     String ngpus;
 
-    @Option(names = "--port", description = "The HTTP port, on loopback. Default, or 0: any that is free.")
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            description = "The HTTP port, on loopback. Default, or 0: any that is free.")
     String port;
 
     @Option(names = "--bootstrap", paramLabel = "HOST:PORT", description = "Use this Kafka, not the embedded broker.")
