@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.owner.Step;
+import org.millrace.scheduler.calendar.Calendar;
 import org.millrace.scheduler.placement.NamedVnodes;
 import org.millrace.scheduler.placement.Pick;
 import org.millrace.scheduler.policy.Applicant;
@@ -49,18 +50,18 @@ final class ForcedRuns {
 
     private static void placeAnywhere(Candidate candidate, SchedulerState state, Step step) {
         Planner planner = state.planner(step);
-        String partition = step.shard().partition();
+        Calendar calendar = planner.calendar(step.now());
         List<WaitReason> reasons = new ArrayList<>();
         for (int request = 0; request < candidate.requests().size(); request++) {
             Applicant applicant = planner.policy().applicant(candidate, request);
             Optional<WaitReason> obstacle =
                     planner.policy().checkResources(applicant, state.ledger().running());
             if (obstacle.isEmpty()) {
-                obstacle = planner.placer().obstacle(partition, candidate, request);
+                obstacle = planner.lackOfVnodes(candidate, request, calendar);
             }
             if (obstacle.isEmpty()) {
                 Allocation allocation =
-                        planner.placer().place(partition, candidate, request).orElseThrow();
+                        planner.place(candidate, request, calendar).orElseThrow();
                 boolean pooled = planner.needsGrant(candidate.holder(), applicant.amounts());
                 allocate(candidate, allocation, applicant.amounts(), pooled ? GrantState.ASKED : GrantState.NONE, step);
                 return;

@@ -1,16 +1,24 @@
 package org.millrace.scheduler;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.config.Config;
 import org.millrace.scheduler.backlog.RequestClass;
+import org.millrace.scheduler.calendar.Bookings;
+import org.millrace.scheduler.calendar.Calendar;
+import org.millrace.scheduler.calendar.Walltimes;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.policy.Applicant;
 import org.millrace.scheduler.policy.SchedulingPolicy;
 import org.millrace.schemas.admission.Tally;
+import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.Grouping;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.Holding.GrantState;
 import org.millrace.schemas.scheduler.WaitReason;
@@ -21,13 +29,19 @@ final class Planner {
     private final Config config;
     private final Ledger ledger;
     private final SchedulingPolicy policy;
+    private final Bookings bookings;
+    private final Grouping untimed;
+    private final Grouping timed;
     private @Nullable Placer placer;
 
-    Planner(String partition, Config config, Ledger ledger) {
+    Planner(String partition, Config config, Ledger ledger, Bookings bookings) {
         this.partition = partition;
         this.config = config;
         this.ledger = ledger;
+        this.bookings = bookings;
         this.policy = new SchedulingPolicy(config);
+        this.untimed = policy.grouping();
+        this.timed = untimed.and("walltime");
     }
 
     boolean isFor(Config current) {
@@ -45,14 +59,42 @@ final class Planner {
         return placer;
     }
 
+    /** Walltimes tell requests apart only while there is something on the calendar. */
+    Grouping grouping() {
+        return bookings.isEmpty() ? untimed : timed;
+    }
+
+    Calendar calendar(Instant now) {
+        return new Calendar(ledger, this::placer, bookings, now);
+    }
+
+    /** Vnodes for a request that starts now, clear of all bookings. */
+    Optional<Allocation> place(Candidate candidate, int request, Calendar calendar) {
+        Duration length = Walltimes.needed(policy.applicant(candidate, request).amounts());
+        return calendar.fitNow(candidate.holder().queue(), candidate.requests().get(request), length, List.of())
+                .flatMap(picks -> placer().allocate(partition, request, picks));
+    }
+
+    /** Why {@link #place} finds nothing, unless it does. */
+    Optional<WaitReason> lackOfVnodes(Candidate candidate, int request, Calendar calendar) {
+        if (place(candidate, request, calendar).isPresent()) {
+            return Optional.empty();
+        }
+        if (bookings.confines(candidate.holder().queue())) {
+            return Optional.of(WaitReason.of(WaitReason.Rule.NO_FREE_NODES));
+        }
+        return placer().obstacle(partition, candidate, request)
+                .or(() -> Optional.of(WaitReason.of(WaitReason.Rule.CALENDAR_CONFLICT)));
+    }
+
     /** The ledger entry for the first request of a class, if it can start now. */
-    Optional<Holding> plan(RequestClass waiting, Candidate candidate) {
+    Optional<Holding> plan(RequestClass waiting, Candidate candidate, Calendar calendar) {
         int request = waiting.head().request();
         Applicant applicant = policy.applicant(candidate, request);
         if (stoppedBy(waiting, applicant).isPresent()) {
             return Optional.empty();
         }
-        return placer().place(partition, candidate, request)
+        return place(candidate, request, calendar)
                 .map(allocation -> new Holding(
                         allocation,
                         candidate.job(),
@@ -66,10 +108,10 @@ final class Planner {
     }
 
     /** Why the first request of a class cannot start now, unless it can. */
-    Optional<WaitReason> obstacle(RequestClass waiting, Candidate candidate) {
+    Optional<WaitReason> obstacle(RequestClass waiting, Candidate candidate, Instant now) {
         int request = waiting.head().request();
         return stoppedBy(waiting, policy.applicant(candidate, request))
-                .or(() -> placer().obstacle(partition, candidate, request));
+                .or(() -> lackOfVnodes(candidate, request, calendar(now)));
     }
 
     boolean needsGrant(Tally.Holder holder, SortedMap<String, Long> amounts) {

@@ -5,7 +5,6 @@ import org.millrace.model.config.Config;
 import org.millrace.owner.Step;
 import org.millrace.schemas.pool.Claim;
 import org.millrace.schemas.pool.PoolSizes;
-import org.millrace.schemas.scheduler.Grouping;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 
@@ -15,10 +14,6 @@ final class Reconfiguration {
 
     static void adopt(SchedulerState state, Config before, Step step) {
         Planner planner = state.planner(step);
-        Grouping grouping = planner.policy().grouping();
-        if (!grouping.equals(state.backlog().grouping())) {
-            step.emit(new SchedulerEvent.Regrouped(grouping));
-        }
         if (planner.policy().pools().addsTo(new PoolSizes(before))) {
             declareRunningJobs(state, planner, step);
         }

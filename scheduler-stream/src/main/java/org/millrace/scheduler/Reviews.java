@@ -47,7 +47,7 @@ final class Reviews {
     static void explain(RequestClass waiting, SchedulerState state, Step step) {
         Turn head = waiting.head();
         Optional<WaitReason> reason =
-                state.planner(step).obstacle(waiting, state.backlog().candidate(head));
+                state.planner(step).obstacle(waiting, state.backlog().candidate(head), step.now());
         if (reason.isPresent() && !reason.equals(waiting.reason())) {
             step.emit(new SchedulerEvent.Explained(head.job(), head.request(), reason.get()));
         }

@@ -9,6 +9,7 @@ import org.millrace.owner.Step;
 import org.millrace.owner.table.Store;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.scheduler.SchedulerCommand;
+import org.millrace.schemas.scheduler.SchedulerEvent;
 import org.millrace.schemas.scheduler.SchedulerEvent.Allocated;
 import org.millrace.schemas.scheduler.SchedulerEvent.DenialsLifted;
 import org.millrace.schemas.scheduler.SchedulerEvent.Denied;
@@ -34,6 +35,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
             .on(SchedulerCommand.PlaceNow.class, ForcedRuns::placeNow)
             .on(SchedulerCommand.Free.class, Vacating::free)
             .on(SchedulerCommand.Shrink.class, Vacating::shrink)
+            .on(SchedulerCommand.Retime.class, Vacating::retime)
             .on(SchedulerCommand.UpdateNode.class, VnodeChanges::update)
             .on(SchedulerCommand.GiveUpNode.class, VnodeChanges::giveUp)
             .on(SchedulerCommand.FailNode.class, VnodeChanges::fail)
@@ -42,7 +44,10 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
             .on(SchedulerCommand.ContinuePass.class, SchedulingPass::resume)
             .apply(VnodeUpdated.class, (state, event, at) -> state.ledger().put(event.node()))
             .apply(VnodeRemoved.class, (state, event, at) -> state.ledger().removeNode(event.name()))
-            .apply(Allocated.class, (state, event, at) -> state.allocate(event.holding()))
+            .apply(Allocated.class, (state, event, at) -> state.allocate(event.holding(), at))
+            .apply(
+                    SchedulerEvent.Retimed.class,
+                    (state, event, at) -> state.retime(event.allocation(), event.amounts()))
             .apply(GrantsHeld.class, (state, event, at) -> event.allocations().forEach(state::holdGrant))
             .apply(Shrunk.class, (state, event, at) -> state.shrink(event.kept(), event.amounts()))
             .apply(Freed.class, (state, event, at) -> event.allocations().forEach(state::free))

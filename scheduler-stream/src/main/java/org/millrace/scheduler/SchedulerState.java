@@ -1,5 +1,6 @@
 package org.millrace.scheduler;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -10,6 +11,7 @@ import org.millrace.owner.table.Store;
 import org.millrace.scheduler.backlog.Agenda;
 import org.millrace.scheduler.backlog.Backlog;
 import org.millrace.scheduler.backlog.RequestClass;
+import org.millrace.scheduler.calendar.Bookings;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Candidate;
@@ -22,6 +24,7 @@ public final class SchedulerState {
     private final Ledger ledger;
     private final Backlog backlog;
     private final Agenda agenda;
+    private final Bookings bookings = new Bookings();
     private @Nullable Planner planner;
 
     SchedulerState(Store store) {
@@ -52,6 +55,10 @@ public final class SchedulerState {
                 .map(WaitComments::of);
     }
 
+    public Bookings bookings() {
+        return bookings;
+    }
+
     Backlog backlog() {
         return backlog;
     }
@@ -63,7 +70,7 @@ public final class SchedulerState {
     /** It is kept between steps only to save work: a new one decides the same. */
     Planner planner(Step step) {
         if (planner == null || !planner.isFor(step.config())) {
-            planner = new Planner(step.shard().partition(), step.config(), ledger);
+            planner = new Planner(step.shard().partition(), step.config(), ledger, bookings);
         }
         return planner;
     }
@@ -84,8 +91,8 @@ public final class SchedulerState {
         backlog.classes().deny(classOf(job, request), reason);
     }
 
-    void allocate(Holding holding) {
-        ledger.put(holding);
+    void allocate(Holding holding, Instant at) {
+        ledger.put(holding, at);
         int awaiting = holding.grant() == GrantState.ASKED ? 1 : 0;
         backlog.sourceOf(holding).ifPresent(offer -> backlog.adjust(offer, -1, awaiting));
     }
@@ -98,6 +105,10 @@ public final class SchedulerState {
 
     void shrink(Allocation kept, SortedMap<String, Long> amounts) {
         ledger.put(ledger.holding(kept.id()).orElseThrow().reducedTo(kept, amounts));
+    }
+
+    void retime(long allocation, SortedMap<String, Long> amounts) {
+        shrink(ledger.holding(allocation).orElseThrow().allocation(), amounts);
     }
 
     void free(long allocation) {

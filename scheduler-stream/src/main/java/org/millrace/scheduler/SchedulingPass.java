@@ -4,6 +4,7 @@ import java.util.Optional;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.Step;
 import org.millrace.scheduler.backlog.RequestClass;
+import org.millrace.scheduler.calendar.Calendar;
 import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerCommand;
@@ -22,6 +23,7 @@ final class SchedulingPass {
     private final SchedulerState state;
     private final Step step;
     private final Planner planner;
+    private final Calendar calendar;
     private final Proposals proposals;
     private int starts;
     private int slots;
@@ -31,6 +33,10 @@ final class SchedulingPass {
         this.step = step;
         this.planner = state.planner(step);
         this.proposals = new Proposals(step);
+        this.calendar = planner.calendar(step.now());
+        if (!planner.grouping().equals(state.backlog().grouping())) {
+            step.emit(new SchedulerEvent.Regrouped(planner.grouping()));
+        }
     }
 
     /** Tries every class in order, for as long as anything could start. */
@@ -83,7 +89,7 @@ final class SchedulingPass {
     private void serve(RequestClass waiting) {
         Candidate candidate = state.backlog().candidate(waiting.head());
         while (!isSpent() && !state.backlog().classesOf(candidate.job()).isEmpty()) {
-            Optional<Holding> planned = planner.plan(waiting, candidate);
+            Optional<Holding> planned = planner.plan(waiting, candidate, calendar);
             if (planned.isEmpty()) {
                 return;
             }

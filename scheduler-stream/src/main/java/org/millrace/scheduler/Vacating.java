@@ -50,6 +50,15 @@ final class Vacating {
         });
     }
 
+    static void retime(SchedulerState state, SchedulerCommand.Retime retime, Step step) {
+        state.ledger().holding(retime.allocation()).ifPresent(holding -> {
+            SortedMap<String, Long> amounts = new TreeMap<>(holding.amounts());
+            amounts.compute("walltime", (name, was) -> retime.walltime());
+            step.emit(new SchedulerEvent.Retimed(holding.id(), amounts));
+            refill(state, step);
+        });
+    }
+
     static void refill(SchedulerState state, Step step) {
         SchedulingPass.run(state, step);
         Reviews.schedule(state, step);

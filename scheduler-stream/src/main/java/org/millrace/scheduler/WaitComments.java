@@ -24,6 +24,11 @@ public final class WaitComments {
             case NODE_RESOURCE -> insufficient("", reason);
             case TOO_FEW_NODES -> "Not enough total nodes available" + figures(reason.figures());
             case NO_FREE_NODES -> "Not enough free nodes available";
+            case CALENDAR_CONFLICT -> "Job would conflict with reservation or top job";
+            case STRICT_ORDER -> "Job would break strict sorted order";
+            case QUEUE_WINDOW -> "Queue " + reason.queue() + " is outside its time window";
+            case DEDICATED_TIME -> "Dedicated time conflict";
+            case CROSSES_DEDICATED_TIME -> "Job would cross dedicated time boundary";
             case PLACEMENT_TOO_LARGE ->
                 "Its list of vnodes would take more than " + (Numbering.ALLOCATION_BYTES >> 10)
                         + "kb; ask for fewer, larger chunks";

@@ -1,5 +1,8 @@
 package org.millrace.scheduler.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,13 +34,14 @@ public final class Ledger {
     private final Table<NextNumber> nextIdRow;
 
     private final SortedMap<String, Node> nodes = new TreeMap<>();
-    private final SortedMap<Long, Holding> holdings = new TreeMap<>();
+    private final SortedMap<Long, LedgerEntry> entries = new TreeMap<>();
     private final Map<String, VnodeLoad> vnodeLoads = new HashMap<>();
     private final Map<String, HostLoad> hostLoads = new HashMap<>();
     private final RunningTotals running = new RunningTotals();
     private final Set<String> changedVnodes = new LinkedHashSet<>();
     private long nextId;
     private long layoutVersion;
+    private long version;
 
     public Ledger(Store store) {
         nodeRows = new Table<>(store, "vnode", KnownNode.class);
@@ -45,7 +49,7 @@ public final class Ledger {
         nextIdRow = new Table<>(store, "next-allocation", NextNumber.class);
         nextId = nextIdRow.get(Key.ALL).map(NextNumber::value).orElse(1L);
         nodeRows.all().forEach(row -> nodes.put(row.node().name(), row.node()));
-        entryRows.all().forEach(row -> index(row.holding()));
+        entryRows.all().forEach(this::index);
     }
 
     public Optional<Node> node(String name) {
@@ -58,12 +62,22 @@ public final class Ledger {
     }
 
     public Optional<Holding> holding(long allocation) {
-        return Optional.ofNullable(holdings.get(allocation));
+        return Optional.ofNullable(entries.get(allocation)).map(LedgerEntry::holding);
     }
 
     /** Oldest first. */
     public Collection<Holding> holdings() {
-        return Collections.unmodifiableCollection(holdings.values());
+        return entries.values().stream().map(LedgerEntry::holding).toList();
+    }
+
+    /** The holdings with their times, oldest first. */
+    public Collection<LedgerEntry> entries() {
+        return Collections.unmodifiableCollection(entries.values());
+    }
+
+    /** Changes whenever a vnode or a holding does. */
+    public long version() {
+        return version;
     }
 
     /** The id of the next allocation. */
@@ -119,6 +133,7 @@ public final class Ledger {
     }
 
     public void put(Node node) {
+        version++;
         Node was = nodes.put(node.name(), node);
         nodeRows.put(Key.of(node.name()), new KnownNode(node));
         changedVnodes.add(node.name());
@@ -131,6 +146,7 @@ public final class Ledger {
     }
 
     public void removeNode(String name) {
+        version++;
         nodes.remove(name);
         nodeRows.remove(Key.of(name));
         vnodeLoads.remove(name);
@@ -138,11 +154,18 @@ public final class Ledger {
         layoutVersion++;
     }
 
-    /** Adds an entry, or replaces the one with its id. */
+    /** Replaces the entry with its id. */
     public void put(Holding holding) {
-        holding(holding.id()).ifPresent(was -> count(was, -1));
-        index(holding);
-        entryRows.put(Key.of(holding.id()), new LedgerEntry(holding));
+        LedgerEntry was = requireNonNull(entries.get(holding.id()));
+        count(was, -1);
+        put(holding, was.since());
+    }
+
+    /** Adds an entry. */
+    public void put(Holding holding, Instant since) {
+        LedgerEntry entry = new LedgerEntry(holding, since);
+        index(entry);
+        entryRows.put(Key.of(holding.id()), entry);
         if (holding.id() >= nextId) {
             nextId = holding.id() + 1;
             nextIdRow.put(Key.ALL, new NextNumber(nextId));
@@ -150,20 +173,21 @@ public final class Ledger {
     }
 
     public void remove(Holding holding) {
-        holdings.remove(holding.id());
         entryRows.remove(Key.of(holding.id()));
-        count(holding, -1);
+        count(requireNonNull(entries.remove(holding.id())), -1);
     }
 
-    private void index(Holding holding) {
-        holdings.put(holding.id(), holding);
-        count(holding, 1);
+    private void index(LedgerEntry entry) {
+        entries.put(entry.holding().id(), entry);
+        count(entry, 1);
     }
 
-    private void count(Holding holding, int sign) {
+    private void count(LedgerEntry entry, int sign) {
+        Holding holding = entry.holding();
+        version++;
         running.count(holding, sign);
         for (Allocation.Slot slot : holding.allocation().slots()) {
-            vnodeLoads.computeIfAbsent(slot.vnode(), name -> new VnodeLoad()).count(holding, slot, sign);
+            vnodeLoads.computeIfAbsent(slot.vnode(), name -> new VnodeLoad()).count(entry, slot, sign);
             hostLoads.computeIfAbsent(slot.host(), name -> new HostLoad()).count(slot, sign);
             changedVnodes.add(slot.vnode());
         }

@@ -1,20 +1,23 @@
 package org.millrace.scheduler.ledger;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.millrace.model.request.Place;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Holding;
+import org.millrace.schemas.scheduler.SchedulerRow.LedgerEntry;
 
 /** What is allocated on one vnode. */
 public final class VnodeLoad {
     private final SortedMap<String, Long> assigned = new TreeMap<>();
-    private final SortedSet<Long> allocations = new TreeSet<>();
+    private final NavigableMap<Long, Tenancy> allocations = new TreeMap<>();
     private final Map<Place.Sharing, Integer> slotsBySharing = new EnumMap<>(Place.Sharing.class);
 
     public long assigned(String resource) {
@@ -26,7 +29,11 @@ public final class VnodeLoad {
     }
 
     public SortedSet<Long> allocations() {
-        return Collections.unmodifiableSortedSet(allocations);
+        return Collections.unmodifiableSortedSet(allocations.navigableKeySet());
+    }
+
+    public Collection<Tenancy> tenancies() {
+        return Collections.unmodifiableCollection(allocations.values());
     }
 
     public boolean isIdle() {
@@ -44,13 +51,17 @@ public final class VnodeLoad {
     }
 
     /** Counts a slot in, or with a sign of -1 out. */
-    void count(Holding holding, Allocation.Slot slot, int sign) {
+    void count(LedgerEntry entry, Allocation.Slot slot, int sign) {
+        Holding holding = entry.holding();
         for (Allocation.Amount amount : holding.allocation().amounts(slot)) {
             Counts.add(assigned, amount.resource(), sign * amount.amount());
         }
         slotsBySharing.merge(holding.sharing(), sign, (was, more) -> was + more == 0 ? null : was + more);
         if (sign > 0) {
-            allocations.add(holding.id());
+            allocations
+                    .computeIfAbsent(holding.id(), first -> new Tenancy(entry, new ArrayList<>()))
+                    .amounts()
+                    .addAll(holding.allocation().amounts(slot));
         } else {
             allocations.remove(holding.id());
         }

@@ -3,10 +3,12 @@ package org.millrace.scheduler.placement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.millrace.model.request.Request;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.memo.Memo;
 import org.millrace.scheduler.supply.Capacity;
+import org.millrace.scheduler.supply.Supply;
 import org.millrace.scheduler.supply.Topology;
 import org.millrace.scheduler.supply.Vacancy;
 import org.millrace.schemas.node.Node;
@@ -47,13 +49,18 @@ public final class Placer {
 
     /** The ledger's next allocation, if the request fits now. Nothing is set aside until that is recorded. */
     public Optional<Allocation> place(String partition, Candidate candidate, int request) {
-        Outlook outlook = outlookOf(candidate, request);
-        if (!outlook.canStart()) {
-            return Optional.empty();
-        }
-        return new FirstFit(vacancy(), catalog)
-                .pick(outlook.demand())
+        return pick(candidate.holder().queue(), candidate.requests().get(request), vacancy())
                 .flatMap(picks -> allocate(partition, request, picks));
+    }
+
+    /** Vnodes for a request from a queue, out of what some time offers. */
+    public Optional<List<Pick>> pick(String queue, Request request, Supply supply) {
+        Outlook outlook = outlooks.get(demands.sourceOf(queue, request));
+        return outlook.canStart() ? new FirstFit(supply, catalog).pick(outlook.demand()) : Optional.empty();
+    }
+
+    public Capacity capacity() {
+        return capacity;
     }
 
     /** The ledger's next allocation for these picks, whether or not they fit. Empty if it is too large to record. */
@@ -86,7 +93,7 @@ public final class Placer {
                 demand, picks.isPresent(), picks.filter(Numbering::fitsRecord).isPresent());
     }
 
-    private Vacancy vacancy() {
+    public Vacancy vacancy() {
         vacancy.catchUp();
         return vacancy;
     }

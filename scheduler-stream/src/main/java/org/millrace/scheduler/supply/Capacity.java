@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.millrace.model.request.Place;
 import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
 import org.millrace.scheduler.memo.Memo;
 
@@ -34,6 +35,10 @@ public final class Capacity implements Supply {
     @Override
     public boolean admits(int vnode, Place.Sharing asked) {
         return true;
+    }
+
+    public boolean knows(String resource) {
+        return catalog.find(resource).filter(ResourceDef::isConsumedOnNodes).isPresent();
     }
 
     public ValueType typeOf(String resource) {

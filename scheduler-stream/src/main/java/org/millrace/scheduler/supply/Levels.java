@@ -16,7 +16,8 @@ public final class Levels {
 
     private long total = UNKNOWN;
 
-    Levels(Topology topology) {
+    /** With nothing anywhere. */
+    public Levels(Topology topology) {
         this.topology = topology;
         byVnode = new long[topology.vnodeCount()];
         byHost = new long[topology.hostCount()];
@@ -59,7 +60,16 @@ public final class Levels {
         return host;
     }
 
-    void fill(int host, IntToLongFunction amountOnVnode) {
+    public Levels copy() {
+        Levels copy = new Levels(topology);
+        System.arraycopy(byVnode, 0, copy.byVnode, 0, byVnode.length);
+        System.arraycopy(byHost, 0, copy.byHost, 0, byHost.length);
+        copy.stocked.or(stocked);
+        return copy;
+    }
+
+    /** Only for the supply that made these levels. */
+    public void fill(int host, IntToLongFunction amountOnVnode) {
         long onHost = 0;
         for (int vnode = topology.firstOf(host); vnode < topology.endOf(host); vnode++) {
             byVnode[vnode] = Math.max(0, amountOnVnode.applyAsLong(vnode));

@@ -2,6 +2,7 @@ package org.millrace.scheduler.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -208,16 +209,18 @@ class PlacerTest {
         Candidate job = Samples.candidate(1, request);
         Allocation allocation = placer().place("p", job, 0).orElseThrow();
         Place.Sharing sharing = job.requests().get(0).place().sharing();
-        ledger.put(new Holding(
-                allocation,
-                job.job(),
-                1,
-                job.holder(),
-                new TreeMap<>(),
-                sharing,
-                false,
-                Holding.GrantState.NONE,
-                null));
+        ledger.put(
+                new Holding(
+                        allocation,
+                        job.job(),
+                        1,
+                        job.holder(),
+                        new TreeMap<>(),
+                        sharing,
+                        false,
+                        Holding.GrantState.NONE,
+                        null),
+                Instant.EPOCH);
         return allocation;
     }
 }

@@ -3,12 +3,22 @@ package org.millrace.schemas.scheduler;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.millrace.model.request.Request;
 import org.millrace.schemas.admission.Tally;
 
 /** What tells classes of requests apart besides queue, chunks and place. The less, the fewer classes there are. */
 public record Grouping(boolean byUser, boolean byGroup, boolean byProject, List<String> resources) {
     public static final Grouping COARSEST = new Grouping(false, false, false, List.of());
+
+    /** One that also tells requests apart by this resource. */
+    public Grouping and(String resource) {
+        List<String> more = Stream.concat(resources.stream(), Stream.of(resource))
+                .distinct()
+                .sorted()
+                .toList();
+        return new Grouping(byUser, byGroup, byProject, more);
+    }
 
     public ClassKey keyOf(Tally.Holder holder, Request request) {
         SortedMap<String, String> relevant = new TreeMap<>();

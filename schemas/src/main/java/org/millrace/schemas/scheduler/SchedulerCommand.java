@@ -30,6 +30,9 @@ public sealed interface SchedulerCommand extends Command {
     /** The run keeps only these slots of its allocation, and this much of each consumable in all. */
     record Shrink(Allocation kept, SortedMap<String, Long> consumed) implements SchedulerCommand {}
 
+    /** The run's walltime has been changed to so many seconds, or unset. */
+    record Retime(long allocation, @Nullable Long walltime) implements SchedulerCommand {}
+
     // From node shards
 
     record UpdateNode(Node node) implements SchedulerCommand {}

@@ -25,6 +25,9 @@ public sealed interface SchedulerEvent extends Event {
 
     record Shrunk(Allocation kept, SortedMap<String, Long> amounts) implements SchedulerEvent {}
 
+    /** The run's walltime has changed, and it now counts for these amounts. */
+    record Retimed(long allocation, SortedMap<String, Long> amounts) implements SchedulerEvent {}
+
     /** One that was still waiting for its grant gives its start back to the offer that it came from. */
     record Freed(List<Long> allocations) implements SchedulerEvent {}
 

@@ -9,7 +9,8 @@ import org.millrace.schemas.node.Node;
 public sealed interface SchedulerRow extends Row {
     record KnownNode(Node node) implements SchedulerRow {}
 
-    record LedgerEntry(Holding holding) implements SchedulerRow {}
+    /** @param since when it was allocated, from which its walltime counts */
+    record LedgerEntry(Holding holding, Instant since) implements SchedulerRow {}
 
     /** The next number of a series. */
     record NextNumber(long value) implements SchedulerRow {}

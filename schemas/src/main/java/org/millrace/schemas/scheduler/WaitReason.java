@@ -34,7 +34,15 @@ public record WaitReason(
         NODE_RESOURCE,
         TOO_FEW_NODES,
         NO_FREE_NODES,
-        PLACEMENT_TOO_LARGE
+        PLACEMENT_TOO_LARGE,
+        /** It fits now, but would still hold what a reservation or a top job has been promised. */
+        CALENDAR_CONFLICT,
+        /** It fits now, but a job that goes before it does not, and there is no backfill. */
+        STRICT_ORDER,
+        QUEUE_WINDOW,
+        /** Its queue runs only in dedicated time, or only outside it. */
+        DEDICATED_TIME,
+        CROSSES_DEDICATED_TIME
     }
 
     /**

@@ -1,0 +1,94 @@
+package org.millrace.scheduler.calendar;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.millrace.model.request.Place;
+import org.millrace.scheduler.supply.Levels;
+import org.millrace.schemas.scheduler.Allocation;
+
+/** Amounts on vnodes that are promised for a span. Two bookings are equal only if they are the same object. */
+public final class Booking {
+    private final String name;
+    private final Span span;
+    private final Allocation allocation;
+    private final Place.Sharing sharing;
+    private final @Nullable String queue;
+    private @Nullable SortedMap<String, List<Allocation.Amount>> byVnode;
+
+    /**
+     * @param name of what it is for, such as a reservation, whose occurrences share one
+     * @param sharing as for a job: an exclusive booking keeps all else off its vnodes or hosts
+     * @param queue the queue whose jobs run in it, and nowhere else
+     */
+    public Booking(String name, Span span, Allocation allocation, Place.Sharing sharing, @Nullable String queue) {
+        this.name = name;
+        this.span = span;
+        this.allocation = allocation;
+        this.sharing = sharing;
+        this.queue = queue;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Span span() {
+        return span;
+    }
+
+    public Allocation allocation() {
+        return allocation;
+    }
+
+    public Place.Sharing sharing() {
+        return sharing;
+    }
+
+    public Optional<String> queue() {
+        return Optional.ofNullable(queue);
+    }
+
+    boolean isFor(String jobsQueue) {
+        return jobsQueue.equals(queue);
+    }
+
+    Set<String> vnodes() {
+        return byVnode().keySet();
+    }
+
+    long amountOn(String vnode, String resource) {
+        return total(byVnode().getOrDefault(vnode, List.of()), resource);
+    }
+
+    boolean names(String resource) {
+        return allocation.shares().stream()
+                .flatMap(share -> share.amounts().stream())
+                .anyMatch(amount -> amount.resource().equals(resource));
+    }
+
+    static long total(List<Allocation.Amount> amounts, String resource) {
+        long total = 0;
+        for (Allocation.Amount amount : amounts) {
+            if (amount.resource().equals(resource)) {
+                total = Levels.sum(total, amount.amount());
+            }
+        }
+        return total;
+    }
+
+    private SortedMap<String, List<Allocation.Amount>> byVnode() {
+        if (byVnode == null) {
+            byVnode = new TreeMap<>();
+            for (Allocation.Slot slot : allocation.slots()) {
+                byVnode.computeIfAbsent(slot.vnode(), first -> new ArrayList<>())
+                        .addAll(allocation.amounts(slot));
+            }
+        }
+        return byVnode;
+    }
+}

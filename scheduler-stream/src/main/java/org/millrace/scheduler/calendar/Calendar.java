@@ -1,0 +1,137 @@
+package org.millrace.scheduler.calendar;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.millrace.model.request.Request;
+import org.millrace.scheduler.filter.QueueTie;
+import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.scheduler.placement.Pick;
+import org.millrace.scheduler.placement.Placer;
+import org.millrace.scheduler.supply.Supply;
+import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.scheduler.SchedulerRow.LedgerEntry;
+
+/** Future free resources, as seen in one step: running jobs end by their walltime, and bookings come and go. */
+public final class Calendar {
+    private static final int FORECASTS_KEPT = 32;
+
+    private record View(Instant from, List<Booking> bookings) {}
+
+    private final Ledger ledger;
+    private final Supplier<Placer> placer;
+    private final Bookings bookings;
+    private final Instant now;
+    private final Instant soon;
+    private final Map<View, Forecast> forecasts = new HashMap<>();
+    private long forecastsVersion;
+
+    public Calendar(Ledger ledger, Supplier<Placer> placer, Bookings bookings, Instant now) {
+        this.ledger = ledger;
+        this.placer = placer;
+        this.bookings = bookings;
+        this.now = now;
+        this.soon = now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    public Bookings bookings() {
+        return bookings;
+    }
+
+    /**
+     * Vnodes that can hold a request throughout a span.
+     *
+     * @param queue decides which vnodes may be used, as for a job in it
+     * @param ignored the name of bookings that are not in the way, such as those that the result would replace
+     * @param more further bookings that are in the way
+     */
+    public Optional<List<Pick>> fit(String queue, Request request, Span span, String ignored, List<Booking> more) {
+        return placer().pick(queue, request, throughout(span, ignored, more));
+    }
+
+    /** Vnodes for a job that starts now: inside its queue's booking if there is one, else clear of all bookings. */
+    public Optional<List<Pick>> fitNow(String queue, Request request, Duration length, List<Booking> more) {
+        if (!bookings.confines(queue)) {
+            return fit(queue, request, Span.lasting(now, length), "", more);
+        }
+        return bookings.serving(queue, now).flatMap(booking -> {
+            Instant end =
+                    Collections.min(List.of(now.plus(length), booking.span().to()));
+            Supply unbooked = throughout(new Span(now, end), booking.name(), List.of());
+            String tie = ledger.node(booking.allocation().slots().get(0).vnode())
+                    .map(QueueTie::queueOf)
+                    .orElse("");
+            return placer().pick(tie, request, new Enclosure(booking, ledger, placer().vacancy(), unbooked));
+        });
+    }
+
+    /** Whether these very amounts on these very vnodes are free throughout a span. */
+    public boolean holds(Booking wanted, List<Booking> more) {
+        Supply supply = throughout(wanted.span(), wanted.name(), more);
+        List<String> resources = wanted.allocation().shares().stream()
+                .flatMap(share -> share.amounts().stream())
+                .map(Allocation.Amount::resource)
+                .distinct()
+                .toList();
+        return resources.stream().allMatch(placer().capacity()::knows)
+                && wanted.vnodes().stream()
+                        .allMatch(name -> supply.topology()
+                                .numberOf(name)
+                                .filter(vnode -> supply.admits(vnode, wanted.sharing()))
+                                .filter(vnode -> resources.stream()
+                                        .allMatch(resource ->
+                                                supply.levels(resource).onVnode(vnode)
+                                                        >= wanted.amountOn(name, resource)))
+                                .isPresent());
+    }
+
+    /** What the vnodes can give all through a span. It holds until the ledger changes. */
+    public Supply throughout(Span span, String ignored, List<Booking> more) {
+        Instant from = span.from().isAfter(now) ? span.from() : now;
+        Span ahead = new Span(from, span.to());
+        List<Booking> inTheWay = bookings.overlapping(ahead);
+        more.stream().filter(booking -> booking.span().overlaps(ahead)).forEach(inTheWay::add);
+        inTheWay.removeIf(booking -> booking.name().equals(ignored));
+        if (inTheWay.isEmpty() && from.equals(now)) {
+            return placer().vacancy();
+        }
+        inTheWay.sort(Comparator.comparing(booking -> booking.span().from()));
+        if (forecastsVersion != ledger.version() || forecasts.size() >= FORECASTS_KEPT) {
+            forecasts.clear();
+            forecastsVersion = ledger.version();
+        }
+        return forecasts.computeIfAbsent(new View(from, inTheWay), view -> new Forecast(this, from, inTheWay));
+    }
+
+    /** A job that is past its time is expected to end at any moment. One in a booking ends with that. */
+    public Instant endOf(LedgerEntry entry) {
+        Instant end = entry.since().plus(Walltimes.held(entry.holding().amounts()));
+        String queue = entry.holding().holder().queue();
+        if (bookings.confines(queue)) {
+            Instant closing = bookings.serving(queue, now)
+                    .map(booking -> booking.span().to())
+                    .orElse(now);
+            end = closing.isBefore(end) ? closing : end;
+        }
+        return end.isAfter(now) ? end : soon;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    Placer placer() {
+        return placer.get();
+    }
+}
