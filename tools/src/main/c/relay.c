@@ -72,13 +72,19 @@ static bool worth_waiting(void) {
 
 /* As PbsCommand.outageStatus gives it. A test holds the two together. */
 static int outage_status(void) {
-    static const char *const FOR_OPERATORS[] = {"qdisable", "qenable", "qrun", "qstart", "qstop", "qterm", NULL};
-    for (const char *const *name = FOR_OPERATORS; *name; name++) {
-        if (strcmp(command_name, *name) == 0) {
-            return 2;
+    static const struct {
+        const char *command;
+        int status;
+    } UNUSUAL[] = {
+        {"qdisable", 2}, {"qenable", 2}, {"qmgr", 3}, {"qrun", 2},
+        {"qstart", 2},   {"qstat", 255}, {"qstop", 2}, {"qterm", 2},
+    };
+    for (size_t i = 0; i < sizeof UNUSUAL / sizeof *UNUSUAL; i++) {
+        if (strcmp(command_name, UNUSUAL[i].command) == 0) {
+            return UNUSUAL[i].status;
         }
     }
-    return strcmp(command_name, "qstat") == 0 ? 255 : 1;
+    return 1;
 }
 
 static _Noreturn void report_outage(const char *detail) {
