@@ -39,7 +39,14 @@ final class JobProjection {
             });
             news.add(listener -> listener.jobChanged(id));
         }
-        if (record.event() instanceof JobEvent.Purged purged) {
+        if (record.event() instanceof JobEvent.Finished || record.event() instanceof JobEvent.Requeued) {
+            before.find(((JobEvent.OfJob) record.event()).job())
+                    .flatMap(Job::runEnvironment)
+                    .ifPresent(name -> news.add(listener -> listener.payloadReleased(name)));
+        }
+        if (record.event() instanceof JobEvent.StartProposed proposed) {
+            news.add(listener -> listener.startProposed(proposed.job().number()));
+        } else if (record.event() instanceof JobEvent.Purged purged) {
             news.add(listener -> listener.payloadReleased(purged.payload()));
         } else if (record.event() instanceof JobEvent.OfJob event) {
             jobs.find(event.job())

@@ -14,9 +14,12 @@ public interface Listener {
     /** A change to a subjob is told for the subjob and for its array. */
     default void jobChanged(JobId job) {}
 
+    /** A start of the job with this number, or of one of its subjobs, waits for {@code runjob} hooks. */
+    default void startProposed(long job) {}
+
     default void nodesChanged() {}
 
-    /** The job with this payload has left history, so nothing needs the payload any more. */
+    /** The job with this payload has left history, or the run with it is over, so nothing needs the payload any more. */
     default void payloadReleased(String name) {}
 
     default void accounted(AccountingRecord record) {}

@@ -148,10 +148,35 @@ public final class ReadModel {
             job = jobs.jobs().find(run.job()).orElseThrow();
             config = jobShard(layout.shardOf(Address.job(run.job().number()))).config();
         }
-        Payload payload = live.payload(job.payload())
+        Payload own = payload(job.payload());
+        Payload payload = job.runEnvironment()
+                .map(name -> own.with(payload(name).environment()))
+                .orElse(own);
+        return Optional.of(RunLists.launch(job, config, payload));
+    }
+
+    /** The start of this job, or of a subjob of this array, that {@code runjob} hooks are to judge next. */
+    public Optional<AwaitedVerdict> awaitedVerdict(long job) {
+        synchronized (lock) {
+            return AwaitedVerdict.firstOf(
+                    jobShard(layout.shardOf(Address.job(job))).own(), job);
+        }
+    }
+
+    /** The numbers of the jobs that have an {@link #awaitedVerdict}, in order. */
+    public List<Long> jobsAwaitingVerdicts() {
+        synchronized (lock) {
+            return jobShards.values().stream()
+                    .flatMap(shard -> shard.own().pending().jobs().stream())
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    private Payload payload(String name) {
+        return live.payload(name)
                 .orElseThrow(
                         () -> PbsError.SYSTEM.saying("the job's script and environment are not on the payload topic"));
-        return Optional.of(RunLists.launch(job, config, payload));
     }
 
     /** In order of creation. */

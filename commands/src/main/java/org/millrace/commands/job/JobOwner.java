@@ -17,6 +17,7 @@ import org.millrace.commands.job.queue.Revisions;
 import org.millrace.commands.job.queue.Routing;
 import org.millrace.commands.job.run.NodeRelease;
 import org.millrace.commands.job.run.Notices;
+import org.millrace.commands.job.run.PendingStarts;
 import org.millrace.commands.job.run.Reruns;
 import org.millrace.commands.job.run.RunEnds;
 import org.millrace.commands.job.run.Starts;
@@ -69,6 +70,7 @@ public final class JobOwner implements Owner<JobState> {
     private static void addRunning(Deciders deciders) {
         deciders.on(JobCommand.RunNow.class, Starts::runNow)
                 .on(JobCommand.Start.class, Starts::start)
+                .on(JobCommand.SettleStart.class, PendingStarts::settle)
                 .on(JobCommand.SettleTurn.class, Starts::settleTurn)
                 .on(JobCommand.EndRun.class, RunEnds::ended)
                 .on(JobCommand.NodeFailed.class, RunEnds::nodeFailed)
@@ -114,6 +116,7 @@ public final class JobOwner implements Owner<JobState> {
     public Optional<Instant> nextDeadline(JobState state, Config config) {
         return Stream.of(
                         state.executionTimes().earliest(),
+                        state.backoffs().earliest(),
                         state.routingTime(),
                         QueuedCounts.due(state, config),
                         History.due(state, config))
@@ -128,6 +131,7 @@ public final class JobOwner implements Owner<JobState> {
                 jobs.emit(new JobEvent.ExecutionTimeReached(
                         state.find(number).orElseThrow().id()));
             }
+            PendingStarts.endBackoffsThatAreDue(jobs);
             Routing.retryIfDue(jobs);
             History.purgeWhatIsDue(jobs);
         });

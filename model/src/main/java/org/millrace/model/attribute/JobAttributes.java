@@ -1,6 +1,7 @@
 package org.millrace.model.attribute;
 
 import static org.millrace.model.access.Role.MANAGER;
+import static org.millrace.model.access.Role.OPERATOR;
 import static org.millrace.model.attribute.AttributeDef.Until.RUNNING;
 import static org.millrace.model.attribute.AttributeDef.Until.SUBMISSION;
 import static org.millrace.model.attribute.AttributeDef.Until.WAITING;
@@ -125,7 +126,10 @@ final class JobAttributes {
             text("euser").readBy(MANAGER).means("The user that it runs as."),
             text("egroup").readBy(MANAGER).means("The group that it runs as."),
             number("queue_rank").readBy(MANAGER).means("Its place in the order of jobs."),
-            text("comment").means("Why it waits, where it runs or how it ended."),
+            text("comment")
+                    .setUntil(RUNNING)
+                    .setBy(OPERATOR)
+                    .means("Why it waits, where it runs or how it ended, or a note from an operator or a hook."),
             time("etime").means("When it became free to run."),
             text("umask")
                     .setUntil(WAITING)

@@ -82,7 +82,8 @@ public enum PbsError {
     SCHED_LOG_UNUSABLE(15310, "Unable to access scheduler log directory"),
     UNKNOWN_POLICY(15311, "Unknown policy"),
     UNKNOWN_TIME_WINDOW(15312, "Unknown time window"),
-    NODE_OUTSIDE_PARTITION(15313, "Node is not in the job's partition");
+    NODE_OUTSIDE_PARTITION(15313, "Node is not in the job's partition"),
+    UNSCREENED(15314, "Request has not passed through the hooks");
 
     private final int code;
     private final String text;

@@ -10,7 +10,7 @@ import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
 
 /** Checks the name and value of a single resource in a request, and words the refusals. */
-final class ResourceValues {
+public final class ResourceValues {
     private static final String JOB_WIDE = "Resource_List.";
     private static final int QUOTED_LENGTH = 80;
     private static final Map<String, String> FOREIGN_NAMES = Map.of(
@@ -24,7 +24,8 @@ final class ResourceValues {
 
     private ResourceValues() {}
 
-    static String jobWide(String name, String value, ResourceCatalog catalog) {
+    /** The canonical text of a value in a job's resource list. */
+    public static String jobWide(String name, String value, ResourceCatalog catalog) {
         ResourceDef resource = catalog.find(name)
                 .orElseThrow(
                         () -> PbsError.UNKNOWN_RESOURCE.about(JOB_WIDE + name).advising(insteadOf(name, catalog)));

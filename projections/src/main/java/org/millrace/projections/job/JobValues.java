@@ -108,7 +108,7 @@ final class JobValues implements AttributeSource<ListedJob> {
     }
 
     @Override
-    public Parts<ListedJob> parts(String attribute) {
+    public AttributeSource.Parts<ListedJob> parts(String attribute) {
         return switch (attribute) {
             case "Resource_List" -> listed -> listed.job().request().resources();
             case "resources_used" -> listed -> resourcesUsed(listed.job());
@@ -171,7 +171,11 @@ final class JobValues implements AttributeSource<ListedJob> {
             return Map.of();
         }
         Map<String, String> variables = new LinkedHashMap<>();
-        payload(job).ifPresent(payload -> variables.putAll(payload.environment()));
+        job.runEnvironment()
+                .filter(name -> job.end().isEmpty())
+                .flatMap(facts.live()::payload)
+                .or(() -> payload(job))
+                .ifPresent(payload -> variables.putAll(payload.environment()));
         variables.put("PBS_O_QUEUE", submitQueue(job));
         variables.put("PBS_O_HOST", job.owner().host());
         return variables;
@@ -221,7 +225,7 @@ final class JobValues implements AttributeSource<ListedJob> {
     }
 
     private static @Nullable String path(Job job, String attribute) {
-        String path = job.spec().attributes().get(attribute);
+        String path = job.attributes().get(attribute);
         Integer index = job.id().index();
         return path == null || index == null ? path : path.replace("^array_index^", index.toString());
     }

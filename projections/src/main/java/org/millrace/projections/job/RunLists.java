@@ -35,7 +35,7 @@ public final class RunLists {
                 job.owner(),
                 job.spec().queue(),
                 JobValues.submitQueue(job),
-                job.spec().attributes(),
+                job.attributes(),
                 job.request(),
                 run.allocation(),
                 config.server().flag("job_login_shell"),

@@ -34,6 +34,9 @@ final class Wording {
                     (event, by) -> "Job moved to " + event.terms().spec().queue() + by),
             line(JobEvent.Held.class, (event, by) -> noted("Holds " + event.types() + " set" + by, event.reason())),
             line(JobEvent.Released.class, (event, by) -> "Holds " + event.types() + " released" + by),
+            line(JobEvent.StartProposed.class, (event, by) -> "Waiting for runjob hooks" + by),
+            lines(JobEvent.ProposalClosed.class, (event, by) -> List.of()),
+            line(JobEvent.StartRejected.class, (event, by) -> event.note()),
             line(JobEvent.Started.class, Wording::started),
             line(JobEvent.NoticePosted.class, (event, by) -> notice(event.notice()) + by),
             line(

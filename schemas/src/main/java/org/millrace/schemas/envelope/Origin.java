@@ -1,6 +1,7 @@
 package org.millrace.schemas.envelope;
 
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Identity;
 
 /**
@@ -8,5 +9,18 @@ import org.millrace.model.access.Identity;
  *
  * @param requestId with the caller's user name, names the request; a retry repeats it
  * @param deadline the request is refused if it reaches its owner later than this
+ * @param screening null unless a gateway has run the request's hooks
  */
-public record Origin(Identity caller, String requestId, Instant deadline) {}
+public record Origin(
+        Identity caller,
+        String requestId,
+        Instant deadline,
+        @Nullable Screening screening) {
+    public Origin(Identity caller, String requestId, Instant deadline) {
+        this(caller, requestId, deadline, null);
+    }
+
+    public Origin screened(Screening outcome) {
+        return new Origin(caller, requestId, deadline, outcome);
+    }
+}

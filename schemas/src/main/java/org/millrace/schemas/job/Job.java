@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Identity;
 import org.millrace.model.job.JobId;
@@ -41,6 +43,22 @@ public record Job(
 
     public Optional<Run> run() {
         return Optional.ofNullable(progress.run());
+    }
+
+    /** What is set on the job, with what {@code runjob} hooks changed for its run. */
+    public SortedMap<String, String> attributes() {
+        return run().map(Run::clearance)
+                .map(clearance -> {
+                    SortedMap<String, String> all = new TreeMap<>(spec().attributes());
+                    all.putAll(clearance.attributes());
+                    return all;
+                })
+                .orElse(spec().attributes());
+    }
+
+    /** The name of the payload that {@code runjob} hooks gave its run, whose variables replace the job's. */
+    public Optional<String> runEnvironment() {
+        return run().map(Run::clearance).map(Clearance::environment);
     }
 
     public Optional<JobEnd> end() {
@@ -135,7 +153,9 @@ public record Job(
 
     /** How many starts its shard would accept now. */
     public int startable() {
-        if (terms.partition() == null || !phase().isReady()) {
+        if (terms.partition() == null
+                || !phase().isReady()
+                || waits.backoffEnd().isPresent()) {
             return 0;
         }
         if (subjobs == null) {

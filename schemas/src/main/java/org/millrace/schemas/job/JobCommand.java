@@ -118,11 +118,36 @@ public sealed interface JobCommand extends Command {
      * Every allocation comes back through {@link SchedulerCommand.Free}, at once if the proposal is refused.
      *
      * @param forced asked for by {@code qrun}, so it uses none of the starts that were offered
+     * @param clearance null until {@code runjob} hooks have accepted it
      */
-    record Start(JobId job, long version, List<Allocation> allocations, boolean forced) implements JobCommand {}
+    record Start(
+            JobId job,
+            long version,
+            List<Allocation> allocations,
+            boolean forced,
+            @Nullable Clearance clearance) implements JobCommand {
+        public Start(JobId job, long version, List<Allocation> allocations, boolean forced) {
+            this(job, version, allocations, forced, null);
+        }
+    }
 
     /** A vnode of this allocation has been down for longer than {@code node_fail_requeue}. */
     record NodeFailed(long job, String partition, long allocation, String vnode) implements JobCommand {}
+
+    // From a server
+
+    /**
+     * The verdict of the {@code runjob} hooks on the pending start with this allocation.
+     *
+     * @param job the job or subjob that the hooks were shown
+     * @param rejection null if they accepted
+     */
+    record SettleStart(
+            JobId job,
+            String partition,
+            long allocation,
+            @Nullable String rejection,
+            Clearance clearance) implements JobCommand {}
 
     // From agents
 

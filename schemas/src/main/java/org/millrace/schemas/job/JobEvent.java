@@ -8,6 +8,7 @@ import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.JobId;
 import org.millrace.model.request.Request;
 import org.millrace.schemas.envelope.Event;
+import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.run.Notice;
 import org.millrace.schemas.run.Usage;
 import org.millrace.schemas.scheduler.Allocation;
@@ -47,11 +48,40 @@ public sealed interface JobEvent extends Event {
 
     // Running
 
+    /**
+     * A proposed start waits for {@code runjob} hooks. The job itself is unchanged.
+     *
+     * @param asker the {@code qrun} that waits for the outcome
+     */
+    record StartProposed(
+            JobId job,
+            long version,
+            Allocation allocation,
+            boolean forced,
+            @Nullable Origin asker) implements OfJob {}
+
+    /** The proposed start waits no longer: it was accepted, rejected or overtaken by a change. */
+    record ProposalClosed(JobId job, String partition, long allocation) implements OfJob {}
+
+    /** @param note for the comment */
+    record StartRejected(JobId job, String note, Backoff backoff) implements OfJob {}
+
+    /** A job whose start was rejected may be proposed again. */
+    record BackoffEnded(JobId job) implements OfJob {}
+
     /** The array's first subjob is about to start. */
     record ArrayBegan(JobId job) implements OfJob {}
 
-    /** @param forced by {@code qrun} */
-    record Started(JobId job, int runVersion, Allocation allocation, boolean forced) implements OfJob {}
+    /**
+     * @param forced by {@code qrun}
+     * @param clearance null unless {@code runjob} hooks judged it
+     */
+    record Started(
+            JobId job,
+            int runVersion,
+            Allocation allocation,
+            boolean forced,
+            @Nullable Clearance clearance) implements OfJob {}
 
     /** A signal or message is waiting for the agent. */
     record NoticePosted(JobId job, Notice notice) implements OfJob {}

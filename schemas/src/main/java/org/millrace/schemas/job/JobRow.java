@@ -7,13 +7,16 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Identity;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.admission.Tally;
+import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.envelope.Row;
+import org.millrace.schemas.scheduler.Allocation;
 
 /** What a job shard stores. */
 public sealed interface JobRow extends Row
         permits Job,
                 JobRow.Subjob,
                 JobRow.TakenSubjobs,
+                JobRow.PendingStart,
                 JobRow.Stub,
                 JobRow.Linked,
                 JobRow.RunOneGroup,
@@ -35,6 +38,22 @@ public sealed interface JobRow extends Row
         @Override
         public int hashCode() {
             return 31 * page + Arrays.hashCode(bits);
+        }
+    }
+
+    /**
+     * A proposed start, of one allocation, that waits for {@code runjob} hooks.
+     *
+     * @param asker the {@code qrun} that waits for the outcome
+     */
+    record PendingStart(
+            JobId job,
+            long version,
+            Allocation allocation,
+            boolean forced,
+            @Nullable Origin asker) implements JobRow {
+        public JobCommand.Start start(@Nullable Clearance clearance) {
+            return new JobCommand.Start(job, version, List.of(allocation), forced, clearance);
         }
     }
 

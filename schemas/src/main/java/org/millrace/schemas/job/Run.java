@@ -13,6 +13,7 @@ import org.millrace.schemas.scheduler.Allocation;
  * @param request what it holds, if that may differ from the job's: a subjob keeps its own, and releasing nodes shrinks it
  * @param notices not yet confirmed by the agent
  * @param lastNotice the number of the latest notice, confirmed or not
+ * @param clearance null unless {@code runjob} hooks judged its start
  */
 public record Run(
         int version,
@@ -20,7 +21,8 @@ public record Run(
         Allocation allocation,
         @Nullable Request request,
         List<Notice> notices,
-        int lastNotice) {
+        int lastNotice,
+        @Nullable Clearance clearance) {
 
     public enum Stage {
         RUNNING,
@@ -31,21 +33,21 @@ public record Run(
     }
 
     public Run in(Stage next) {
-        return new Run(version, next, allocation, request, notices, lastNotice);
+        return new Run(version, next, allocation, request, notices, lastNotice, clearance);
     }
 
     public Run holding(Allocation kept, Request granted) {
-        return new Run(version, stage, kept, granted, notices, lastNotice);
+        return new Run(version, stage, kept, granted, notices, lastNotice, clearance);
     }
 
     public Run with(Notice notice) {
         List<Notice> all = Stream.concat(notices.stream(), Stream.of(notice)).toList();
-        return new Run(version, stage, allocation, request, all, notice.number());
+        return new Run(version, stage, allocation, request, all, notice.number(), clearance);
     }
 
     public Run confirmed(int through) {
         List<Notice> left =
                 notices.stream().filter(notice -> notice.number() > through).toList();
-        return new Run(version, stage, allocation, request, left, lastNotice);
+        return new Run(version, stage, allocation, request, left, lastNotice, clearance);
     }
 }

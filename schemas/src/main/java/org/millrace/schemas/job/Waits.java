@@ -1,5 +1,7 @@
 package org.millrace.schemas.job;
 
+import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param linked it has had a dependency, on either side
  * @param runOneGroup the number of its {@code runone} group
  * @param standingBy another member of that group has the turn
+ * @param backoff null unless its last proposed start was rejected
  */
 public record Waits(
         boolean forTime,
@@ -18,27 +21,41 @@ public record Waits(
         int expected,
         boolean linked,
         @Nullable Long runOneGroup,
-        boolean standingBy) {
+        boolean standingBy,
+        @Nullable Backoff backoff) {
 
-    public static final Waits NONE = new Waits(false, 0, 0, false, null, false);
+    public static final Waits NONE = new Waits(false, 0, 0, false, null, false, null);
 
     public boolean forOtherJobs() {
         return awaited > 0 || expected > 0 || standingBy;
     }
 
     public Waits withTime(boolean pending) {
-        return new Waits(pending, awaited, expected, linked, runOneGroup, standingBy);
+        return new Waits(pending, awaited, expected, linked, runOneGroup, standingBy, backoff);
     }
 
     public Waits withLinks(int nowAwaited, int nowExpected) {
-        return new Waits(forTime, nowAwaited, nowExpected, true, runOneGroup, standingBy);
+        return new Waits(forTime, nowAwaited, nowExpected, true, runOneGroup, standingBy, backoff);
     }
 
     public Waits inGroup(long group) {
-        return new Waits(forTime, awaited, expected, linked, group, standingBy);
+        return new Waits(forTime, awaited, expected, linked, group, standingBy, backoff);
     }
 
     public Waits withStandby(boolean standby) {
-        return new Waits(forTime, awaited, expected, linked, runOneGroup, standby);
+        return new Waits(forTime, awaited, expected, linked, runOneGroup, standby, backoff);
+    }
+
+    public Waits with(@Nullable Backoff changed) {
+        return new Waits(forTime, awaited, expected, linked, runOneGroup, standingBy, changed);
+    }
+
+    public int rejections() {
+        return backoff == null ? 0 : backoff.rejections();
+    }
+
+    /** When it may be proposed again, if a rejection keeps it back now. */
+    public Optional<Instant> backoffEnd() {
+        return Optional.ofNullable(backoff).map(Backoff::until);
     }
 }

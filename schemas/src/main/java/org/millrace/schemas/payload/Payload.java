@@ -11,4 +11,8 @@ import java.util.SortedMap;
  * @param submitArguments how {@code qsub} was called
  */
 public record Payload(
-        byte[] script, List<String> command, SortedMap<String, String> environment, String submitArguments) {}
+        byte[] script, List<String> command, SortedMap<String, String> environment, String submitArguments) {
+    public Payload with(SortedMap<String, String> otherEnvironment) {
+        return new Payload(script, command, otherEnvironment, submitArguments);
+    }
+}

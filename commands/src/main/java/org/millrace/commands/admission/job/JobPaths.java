@@ -11,7 +11,7 @@ import org.millrace.model.error.PbsError;
  * @param host where the job was submitted
  * @param folder where on that host
  */
-record JobPaths(String host, String folder) {
+public record JobPaths(String host, String folder) {
     private static final Pattern WITH_HOST = Pattern.compile("(\\w[\\w.-]*+):(.*)", Pattern.DOTALL);
 
     /** These begin a path that is absolute once it is expanded. */
@@ -29,7 +29,7 @@ record JobPaths(String host, String folder) {
     }
 
     /** {@code HOST:/PATH} for {@code [HOST:]PATH}. After a host, a relative path starts from the owner's home. */
-    String withHost(String typed) {
+    public String withHost(String typed) {
         Matcher parts = WITH_HOST.matcher(typed);
         return parts.matches()
                 ? parts.group(1) + ":" + new JobPaths(parts.group(1), "~").absolute(parts.group(2))

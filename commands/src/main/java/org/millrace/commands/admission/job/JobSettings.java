@@ -24,15 +24,15 @@ final class JobSettings {
 
     private final Config config;
     private final Identity owner;
-    private final Role role;
+    private final Rights rights;
     private final long number;
     private final long firstUnusedNumber;
 
-    /** @param role of the caller, who need not be the owner */
-    JobSettings(Config config, Identity owner, Role role, long number, long firstUnusedNumber) {
+    /** @param rights of the caller, who need not be the owner */
+    JobSettings(Config config, Identity owner, Rights rights, long number, long firstUnusedNumber) {
         this.config = config;
         this.owner = owner;
-        this.role = role;
+        this.rights = rights;
         this.number = number;
         this.firstUnusedNumber = firstUnusedNumber;
     }
@@ -76,7 +76,8 @@ final class JobSettings {
 
     private AttributeDef settable(String name, Until stage) {
         AttributeDef attribute = AttributeTable.JOB.require(name);
-        if (!attribute.isSettableBy(role) || (attribute.until() == Until.SUBMISSION && stage != Until.SUBMISSION)) {
+        if (!attribute.isSettableBy(rights.over(attribute.name()))
+                || (attribute.until() == Until.SUBMISSION && stage != Until.SUBMISSION)) {
             throw PbsError.READ_ONLY.about(" " + attribute.name());
         }
         if (attribute.holdsResources() || name.contains(".")) {
@@ -111,7 +112,9 @@ final class JobSettings {
         return letters.isEmpty() ? NO_HOLDS : letters;
     }
 
-    private void requireMayChangeHolds(String before, String after) {
+    private void requireMayChangeHolds(String before, String asked) {
+        String after = rights.callersOwn("Hold_Types", asked).orElse(before);
+        Role role = rights.role();
         if (before.contains("o") != after.contains("o") && !role.includes(Role.OPERATOR)) {
             throw PbsError.UNAUTHORIZED.exception().advising("only an operator may set or clear hold o");
         }

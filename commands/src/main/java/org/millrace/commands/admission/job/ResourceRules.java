@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.millrace.model.access.Role;
 import org.millrace.model.config.Config;
@@ -40,10 +41,11 @@ final class ResourceRules {
     }
 
     /** Refuses a user who names a resource that only operators may ask for, for the whole job or in a chunk. */
-    static void requireMayAsk(SortedMap<String, String> asked, Role role, ResourceCatalog catalog) {
-        if (role.includes(Role.OPERATOR)) {
+    static void requireMayAsk(SortedMap<String, String> resources, Rights rights, ResourceCatalog catalog) {
+        if (rights.role().includes(Role.OPERATOR)) {
             return;
         }
+        SortedMap<String, String> asked = rights.callersOwn(resources);
         Stream.concat(asked.keySet().stream(), namedInChunks(asked, catalog))
                 .filter(name ->
                         catalog.find(name).filter(ResourceRules::isReserved).isPresent())
@@ -79,21 +81,20 @@ final class ResourceRules {
     }
 
     /** As in PBS, an operator may go past the queue's bounds, and only an operator may give a running job more. */
-    Request alter(Request old, SortedMap<String, String> changes, Role role, boolean started) {
+    Request alter(Request old, SortedMap<String, String> changes, Rights rights, boolean started) {
         changes.keySet().forEach(name -> requireAlterable(name, started));
-        requireMayAsk(changes, role, catalog);
+        requireMayAsk(changes, rights, catalog);
         Request rebuilt = build(Requests.alter(old, changes));
         Request altered = started ? keepingPlacement(old, rebuilt, changes.keySet()) : rebuilt;
-        if (!role.includes(Role.OPERATOR)) {
-            if (started) {
-                changes.keySet().forEach(name -> requireNotRaised(name, old, altered));
-            }
-            altered.resources().forEach((name, value) -> {
-                if (!value.equals(old.resources().get(name))) {
-                    requireWithinBounds(altered, name);
-                }
-            });
+        Predicate<String> isBound = name -> !rights.over(JOB_WIDE + name).includes(Role.OPERATOR);
+        if (started) {
+            changes.keySet().stream().filter(isBound).forEach(name -> requireNotRaised(name, old, altered));
         }
+        altered.resources().forEach((name, value) -> {
+            if (isBound.test(name) && !value.equals(old.resources().get(name))) {
+                requireWithinBounds(altered, name);
+            }
+        });
         return altered;
     }
 

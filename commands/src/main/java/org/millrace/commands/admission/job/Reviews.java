@@ -43,8 +43,8 @@ public final class Reviews {
             routeParked(review, step);
             return;
         }
-        Role role = step.config().roleOf(step.caller());
-        JobSpec altered = altered(review, role, step.config());
+        Rights rights = Rights.of(step);
+        JobSpec altered = altered(review, rights, step.config());
         if (review.destination() == null) {
             approve(review, altered, null, step);
             return;
@@ -55,11 +55,11 @@ public final class Reviews {
         long rank = numbers.nextRank();
         Applicant job = Applicant.existing(review, altered, rank);
         ConfigObject queue = Destinations.resolve(review.destination(), step.config());
-        Arrival arrival = role == Role.MANAGER ? Arrival.MOVED_BY_MANAGER : Arrival.DIRECT;
+        Arrival arrival = rights.role() == Role.MANAGER ? Arrival.MOVED_BY_MANAGER : Arrival.DIRECT;
         approve(review, new Router(step.config(), counts).send(job, queue, arrival), rank, step);
     }
 
-    private JobSpec altered(Review review, Role role, Config config) {
+    private JobSpec altered(Review review, Rights rights, Config config) {
         SortedMap<String, String> settings = new TreeMap<>();
         SortedMap<String, String> resources = new TreeMap<>();
         review.changes().forEach((name, value) -> {
@@ -74,11 +74,11 @@ public final class Reviews {
         if (!resources.isEmpty()) {
             ResourceRules rules = new ResourceRules(config, Destinations.resolve(old.queue(), config));
             requests = requests.stream()
-                    .map(request -> rules.alter(request, resources, role, review.started()))
+                    .map(request -> rules.alter(request, resources, rights, review.started()))
                     .toList();
         }
         SortedMap<String, String> attributes = new JobSettings(
-                        config, review.owner(), role, review.job().number(), numbers.nextNumber())
+                        config, review.owner(), rights, review.job().number(), numbers.nextNumber())
                 .altered(old.attributes(), settings, review.started());
         return new JobSpec(old.queue(), old.rank(), attributes, requests);
     }

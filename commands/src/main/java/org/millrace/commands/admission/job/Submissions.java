@@ -6,10 +6,11 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.millrace.commands.admission.count.QueuedCounts;
+import org.millrace.commands.hook.HookGate;
 import org.millrace.model.access.Identity;
-import org.millrace.model.access.Role;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
+import org.millrace.model.config.HookEvent;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.Step;
@@ -36,17 +37,17 @@ public final class Submissions {
         Config config = step.config();
         Identity owner = step.caller();
         requireWelcome(owner, config);
+        HookGate.requirePassed(HookEvent.QUEUEJOB, step);
         requireOwnPayload(command.payload(), owner);
-
-        Role role = config.roleOf(owner);
+        Rights rights = Rights.of(step);
         long number = numbers.nextNumber();
-        SortedMap<String, String> attributes =
-                new JobSettings(config, owner, role, number, number).submitted(command.attributes(), command.workDir());
+        SortedMap<String, String> attributes = new JobSettings(config, owner, rights, number, number)
+                .submitted(command.attributes(), command.workDir());
         ConfigObject queue = Destinations.resolve(Objects.requireNonNullElse(attributes.remove("queue"), ""), config);
         attributes.put("submit_queue", queue.name());
 
         List<SortedMap<String, String>> asked = resourceLists(command);
-        asked.forEach(list -> ResourceRules.requireMayAsk(list, role, config.resources()));
+        asked.forEach(list -> ResourceRules.requireMayAsk(list, rights, config.resources()));
         Applicant job = Applicant.submitted(owner, numbers.nextRank(), attributes, asked);
         JobSpec spec = new Router(config, counts).send(job, queue, Arrival.DIRECT);
         SpecSize.require(spec);

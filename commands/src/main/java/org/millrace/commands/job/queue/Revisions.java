@@ -4,10 +4,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
+import org.millrace.commands.hook.HookGate;
 import org.millrace.commands.job.depend.Declarations;
 import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.commands.job.step.QueuedCounts;
+import org.millrace.model.config.HookEvent;
 import org.millrace.model.error.PbsError;
 import org.millrace.schemas.admission.AdmissionCommand.Review;
 import org.millrace.schemas.envelope.Address;
@@ -22,10 +24,12 @@ public final class Revisions {
     private Revisions() {}
 
     public static void alter(JobStep jobs, JobCommand.Alter command) {
+        HookGate.requirePassed(HookEvent.MODIFYJOB, jobs.step());
         ask(jobs, Access.whole(jobs, command.job()), command.changes(), null);
     }
 
     public static void move(JobStep jobs, JobCommand.Move command) {
+        HookGate.requirePassed(HookEvent.MOVEJOB, jobs.step());
         ask(jobs, Access.whole(jobs, command.job()), Collections.emptySortedMap(), command.queue());
     }
 

@@ -47,6 +47,7 @@ public final class RunEnds {
     }
 
     public static void nodeFailed(JobStep jobs, JobCommand.NodeFailed failure) {
+        PendingStarts.nodeFailed(jobs, failure);
         JobState state = jobs.state();
         state.find(failure.job())
                 .flatMap(job -> job.id().array()

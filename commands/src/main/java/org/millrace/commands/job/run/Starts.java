@@ -4,10 +4,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.millrace.commands.job.depend.Links;
 import org.millrace.commands.job.depend.RunOneMembers;
+import org.millrace.commands.job.state.Takers;
 import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.commands.job.step.Offers;
 import org.millrace.model.access.Role;
+import org.millrace.model.config.HookEvent;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.envelope.Address;
@@ -26,7 +28,7 @@ public final class Starts {
         jobs.step().require(Role.OPERATOR);
         Job job = Access.single(jobs, command.job());
         Job whole = jobs.state().get(job.id().parent());
-        if (!canBeForced(job, whole)) {
+        if (!Takers.canBeForced(job, whole)) {
             throw PbsError.BAD_STATE.exception();
         }
         String partition = job.terms().partition();
@@ -43,7 +45,11 @@ public final class Starts {
     }
 
     public static void start(JobStep jobs, JobCommand.Start start) {
-        List<JobId> starting = starting(jobs, start);
+        List<JobId> starting = Takers.of(jobs.state(), start);
+        if (!starting.isEmpty() && start.clearance() == null && HookEvent.RUNJOB.isHookedIn(jobs.config())) {
+            PendingStarts.hold(jobs, start);
+            return;
+        }
         Long group = starting.isEmpty()
                 ? null
                 : groupToAsk(jobs.state().get(start.job().parent()));
@@ -60,7 +66,7 @@ public final class Starts {
         JobId member = start.job().parent();
         boolean mayRun = command.granted()
                 || jobs.state().find(member).filter(Job::hasTurn).isPresent();
-        List<JobId> starting = mayRun ? starting(jobs, start) : List.of();
+        List<JobId> starting = mayRun ? Takers.of(jobs.state(), start) : List.of();
         accept(jobs, start, starting);
         if (!mayRun) {
             RunOneMembers.standBy(jobs, new JobCommand.StandBy(member, true));
@@ -71,31 +77,6 @@ public final class Starts {
 
     private static @Nullable Long groupToAsk(Job job) {
         return job.hasTurn() ? null : job.waits().runOneGroup();
-    }
-
-    /** The jobs or subjobs that take the proposal's first allocations: none if it is stale. */
-    private static List<JobId> starting(JobStep jobs, JobCommand.Start start) {
-        Job whole = jobs.state().find(start.job().number()).orElse(null);
-        if (whole == null
-                || whole.version() != start.version()
-                || start.allocations().isEmpty()) {
-            return List.of();
-        }
-        if (start.forced()) {
-            return jobs.state().find(start.job()).filter(job -> canBeForced(job, whole)).map(Job::id).stream()
-                    .toList();
-        }
-        int count = Math.min(whole.startable(), start.allocations().size());
-        if (count == 0) {
-            return List.of();
-        }
-        return whole.id().array() ? jobs.state().subjobs().next(whole, count) : List.of(whole.id());
-    }
-
-    private static boolean canBeForced(Job job, Job whole) {
-        return !job.id().isArrayParent()
-                && job.run().isEmpty()
-                && whole.progress().deletion() == null;
     }
 
     private static void accept(JobStep jobs, JobCommand.Start start, List<JobId> starting) {
@@ -111,8 +92,8 @@ public final class Starts {
         }
         for (int i = 0; i < starting.size(); i++) {
             Job job = whole.id().array() ? jobs.state().get(starting.get(i)) : whole;
-            jobs.emit(
-                    new JobEvent.Started(job.id(), job.progress().runCount() + 1, allocations.get(i), start.forced()));
+            jobs.emit(new JobEvent.Started(
+                    job.id(), job.progress().runCount() + 1, allocations.get(i), start.forced(), start.clearance()));
         }
         if (whole.waits().linked() && !whole.hasStarted()) {
             Links.notifyDependents(jobs, new JobCommand.NotifyDependents(whole.id(), null));

@@ -19,6 +19,10 @@ public final class JobAppliers {
                 .apply(
                         JobEvent.CountsReported.class,
                         (state, event, at) -> state.unreported.removeFirst(event.holders()))
+                .apply(JobEvent.StartProposed.class, HookAppliers::startProposed)
+                .apply(JobEvent.ProposalClosed.class, HookAppliers::proposalClosed)
+                .apply(JobEvent.StartRejected.class, HookAppliers::startRejected)
+                .apply(JobEvent.BackoffEnded.class, HookAppliers::backoffEnded)
                 .apply(JobEvent.ArrayBegan.class, RunAppliers::arrayBegan)
                 .apply(JobEvent.Started.class, RunAppliers::started)
                 .apply(JobEvent.NoticePosted.class, RunAppliers::noticePosted)

@@ -21,6 +21,8 @@ public final class JobState {
     final SubjobTables subjobs;
     final LinkTable links;
     final Timetable executionTimes;
+    final PendingTable pending;
+    final Timetable backoffs;
     final Timetable endTimes;
     final Timetable routingTime;
     final UnreportedCounts unreported;
@@ -33,6 +35,8 @@ public final class JobState {
         subjobs = new SubjobTables(store);
         links = new LinkTable(store);
         executionTimes = new Timetable(store, "execution-time");
+        pending = new PendingTable(store);
+        backoffs = new Timetable(store, "backoff");
         endTimes = new Timetable(store, "end-time");
         routingTime = new Timetable(store, "routing-time");
         unreported = new UnreportedCounts(store);
@@ -86,6 +90,15 @@ public final class JobState {
     /** The jobs whose {@code Execution_Time} has not come. */
     public Timetable executionTimes() {
         return executionTimes;
+    }
+
+    public PendingTable pending() {
+        return pending;
+    }
+
+    /** The jobs that a rejected start keeps back, by when that ends. */
+    public Timetable backoffs() {
+        return backoffs;
     }
 
     /** The stubs, by when their jobs ended. */

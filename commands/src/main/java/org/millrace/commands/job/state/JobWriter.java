@@ -70,6 +70,12 @@ final class JobWriter {
             oldTime.ifPresent(time -> state.executionTimes.remove(time, number));
             awaitedTime(after).ifPresent(time -> state.executionTimes.add(time, number));
         }
+        Optional<Instant> oldPause =
+                before == null ? Optional.empty() : before.waits().backoffEnd();
+        if (!oldPause.equals(after.waits().backoffEnd())) {
+            oldPause.ifPresent(time -> state.backoffs.remove(time, number));
+            after.waits().backoffEnd().ifPresent(time -> state.backoffs.add(time, number));
+        }
         boolean wasParked = before != null && isParked(before);
         if (isParked(after) && !wasParked) {
             state.parked.put(Key.of(number), new JobRow.Pointer(after.id()));
@@ -82,6 +88,7 @@ final class JobWriter {
         long number = job.id().number();
         state.jobs.remove(Key.of(number));
         awaitedTime(job).ifPresent(time -> state.executionTimes.remove(time, number));
+        job.waits().backoffEnd().ifPresent(time -> state.backoffs.remove(time, number));
         if (isParked(job)) {
             state.parked.remove(Key.of(number));
         }

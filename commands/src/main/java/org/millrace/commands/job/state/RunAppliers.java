@@ -2,9 +2,11 @@ package org.millrace.commands.job.state;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.JobId;
 import org.millrace.model.request.Request;
+import org.millrace.schemas.job.Clearance;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.Run;
@@ -21,9 +23,17 @@ final class RunAppliers {
     static void started(JobState state, JobEvent.Started event, Instant at) {
         JobId id = event.job();
         Job before = state.get(id);
-        Request own =
-                id.isSubjob() ? before.spec().requests().get(event.allocation().request()) : null;
-        Run run = new Run(event.runVersion(), Run.Stage.RUNNING, event.allocation(), own, List.of(), 0);
+        Run run = new Run(
+                event.runVersion(),
+                Run.Stage.RUNNING,
+                event.allocation(),
+                ownRequest(before, event),
+                List.of(),
+                0,
+                event.clearance());
+        if ((id.isSubjob() ? state.get(id.parent()) : before).waits().rejections() > 0) {
+            HookAppliers.forgetRejections(state, id.parent(), at);
+        }
         JobWriter.change(state, id, at, job -> job.with(job.progress().started(run, at)));
         if (id.index() != null && !before.hasStarted()) {
             expand(state, id.parent(), id.index(), event.forced(), at);
@@ -31,6 +41,15 @@ final class RunAppliers {
         if (id.isSubjob() && event.forced()) {
             JobWriter.change(state, id.parent(), at, array -> array);
         }
+    }
+
+    private static @Nullable Request ownRequest(Job job, JobEvent.Started event) {
+        Request request = job.spec().requests().get(event.allocation().request());
+        Clearance clearance = event.clearance();
+        if (clearance != null && !clearance.resources().isEmpty()) {
+            return clearance.appliedTo(request);
+        }
+        return job.id().isSubjob() ? request : null;
     }
 
     /** Subjobs start in order unless they are forced, so mostly only the array's cursor moves. */
