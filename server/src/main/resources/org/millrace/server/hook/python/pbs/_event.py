@@ -1,0 +1,76 @@
+"""The event that a hook is called for, and its verdict."""
+
+from __future__ import annotations
+
+import copy
+from typing import Any, NoReturn
+
+from . import _constants
+from ._call import Call
+from ._errors import EventIncompatibleError
+from ._objects import EventJob, Job, Queue, server
+
+
+class Event:
+    """What pbs.event() returns. The last accept() or reject() counts, and a hook that calls neither accepts."""
+
+    def __init__(self, call: Call) -> None:
+        given = call.event
+        self._call = call
+        self._rejection: str | None = None
+        self._changes: dict[str, Any] | None = None
+        self.type = _constants.EVENTS[given["event"]]
+        self.hook_type = "site"
+        self.user = "pbsadmin"
+        for name in ("hook_name", "requestor", "requestor_host", "alarm", "freq", "debug"):
+            if name in given:
+                setattr(self, name, given[name])
+        if "job" in given:
+            self.job = EventJob(given["job_id"], given["job"])
+        if "job_o" in given:
+            self.job_o = Job(given["job_id"], given["job_o"])
+        if "src_queue" in given:
+            self.src_queue = Queue(given["src_queue"])
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        event = self._call.event["event"]
+        if event == "periodic" and name == "vnode_list":
+            self.vnode_list = {vnode.name: vnode for vnode in server().vnodes()}
+            return self.vnode_list
+        if name == "resv_list":
+            raise self._call.lacks("resv_list")
+        raise EventIncompatibleError(self._call.at_line(f"a {event} event has no {name}"))
+
+    def accept(self, ecode: int = 0) -> NoReturn:
+        self._end(None, ecode)
+
+    def reject(self, emsg: object = "", ecode: int = 255) -> NoReturn:
+        self._end("" if emsg is None else str(emsg), ecode)
+
+    def _end(self, rejection: str | None, status: int) -> NoReturn:
+        self._rejection = rejection
+        self._close()
+        raise SystemExit(str(status))
+
+    def _close(self) -> dict[str, Any]:
+        """As in PBS, what is set after the first verdict does not count."""
+        if self._changes is None:
+            self._changes = copy.deepcopy({"job": self._call.job_changes, "vnodes": self._call.vnode_changes})
+        return self._changes
+
+    def reply(self) -> dict[str, Any]:
+        return {"accept": self._rejection is None, "message": self._rejection or "", **self._close()}
+
+
+_current: list[Event] = []
+
+
+def begin(call: Call) -> Event:
+    _current.append(Event(call))
+    return event()
+
+
+def event() -> Event:
+    return _current[0]
