@@ -215,8 +215,13 @@ public final class Ifl implements AutoCloseable {
     }
 
     public String issueToken(Duration lifetime) {
+        return issueTokenFor(null, lifetime);
+    }
+
+    /** @param user null for the caller; only a manager may name another */
+    public String issueTokenFor(@Nullable String user, Duration lifetime) {
         String token = BearerToken.generate();
-        call(new Call.AddToken(BearerToken.hash(token), lifetime.toSeconds()));
+        call(new Call.AddToken(BearerToken.hash(token), lifetime.toSeconds(), user));
         return token;
     }
 

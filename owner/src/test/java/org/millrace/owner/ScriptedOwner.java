@@ -32,7 +32,7 @@ public final class ScriptedOwner implements Owner<ScriptedOwner.Words> {
     public record Words(Table<Token> table, List<String> index) {}
 
     public static CommandRecord request(String requestId, String word) {
-        return new CommandRecord(new Origin(ADA, requestId, NOON.plusSeconds(60)), false, new AddToken(word, 0));
+        return new CommandRecord(new Origin(ADA, requestId, NOON.plusSeconds(60)), false, new AddToken(word, 0, null));
     }
 
     @Override

@@ -8,9 +8,11 @@ import org.millrace.model.job.JobId;
 import org.millrace.projections.accounting.Accountant;
 import org.millrace.projections.job.JobChanges;
 import org.millrace.projections.job.JobIndex;
+import org.millrace.projections.job.JobOwners;
 import org.millrace.projections.job.RunLists;
 import org.millrace.projections.load.LoadCounter;
 import org.millrace.projections.load.Loads;
+import org.millrace.projections.usage.UsageLedger;
 import org.millrace.schemas.envelope.CommonEvent;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.job.Job;
@@ -21,6 +23,8 @@ final class JobProjection {
     private final LoadCounter counter = new LoadCounter();
     private final RunLists runLists = new RunLists();
     private final Accountant accountant = new Accountant();
+    private final UsageLedger usage = new UsageLedger();
+    private final JobOwners owners = new JobOwners();
     private JobIndex jobs = JobIndex.EMPTY;
 
     /** Applies the event to the shard's copy too, and adds to {@code news} what listeners are to hear. */
@@ -49,6 +53,10 @@ final class JobProjection {
         } else if (record.event() instanceof JobEvent.Purged purged) {
             news.add(listener -> listener.payloadReleased(purged.payload()));
         } else if (record.event() instanceof JobEvent.OfJob event) {
+            if (event instanceof JobEvent.Created created) {
+                owners.add(created.job().number(), created.owner());
+            }
+            before.find(event.job()).ifPresent(job -> usage.follow(event, record.at(), job));
             jobs.find(event.job())
                     .ifPresent(after -> accountant
                             .recordsOf(
@@ -66,6 +74,14 @@ final class JobProjection {
 
     Loads loads() {
         return counter.loads();
+    }
+
+    UsageLedger usage() {
+        return usage;
+    }
+
+    JobOwners owners() {
+        return owners;
     }
 
     RunLists runLists() {

@@ -17,6 +17,7 @@ import org.millrace.commands.job.state.JobState;
 import org.millrace.commands.node.NodeOwner;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
+import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
@@ -27,8 +28,10 @@ import org.millrace.projections.job.JobListing;
 import org.millrace.projections.job.RunLists;
 import org.millrace.projections.node.NodeIndex;
 import org.millrace.projections.node.NodeListing;
+import org.millrace.projections.query.Page;
 import org.millrace.projections.query.Viewer;
 import org.millrace.projections.trace.JobTrace;
+import org.millrace.projections.usage.UsageQuery;
 import org.millrace.scheduler.SchedulerOwner;
 import org.millrace.scheduler.SchedulerState;
 import org.millrace.schemas.envelope.Address;
@@ -122,6 +125,25 @@ public final class ReadModel {
             case HOOK -> configured.hooks(query);
             case SCHED, POLICY, TIME_WINDOW -> configured.scheduling(query);
         };
+    }
+
+    /** One page of a query that names no objects: jobs by number, and other kinds by name. */
+    public Page page(Query query, Page.Wanted wanted, Identity caller) {
+        Snapshot now = snapshot;
+        return query.kind() == ObjectKind.JOB
+                ? JobListing.page(now.jobs(), query, wanted, Viewer.of(caller, now.config()), jobFacts)
+                : Page.byName(query(query, caller), wanted);
+    }
+
+    public List<UsageQuery.Line> usage(UsageQuery query, Identity caller) {
+        return jobs.usage().answer(query, Viewer.of(caller, config()));
+    }
+
+    /** Known even after the job has left history. */
+    public Optional<Identity> ownerOfJob(long number) {
+        synchronized (lock) {
+            return jobs.owners().of(number);
+        }
     }
 
     /** The story of a job, array or subjob. It can be told even after the job has left history. */

@@ -5,7 +5,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.millrace.model.access.AccessList;
 import org.millrace.model.access.Identity;
+import org.millrace.model.access.Role;
 import org.millrace.model.error.PbsError;
 import org.millrace.owner.Rules;
 import org.millrace.owner.Step;
@@ -52,6 +55,7 @@ public final class Tokens {
         if (command.lifetimeSeconds() < 1 || command.lifetimeSeconds() > LONGEST_LIFETIME.toSeconds()) {
             throw PbsError.BAD_VALUE.about("lifetime").advising("a token lasts between a second and ten years");
         }
+        Identity holder = holderFor(command.user(), step);
         List<String> expired = byExpiry.first(Key.ALL, DROPPED_AT_ONCE).stream()
                 .filter(token -> !token.expiresAt().isAfter(step.now()))
                 .map(Token::hash)
@@ -59,7 +63,30 @@ public final class Tokens {
         if (!expired.isEmpty()) {
             step.emit(new TokensDropped(expired));
         }
-        step.emit(new TokenAdded(command.hash(), step.caller(), step.now().plusSeconds(command.lifetimeSeconds())));
+        step.emit(new TokenAdded(command.hash(), holder, step.now().plusSeconds(command.lifetimeSeconds())));
+    }
+
+    /** Another user's groups are left for the gateway to look up when the token is used. */
+    private static Identity holderFor(@Nullable String user, Step step) {
+        Identity caller = step.caller();
+        if (user == null || user.equals(caller.user())) {
+            return caller;
+        }
+        if (step.config().roleOf(caller) != Role.MANAGER) {
+            throw PbsError.UNAUTHORIZED.exception().advising("only a manager may have a token for another user");
+        }
+        if (!user.matches("[\\w.][\\w.$-]{0,255}")) {
+            throw PbsError.BAD_VALUE.about("user").advising("give a user's name, with no host");
+        }
+        Identity holder = new Identity(user, caller.host(), List.of());
+        AccessList accounts = step.config().server().accessList("server_accounts");
+        // Those accounts may change hooks and run jobs as root, which no other manager may.
+        if (accounts.admitsUser(holder) && !accounts.admitsUser(caller)) {
+            throw PbsError.UNAUTHORIZED
+                    .exception()
+                    .advising("only the server's own accounts may have a token for " + user);
+        }
+        return holder;
     }
 
     private void added(TokenAdded event) {

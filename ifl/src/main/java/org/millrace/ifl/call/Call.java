@@ -49,6 +49,11 @@ public sealed interface Call {
     /** Stops the server. Running jobs go on, unless {@code killJobs}. */
     record Terminate(boolean killJobs) implements Call {}
 
-    /** The bearer token with this SHA-256 hash is to stand for the caller. */
-    record AddToken(String hash, long lifetimeSeconds) implements Call {}
+    /**
+     * The bearer token with this SHA-256 hash is to stand for the caller.
+     *
+     * @param user another user that it is to stand for, which only a manager may ask
+     */
+    record AddToken(
+            String hash, long lifetimeSeconds, @Nullable String user) implements Call {}
 }

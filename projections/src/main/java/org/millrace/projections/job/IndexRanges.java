@@ -56,6 +56,22 @@ record IndexRanges(TreePMap<Integer, Range> byFirst) {
                         .iterator());
     }
 
+    /** The members that are greater than this index. */
+    Iterator<Integer> after(int index) {
+        Integer first = byFirst.floorKey(index);
+        return Walk.through(
+                (first == null ? byFirst : byFirst.tailMap(first, true))
+                        .values()
+                        .iterator(),
+                range -> IntStream.range(
+                                index < range.first()
+                                        ? 0
+                                        : Math.min(range.size() - 1, (index - range.first()) / range.step()) + 1,
+                                range.size())
+                        .map(step -> range.first() + step * range.step())
+                        .iterator());
+    }
+
     /** As PBS writes it, with ranges that touch joined; {@code -} if empty. */
     @Override
     public String toString() {

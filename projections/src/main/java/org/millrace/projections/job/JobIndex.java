@@ -1,14 +1,19 @@
 package org.millrace.projections.job;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.Optional;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.job.Job;
 import org.pcollections.TreePMap;
+import org.pcollections.TreePSet;
 
 /** Every job and array at one moment. A change makes a new index that shares nearly all of the old one. */
 public final class JobIndex {
-    public static final JobIndex EMPTY = new JobIndex(TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
+    public static final JobIndex EMPTY =
+            new JobIndex(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePSet.empty());
 
     /** Two jobs have one rank for the moment that a swap takes to reach both their shards. */
     private record Position(long rank, long number) implements Comparable<Position> {
@@ -25,14 +30,17 @@ public final class JobIndex {
     private final TreePMap<Long, JobEntry> byNumber;
     private final TreePMap<Position, JobEntry> all;
     private final TreePMap<Position, JobEntry> unfinished;
+    private final TreePSet<Long> unfinishedNumbers;
 
     private JobIndex(
             TreePMap<Long, JobEntry> byNumber,
             TreePMap<Position, JobEntry> all,
-            TreePMap<Position, JobEntry> unfinished) {
+            TreePMap<Position, JobEntry> unfinished,
+            TreePSet<Long> unfinishedNumbers) {
         this.byNumber = byNumber;
         this.all = all;
         this.unfinished = unfinished;
+        this.unfinishedNumbers = unfinishedNumbers;
     }
 
     public Optional<JobEntry> entry(long number) {
@@ -47,6 +55,23 @@ public final class JobIndex {
         return (withHistory ? all : unfinished).values().iterator();
     }
 
+    /** By number, starting at this one. */
+    Iterator<JobEntry> from(long number, boolean withHistory, boolean reversed) {
+        if (withHistory) {
+            return (reversed ? byNumber.descendingMap() : byNumber)
+                    .tailMap(number, true)
+                    .values()
+                    .iterator();
+        }
+        Iterator<Long> numbers = (reversed ? unfinishedNumbers.descendingSet() : unfinishedNumbers)
+                .tailSet(number, true)
+                .iterator();
+        return Walk.through(
+                numbers,
+                found -> Collections.singleton(requireNonNull(byNumber.get(found)))
+                        .iterator());
+    }
+
     JobIndex with(JobEntry entry) {
         Position position = Position.of(entry);
         JobEntry old = byNumber.get(position.number());
@@ -54,13 +79,20 @@ public final class JobIndex {
         return new JobIndex(
                 rest.byNumber.plus(position.number(), entry),
                 rest.all.plus(position, entry),
-                entry.isFinished() ? rest.unfinished.minus(position) : rest.unfinished.plus(position, entry));
+                entry.isFinished() ? rest.unfinished.minus(position) : rest.unfinished.plus(position, entry),
+                entry.isFinished()
+                        ? rest.unfinishedNumbers.minus(position.number())
+                        : rest.unfinishedNumbers.plus(position.number()));
     }
 
     JobIndex without(long number) {
         return entry(number)
                 .map(Position::of)
-                .map(position -> new JobIndex(byNumber.minus(number), all.minus(position), unfinished.minus(position)))
+                .map(position -> new JobIndex(
+                        byNumber.minus(number),
+                        all.minus(position),
+                        unfinished.minus(position),
+                        unfinishedNumbers.minus(number)))
                 .orElse(this);
     }
 }

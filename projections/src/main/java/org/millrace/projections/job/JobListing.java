@@ -17,10 +17,14 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.projections.query.Columns;
+import org.millrace.projections.query.Page;
 import org.millrace.projections.query.Viewer;
 
 /** Answers one query for jobs from one snapshot. Statuses are made as they are read. */
 public final class JobListing {
+    /** A page ends early after so many jobs and subjobs, whether or not they met the criteria. */
+    private static final int MOST_EXAMINED = 200_000;
+
     private final JobIndex jobs;
     private final Viewer viewer;
     private final boolean withHistory;
@@ -45,10 +49,56 @@ public final class JobListing {
         return query.names().isEmpty() ? listing.ofAll() : listing.ofNamed(query.names());
     }
 
-    private Listing ofAll() {
+    /** A stretch of all jobs, by number. Only the jobs from the start of the page to its end are looked at. */
+    public static Page page(JobIndex jobs, Query query, Page.Wanted wanted, Viewer viewer, JobFacts facts) {
+        return new JobListing(jobs, query, viewer, facts).page(wanted);
+    }
+
+    private Page page(Page.Wanted wanted) {
+        requireHistoryIfWanted();
+        Iterator<ListedJob> candidates = candidatesOf(wanted);
+        List<Status> items = new ArrayList<>();
+        for (int examined = 1; candidates.hasNext(); examined++) {
+            ListedJob listed = candidates.next();
+            if (isWanted.test(listed)) {
+                items.add(status(listed));
+            }
+            if ((items.size() == wanted.limit() || examined == MOST_EXAMINED) && candidates.hasNext()) {
+                return new Page(items, JobPlace.of(listed.job().id()).toString());
+            }
+        }
+        return new Page(items, null);
+    }
+
+    private Iterator<ListedJob> candidatesOf(Page.Wanted wanted) {
+        if (wanted.after() == null) {
+            return Walk.through(
+                    jobs.from(wanted.reversed() ? Long.MAX_VALUE : 0, withHistory, wanted.reversed()), this::expanded);
+        }
+        JobPlace after = JobPlace.parse(wanted.after());
+        return Walk.through(
+                jobs.from(after.number(), withHistory, wanted.reversed()),
+                entry -> entry.job().id().number() == after.number()
+                        ? subjobsAfter(entry, after.index())
+                        : expanded(entry));
+    }
+
+    private Iterator<ListedJob> subjobsAfter(JobEntry array, int index) {
+        return withSubjobs && isVisible.test(array.job().owner())
+                ? Walk.stream(array.subjobs().submitted().after(index))
+                        .map(ListedJob.of(array)::subjob)
+                        .iterator()
+                : Collections.emptyIterator();
+    }
+
+    private void requireHistoryIfWanted() {
         if (withHistory && !keepsHistory()) {
             throw PbsError.HISTORY_OFF.exception();
         }
+    }
+
+    private Listing ofAll() {
+        requireHistoryIfWanted();
         return new Listing(() -> statuses(Walk.through(jobs.inOrder(withHistory), this::expanded)), List.of());
     }
 
@@ -120,10 +170,10 @@ public final class JobListing {
     }
 
     private Iterator<Status> statuses(Iterator<ListedJob> candidates) {
-        String server = viewer.config().serverName();
-        return Walk.stream(candidates)
-                .filter(isWanted)
-                .map(listed -> new Status(listed.job().id().at(server), columns.of(listed)))
-                .iterator();
+        return Walk.stream(candidates).filter(isWanted).map(this::status).iterator();
+    }
+
+    private Status status(ListedJob listed) {
+        return new Status(listed.job().id().at(viewer.config().serverName()), columns.of(listed));
     }
 }

@@ -46,7 +46,9 @@ public final class CallTranslation {
             row(Call.ReleaseNodes.class, (to, call) -> new JobCommand.ReleaseNodes(to.job(call.job()), call.vnodes())),
             row(Call.Manage.class, (to, call) -> manage(call)),
             row(Call.Terminate.class, (to, call) -> new AdmissionCommand.Terminate(call.killJobs())),
-            row(Call.AddToken.class, (to, call) -> new TokenCommand.AddToken(call.hash(), call.lifetimeSeconds())));
+            row(
+                    Call.AddToken.class,
+                    (to, call) -> new TokenCommand.AddToken(call.hash(), call.lifetimeSeconds(), call.user())));
 
     public CallTranslation(Config config) {
         this.config = config;

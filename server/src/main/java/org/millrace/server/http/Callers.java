@@ -3,20 +3,17 @@ package org.millrace.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.javalin.http.Context;
-import java.io.IOException;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.SocketChannel;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Objects;
 import java.util.Optional;
-import jdk.net.ExtendedSocketOptions;
-import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import java.util.function.Supplier;
 import org.millrace.model.access.BearerToken;
 import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
+import org.millrace.projections.ReadModel;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.identity.LocalAccounts;
 
@@ -31,18 +28,21 @@ public final class Callers {
     }
 
     public Identity identify(Context http) {
-        Optional<String> token = tokenOf(http);
-        if (token.isPresent()) {
-            String hash = BearerToken.hash(token.get());
-            return events.current()
-                    .admission(state -> state.tokens().holder(hash, Instant.now()))
-                    .orElseThrow(
-                            () -> PbsError.BAD_CREDENTIAL.exception().advising("the token is unknown or has expired"));
+        return credentialOf(http).get();
+    }
+
+    /** For an answer that goes on for long: it fails once the token has expired. */
+    public Supplier<Identity> credentialOf(Context http) {
+        Optional<String> hash = tokenOf(http).map(BearerToken::hash);
+        if (hash.isPresent()) {
+            return () -> holderOf(hash.get());
         }
-        return peerOf(http)
-                .map(accounts::identify)
-                .orElseThrow(
-                        () -> PbsError.BAD_CREDENTIAL.exception().advising("send \"Authorization: Bearer TOKEN\""));
+        String user = new Peer(http)
+                .user()
+                .orElseThrow(() -> PbsError.BAD_CREDENTIAL
+                        .exception()
+                        .advising("send \"Authorization: Bearer TOKEN\"; `millrace token` prints one"));
+        return () -> accounts.identify(user);
     }
 
     public boolean isManager(Context http) {
@@ -52,6 +52,19 @@ public final class Callers {
         } catch (PbsException stranger) {
             return false;
         }
+    }
+
+    private Identity holderOf(String hash) {
+        // Only a token that this server has not heard of yet is worth the wait for the whole log.
+        Identity holder = lookUp(hash, events.latest())
+                .or(() -> lookUp(hash, events.current()))
+                .orElseThrow(() -> PbsError.BAD_CREDENTIAL.exception().advising("the token is unknown or has expired"));
+        // A user's groups may have changed since the token was issued.
+        return holder.host().equals(accounts.host()) ? accounts.identify(holder.user()) : holder;
+    }
+
+    private static Optional<Identity> lookUp(String hash, ReadModel model) {
+        return model.admission(state -> state.tokens().holder(hash, Instant.now()));
     }
 
     /** Registry clients know only basic authentication, so a token may also come as a password. */
@@ -68,25 +81,6 @@ public final class Callers {
             return Optional.of(new String(Base64.getDecoder().decode(header[1]), UTF_8).replaceFirst("^[^:]*:", ""));
         } catch (IllegalArgumentException notBase64) {
             return Optional.of(header[1]);
-        }
-    }
-
-    private static Optional<String> peerOf(Context http) {
-        Object transport = ServletContextRequest.getServletContextRequest(http.req())
-                .getConnectionMetaData()
-                .getConnection()
-                .getEndPoint()
-                .getTransport();
-        try {
-            if (transport instanceof SocketChannel channel
-                    && channel.getLocalAddress() instanceof UnixDomainSocketAddress) {
-                return Optional.of(channel.getOption(ExtendedSocketOptions.SO_PEERCRED)
-                        .user()
-                        .getName());
-            }
-            return Optional.empty();
-        } catch (IOException gone) {
-            return Optional.empty();
         }
     }
 }

@@ -20,9 +20,14 @@ import org.millrace.model.error.PbsError;
 public final class LocalAccounts {
     private static final Duration REMEMBERED = Duration.ofMinutes(1);
 
+    private static final int HOME_FIELD = 5;
+
     private record Known(Identity identity, Instant at) {}
 
+    private record Home(String folder, Instant at) {}
+
     private final Map<String, Known> known = new ConcurrentHashMap<>();
+    private final Map<String, Home> homes = new ConcurrentHashMap<>();
     private final String host;
 
     public LocalAccounts() {
@@ -60,21 +65,39 @@ public final class LocalAccounts {
                 .identity();
     }
 
+    /** The user's home folder. */
+    public String homeOf(String user) {
+        Home old = homes.get(user);
+        if (old != null && old.at().plus(REMEMBERED).isAfter(Instant.now())) {
+            return old.folder();
+        }
+        String[] entry =
+                ask("the home of " + user, "getent", "passwd", "--", user).split(":");
+        if (entry.length <= HOME_FIELD) {
+            throw PbsError.BAD_USER.exception().advising("the server's host has no account for " + user);
+        }
+        homes.put(user, new Home(entry[HOME_FIELD], Instant.now()));
+        return entry[HOME_FIELD];
+    }
+
     private static List<String> groupsOf(String user) {
+        return Arrays.stream(
+                        ask("the groups of " + user, "id", "-Gnz", "--", user).split("\0"))
+                .filter(name -> !name.isBlank())
+                .toList();
+    }
+
+    private static String ask(String subject, String... command) {
         try {
-            Process id = new ProcessBuilder("id", "-Gnz", "--", user)
+            Process lookUp = new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
-            id.getOutputStream().close();
-            try (InputStream names = id.getInputStream()) {
-                return Arrays.stream(new String(names.readAllBytes(), UTF_8).split("\0"))
-                        .filter(name -> !name.isBlank())
-                        .toList();
+            lookUp.getOutputStream().close();
+            try (InputStream answer = lookUp.getInputStream()) {
+                return new String(answer.readAllBytes(), UTF_8);
             }
         } catch (IOException failure) {
-            throw PbsError.SYSTEM
-                    .about("looking up the groups of " + user)
-                    .advising(String.valueOf(failure.getMessage()));
+            throw PbsError.SYSTEM.about("looking up " + subject).advising(String.valueOf(failure.getMessage()));
         }
     }
 }

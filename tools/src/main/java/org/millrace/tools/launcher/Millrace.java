@@ -24,6 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             UpCommand.class,
             DownCommand.class,
             StatusCommand.class,
+            IssueTokenCommand.class,
             AgentCommand.class,
             KafkaConfigCommand.class
         },

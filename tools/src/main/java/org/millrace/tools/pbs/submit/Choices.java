@@ -57,6 +57,14 @@ final class Choices {
         return choices;
     }
 
+    /** As if each had been given with {@code -l} on the command line. */
+    static Choices ofResources(Map<String, String> resources) {
+        Choices choices = new Choices();
+        resources.forEach((name, value) -> choices.put(
+                new Choice(Target.RESOURCE, name, value, "l", "-l " + name + "=" + value, Source.COMMAND_LINE)));
+        return choices;
+    }
+
     void add(List<Given> options, Source source) {
         for (Given option : options) {
             String written = ("-" + option.name() + " " + option.value()).strip();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.Invocation;
@@ -30,6 +31,16 @@ final class Refusal extends RuntimeException {
                 refused.getMessage(),
                 String.join("\n", quotes),
                 refused.advice());
+    }
+
+    /** For a caller that is not at a command line. */
+    PbsException toException() {
+        String[] lines = requireNonNull(getMessage()).split("\n", 2);
+        PbsError error = Stream.of(PbsError.values())
+                .filter(known -> Invocation.exitStatus(known) == status && lines[0].startsWith(known.text()))
+                .findFirst()
+                .orElse(PbsError.BAD_VALUE);
+        return new PbsException(error, lines[0], lines.length == 2 ? lines[1].replace("\n", "; ") : "");
     }
 
     /** Prints it, and returns the exit status. */

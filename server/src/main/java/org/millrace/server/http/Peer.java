@@ -1,0 +1,51 @@
+package org.millrace.server.http;
+
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.util.Optional;
+import jdk.net.ExtendedSocketOptions;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.util.BufferUtil;
+
+/** The other end of a request's connection. */
+public final class Peer {
+    private final EndPoint connection;
+
+    public Peer(Context http) {
+        connection = ServletContextRequest.getServletContextRequest(http.req())
+                .getConnectionMetaData()
+                .getConnection()
+                .getEndPoint();
+    }
+
+    /** Its user, which only a unix socket tells. */
+    Optional<String> user() {
+        try {
+            if (connection.getTransport() instanceof SocketChannel channel
+                    && channel.getLocalAddress() instanceof UnixDomainSocketAddress) {
+                return Optional.of(channel.getOption(ExtendedSocketOptions.SO_PEERCRED)
+                        .user()
+                        .getName());
+            }
+            return Optional.empty();
+        } catch (IOException gone) {
+            return Optional.empty();
+        }
+    }
+
+    /** Finding out uses up input, so this is only for an answer that is the last on its connection. */
+    public boolean hasLeft() {
+        try {
+            return connection.fill(BufferUtil.allocate(64)) < 0;
+        } catch (IOException gone) {
+            return true;
+        }
+    }
+
+    public void disconnect() {
+        connection.close();
+    }
+}

@@ -1,0 +1,135 @@
+package org.millrace.tools.pbs.submit;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.millrace.ifl.call.Submission;
+import org.millrace.model.error.PbsError;
+import org.millrace.tools.pbs.Arguments;
+import org.millrace.tools.pbs.Caller;
+import org.millrace.tools.pbs.Syntax;
+import org.millrace.tools.pbs.UsageException;
+
+/** Reads a script's {@code #PBS} lines as {@code qsub} does, for a job that is submitted in some other way. */
+public final class ScriptDirectives {
+    private ScriptDirectives() {}
+
+    /**
+     * The job with what its script and the server's defaults add. What it says itself wins, as a command line does.
+     *
+     * @param defaultArguments the server's {@code default_qsub_arguments}
+     */
+    public static Submission addTo(Submission given, String defaultArguments, Instant now) {
+        Syntax syntax = new Qsub().syntax();
+        Notes notes = new Notes();
+        Submission read;
+        try {
+            Arguments none = OptionWords.commandLine(syntax, List.of(), notes);
+            JobDescription job = new JobDescription(syntax, none, defaultArguments, new Sender(given, now), notes);
+            job.choices().overrideWith(Choices.ofResources(given.requests().get(0)));
+            read = job.submission();
+        } catch (Refusal refusal) {
+            throw refusal.toException();
+        } catch (UsageException mistake) {
+            throw PbsError.BAD_VALUE
+                    .saying(String.valueOf(mistake.getMessage()))
+                    .advising(mistake.advice());
+        }
+        return new Submission(
+                merged(read.attributes(), given.attributes()),
+                read.requests(),
+                read.script(),
+                given.command().isEmpty() ? read.command() : given.command(),
+                merged(read.environment(), given.environment()),
+                given.submitArguments());
+    }
+
+    private static Map<String, String> merged(Map<String, String> weaker, Map<String, String> stronger) {
+        Map<String, String> both = new TreeMap<>(weaker);
+        both.putAll(stronger);
+        return both;
+    }
+
+    /** Stands where the process that typed {@code qsub} would, with the script on its input and no files. */
+    private record Sender(Submission job, Instant now) implements Caller {
+        @Override
+        public List<String> arguments() {
+            return List.of();
+        }
+
+        @Override
+        public Map<String, String> environment() {
+            return job.environment();
+        }
+
+        @Override
+        public String workingDirectory() {
+            return requireNonNull(job.environment().get("PBS_O_WORKDIR"));
+        }
+
+        @Override
+        public int umask() {
+            return 0x3f;
+        }
+
+        @Override
+        public boolean inputIsTerminal() {
+            return false;
+        }
+
+        @Override
+        public boolean errorIsTerminal() {
+            return false;
+        }
+
+        @Override
+        public ZoneId zone() {
+            return ZoneId.systemDefault();
+        }
+
+        @Override
+        public byte[] readFile(String path, int limit) throws IOException {
+            throw new IOException("Permission denied");
+        }
+
+        @Override
+        public byte[] readInput(int limit) {
+            return Arrays.copyOf(job.script(), Math.min(limit, job.script().length));
+        }
+
+        @Override
+        public void writeFile(String path, byte[] content) throws IOException {
+            throw new IOException("Permission denied");
+        }
+
+        @Override
+        public PrintWriter out() {
+            return new PrintWriter(Writer.nullWriter());
+        }
+
+        @Override
+        public PrintWriter err() {
+            return out();
+        }
+
+        @Override
+        public Prompt prompt(Function<String, List<String>> completions) {
+            return prompt -> Optional.empty();
+        }
+
+        @Override
+        public boolean isPresent() {
+            return true;
+        }
+    }
+}
