@@ -147,7 +147,7 @@
             <executions>
               <execution>
                 <id>shellcheck</id>
-                <phase>validate</phase>
+                <phase>verify</phase>
                 <goals>
                   <goal>exec</goal>
                 </goals>
