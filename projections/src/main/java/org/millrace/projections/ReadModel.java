@@ -23,6 +23,7 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.TraceLine;
 import org.millrace.projections.config.ConfigListing;
+import org.millrace.projections.config.SchedListing;
 import org.millrace.projections.job.JobFacts;
 import org.millrace.projections.job.JobListing;
 import org.millrace.projections.job.RunLists;
@@ -123,7 +124,9 @@ public final class ReadModel {
             case QUEUE -> configured.queues(query, now.nodes().tiedQueues());
             case RESOURCE -> configured.resources(query);
             case HOOK -> configured.hooks(query);
-            case SCHED, POLICY, TIME_WINDOW -> configured.scheduling(query);
+            case SCHED -> new SchedListing(viewer, live).scheds(query, this::isInPass);
+            case POLICY -> new SchedListing(viewer, live).policies(query);
+            case TIME_WINDOW -> new SchedListing(viewer, live).windows(query);
         };
     }
 
@@ -226,6 +229,13 @@ public final class ReadModel {
             return Optional.ofNullable(job.terms().partition())
                     .map(partition -> schedulers.get(ShardId.scheduler(partition)))
                     .flatMap(scheduler -> scheduler.own().comment(job.id().parent()));
+        }
+    }
+
+    private boolean isInPass(String partition) {
+        synchronized (lock) {
+            Replica<SchedulerState> scheduler = schedulers.get(ShardId.scheduler(partition));
+            return scheduler != null && scheduler.own().isInPass();
         }
     }
 

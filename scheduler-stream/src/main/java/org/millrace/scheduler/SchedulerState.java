@@ -59,6 +59,11 @@ public final class SchedulerState {
         return bookings;
     }
 
+    /** Whether it is part of the way through its waiting jobs. */
+    public boolean isInPass() {
+        return agenda.isPassUnfinished();
+    }
+
     Backlog backlog() {
         return backlog;
     }

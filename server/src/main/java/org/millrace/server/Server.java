@@ -139,7 +139,11 @@ public final class Server implements AutoCloseable {
         String name;
         try {
             name = commander
-                    .ask(accounts.self(), Address.ADMISSION, new AdmissionCommand.Initialize(settings.name()))
+                    .ask(
+                            accounts.self(),
+                            Address.ADMISSION,
+                            new AdmissionCommand.Initialize(
+                                    settings.name(), ZoneId.systemDefault().getId()))
                     .join()
                     .orThrow();
         } catch (CompletionException unanswered) {

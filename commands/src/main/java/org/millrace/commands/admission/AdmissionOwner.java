@@ -9,6 +9,7 @@ import org.millrace.owner.Owner;
 import org.millrace.owner.Rules;
 import org.millrace.owner.Step;
 import org.millrace.owner.table.Store;
+import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.admission.AdmissionCommand.Initialize;
 import org.millrace.schemas.admission.AdmissionCommand.Manage;
 import org.millrace.schemas.admission.AdmissionCommand.Recount;
@@ -33,6 +34,9 @@ public final class AdmissionOwner implements Owner<AdmissionState> {
                 .on(Initialize.class, (state, command, step) -> ServerLife.initialize(command, step))
                 .on(Terminate.class, (state, command, step) -> ServerLife.terminate(command, step))
                 .on(Manage.class, (state, command, step) -> state.management().manage(command, step))
+                .on(
+                        AdmissionCommand.ManageAll.class,
+                        (state, command, step) -> state.management().manageAll(command.changes(), step))
                 .on(Submit.class, (state, command, step) -> state.submissions().submit(command, step))
                 .on(Review.class, (state, command, step) -> state.reviews().review(command, step))
                 .on(Recount.class, (state, command, step) -> step.emit(new Recounted(command.differences())))

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
 import org.millrace.model.attribute.Allowed;
@@ -30,13 +31,13 @@ final class ServerLife {
     static void initialize(Initialize command, Step step) {
         Identity account = step.caller();
         if (step.config().isInitialized()) {
-            ConfigObject server = withAccount(step.config().server(), account);
+            ConfigObject server = inZone(withAccount(step.config().server(), account), command.timeZone());
             if (!server.equals(step.config().server())) {
                 step.configure(List.of(server), List.of());
             }
         } else {
             ConfigObject server = withAccount(newServer(command.serverName(), account.host()), account);
-            step.configure(List.of(server, firstQueue()), List.of());
+            step.configure(List.of(inZone(server, command.timeZone()), firstQueue()), List.of());
         }
         step.answer(Answer.of(step.config().serverName()));
     }
@@ -58,6 +59,14 @@ final class ServerLife {
         attributes.put("resources_default.ncpus", "1");
         attributes.put("default_chunk.ncpus", "1");
         return new ConfigObject(ObjectKind.SERVER, name, 0, attributes);
+    }
+
+    private static ConfigObject inZone(ConfigObject server, @Nullable String zone) {
+        SortedMap<String, String> attributes = new TreeMap<>(server.attributes());
+        if (zone != null) {
+            attributes.put("server_timezone", zone);
+        }
+        return server.with(attributes);
     }
 
     private static ConfigObject firstQueue() {

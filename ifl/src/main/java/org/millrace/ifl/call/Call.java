@@ -46,6 +46,9 @@ public sealed interface Call {
     /** @param name empty for the server */
     record Manage(Verb verb, ObjectKind kind, String name, List<Setting> settings) implements Call {}
 
+    /** Makes these changes in order, as one: if any is refused, none is made. Nodes cannot be among them. */
+    record ManageAll(List<Manage> changes) implements Call {}
+
     /** Stops the server. Running jobs go on, unless {@code killJobs}. */
     record Terminate(boolean killJobs) implements Call {}
 

@@ -24,11 +24,14 @@ final class SchedAttributes {
                     .byDefault("600")
                     .taking(Allowed.between(1, Integer.MAX_VALUE))
                     .means("The most seconds between two looks at the waiting jobs."),
-            text("state").means("`idle`, `scheduling`, or `down` while it serves no partition."),
+            text("state").means("`idle`, `scheduling` during a long pass, or `down` while no server hosts it."),
             text("comment").setBy(MANAGER).means("A note for users."),
             text("sched_log").setBy(MANAGER).taking(PATH).means("A folder for a daily log of its decisions."),
             text("sched_priv").setBy(MANAGER).taking(PATH).means("Kept for scripts that set it. It is never read."),
-            list("policy").setBy(MANAGER).means("Its policies. The first active one that has a setting decides it."),
+            list("policy")
+                    .setBy(MANAGER)
+                    .taking(Allowed.listOf("a list of policies", ".*"))
+                    .means("Its policies. The first active one that has a setting decides it."),
             list("active_policy").means("Those of its policies that are active now."));
 
     static final List<AttributeDef> ALL =

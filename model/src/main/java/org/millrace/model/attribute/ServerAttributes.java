@@ -22,7 +22,7 @@ final class ServerAttributes {
                     .setBy(MANAGER)
                     .taking(Forms.HOST)
                     .means("A host name that also means this cluster in job ids and destinations."),
-            flag("scheduling").setBy(OPERATOR).byDefault("True").means("Whether the scheduler starts jobs."),
+            flag("scheduling").setBy(OPERATOR).byDefault("True").means("The same as `scheduling` of sched `default`."),
             count("max_running").setBy(OPERATOR).means("The older form of `max_run = [o:PBS_ALL=N]`."),
             limits("max_queued").setBy(OPERATOR).means("Limits on unfinished jobs. Each subjob counts."),
             resourceLimits("max_queued_res").setBy(OPERATOR).means("Limits on what unfinished jobs ask for."),
@@ -56,6 +56,11 @@ final class ServerAttributes {
                     .setBy(OPERATOR)
                     .means("The most that a job may ask for, where its queue sets no maximum."),
             resources("resources_assigned").means("What running jobs hold."),
+            number("scheduler_iteration")
+                    .setBy(OPERATOR)
+                    .byDefault("600")
+                    .taking(Allowed.between(1, Integer.MAX_VALUE))
+                    .means("The same as `scheduler_iteration` of sched `default`."),
             text("comment").setBy(OPERATOR).means("A note for users."),
             flag("flatuid")
                     .setBy(MANAGER)
@@ -88,6 +93,9 @@ final class ServerAttributes {
                     .byDefault("False")
                     .means("Whether jobs start from a login shell, which reads the user's profile."),
             list("server_accounts").means("The accounts that have started a server. They are always managers."),
+            text("server_timezone")
+                    .onlyWhenNamed()
+                    .means("The time zone of the server that started last. New time windows get it."),
             list("server_instances").means("The live server processes."),
             text("admission_owner").means("The server process that issues job ids and holds the configuration."),
             number("job_shards").means("The number of job shards, fixed when the cluster was created."));

@@ -60,6 +60,12 @@ final class ReferencePage {
                 section("Node", "", AttributeTable.NODE),
                 section("Resource definition", "", AttributeTable.RESOURCE),
                 section("Hook", "Only the accounts in `server_accounts` see or change hooks.\n\n", AttributeTable.HOOK),
+                section(
+                        "Sched",
+                        "[Scheduling](scheduling.md) explains scheds, policies and time windows.\n\n",
+                        AttributeTable.SCHED),
+                section("Policy", "", AttributeTable.POLICY),
+                section("Time window", "", AttributeTable.TIME_WINDOW),
                 section("Job", "", AttributeTable.JOB),
                 builtInResources());
     }

@@ -76,10 +76,6 @@ public final class ConfigListing {
         return listing(query, PbsError.HOOK_ERROR, ConfigListing::withDefaults);
     }
 
-    public Listing scheduling(Query query) {
-        return listing(query, PbsError.UNKNOWN_SCHED, ConfigListing::withDefaults);
-    }
-
     public Listing resources(Query query) {
         Function<String, Optional<FlatObject>> byName =
                 name -> config.resources().find(name).filter(viewer::sees).map(ConfigListing::resource);

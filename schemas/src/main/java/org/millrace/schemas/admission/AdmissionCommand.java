@@ -26,11 +26,20 @@ public sealed interface AdmissionCommand extends Command {
     /**
      * Sent by a server at every start, as the account that runs it. The first creates the server and {@code workq}.
      * The answer is the cluster's name.
+     *
+     * @param timeZone the server's, for time windows that name none; null leaves it as it is
      */
-    record Initialize(String serverName) implements AdmissionCommand {}
+    record Initialize(String serverName, @Nullable String timeZone) implements AdmissionCommand {
+        public Initialize(String serverName) {
+            this(serverName, null);
+        }
+    }
 
-    /** Creates, changes or deletes the server, a queue, a resource or a hook. */
+    /** Creates, changes or deletes the server, a queue, a resource, a hook, a sched, a policy or a time window. */
     record Manage(Verb verb, ObjectKind kind, String name, List<Setting> settings) implements FromUser {}
+
+    /** Makes these changes in order, as one: if any is refused, none is made. */
+    record ManageAll(List<Manage> changes) implements FromUser {}
 
     /** Records that a manager wants the cluster stopped. The gateway stops the daemons once this is answered. */
     record Terminate(boolean killJobs) implements FromUser {}

@@ -45,6 +45,11 @@ public final class CallTranslation {
             row(Call.RunJob.class, (to, call) -> new JobCommand.RunNow(to.job(call.job()), call.vnodes())),
             row(Call.ReleaseNodes.class, (to, call) -> new JobCommand.ReleaseNodes(to.job(call.job()), call.vnodes())),
             row(Call.Manage.class, (to, call) -> manage(call)),
+            row(
+                    Call.ManageAll.class,
+                    (to, call) -> new AdmissionCommand.ManageAll(call.changes().stream()
+                            .map(CallTranslation::configure)
+                            .toList())),
             row(Call.Terminate.class, (to, call) -> new AdmissionCommand.Terminate(call.killJobs())),
             row(
                     Call.AddToken.class,
@@ -78,9 +83,13 @@ public final class CallTranslation {
         return JobRef.parse(id, config::isThisServer);
     }
 
+    private static AdmissionCommand.Manage configure(Call.Manage call) {
+        return new AdmissionCommand.Manage(call.verb(), call.kind(), call.name(), call.settings());
+    }
+
     private static UserCommand manage(Call.Manage call) {
         if (call.kind() != ObjectKind.NODE) {
-            return new AdmissionCommand.Manage(call.verb(), call.kind(), call.name(), call.settings());
+            return configure(call);
         }
         if (call.name().length() > LONGEST_NODE_NAME) {
             throw PbsError.INVALID_NAME

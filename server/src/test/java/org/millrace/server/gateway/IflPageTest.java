@@ -67,7 +67,7 @@ class IflPageTest {
         String calls =
                 "submit alterjob asyalterjob deljob deljoblist holdjob rlsjob movejob orderjob msgjob sigjob rerunjob runjob "
                         + "asyrunjob asyrunjob_ack relnodesjob manager terminate locjob selectjob selstat statjob statque statnode "
-                        + "statvnode stathost statrsc stathook statserver";
+                        + "statvnode stathost statrsc stathook statserver statsched";
 
         assertThat(rows().map(row -> row[0].substring("pbs_".length()))).containsOnly(calls.split(" "));
         assertThat(Files.readString(PAGE)).contains(Files.readString(Path.of("../examples/SubmitAndWait.java")));

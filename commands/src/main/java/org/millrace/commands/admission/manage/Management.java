@@ -3,11 +3,15 @@ package org.millrace.commands.admission.manage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.millrace.commands.admission.count.QueuedCounts;
+import org.millrace.commands.admission.policy.References;
+import org.millrace.commands.admission.policy.SettingChecks;
 import org.millrace.commands.pool.PoolState;
 import org.millrace.commands.pool.Pools;
 import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
+import org.millrace.model.attribute.Allowed;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.ObjectKind;
@@ -26,6 +30,8 @@ public final class Management {
     /** Longer than a job shard takes to say that a job has gone. */
     private static final Duration SECOND_LOOK = Duration.ofMillis(1500);
 
+    private static final int MOST_AT_ONCE = 1000;
+
     private final QueuedCounts counts;
     private final PostponedChanges postponed;
     private final PoolState pools;
@@ -42,6 +48,35 @@ public final class Management {
             step.emit(new ChangePostponed(new PostponedChange(step.now().plus(SECOND_LOOK), step.defer(), command)));
         } else {
             make(change, step);
+        }
+    }
+
+    public void manageAll(List<Manage> commands, Step step) {
+        step.require(Role.MANAGER);
+        if (commands.size() > MOST_AT_ONCE) {
+            throw PbsError.TOO_LARGE.exception().advising("one request makes at most " + MOST_AT_ONCE + " changes");
+        }
+        Config config = step.config();
+        Change whole = Change.NONE;
+        for (Manage command : commands) {
+            Change change = planAmongOthers(command, step.caller(), config);
+            config = change.madeTo(config);
+            whole = whole.then(change);
+        }
+        make(whole, step);
+    }
+
+    private Change planAmongOthers(Manage command, Identity caller, Config config) {
+        try {
+            Change change = plan(command, caller, config);
+            if (change.objection().isPresent()) {
+                throw change.objection().get();
+            }
+            return change;
+        } catch (PbsException refusal) {
+            String object = command.kind().attributes().noun() + " " + Allowed.quoted(command.name());
+            throw refusal.advising(
+                    refusal.advice().isEmpty() ? "on " + object : "on " + object + ", " + refusal.advice());
         }
     }
 
@@ -65,6 +100,17 @@ public final class Management {
     }
 
     private Change plan(Manage command, Identity caller, Config config) {
+        Change change = planByKind(command, caller, config);
+        for (ConfigObject object : change.changed()) {
+            References.requireKnown(object, config);
+            if (Set.of(ObjectKind.SERVER, ObjectKind.SCHED, ObjectKind.POLICY).contains(object.kind())) {
+                SettingChecks.requireUsable(object, config);
+            }
+        }
+        return change;
+    }
+
+    private Change planByKind(Manage command, Identity caller, Config config) {
         if (command.kind() == ObjectKind.HOOK) {
             return HookChanges.plan(command, caller, config);
         }
@@ -76,7 +122,8 @@ public final class Management {
             case SERVER -> ServerChanges.plan(command, role, config);
             case QUEUE -> new QueueChanges(config, counts).plan(command, role);
             case RESOURCE -> new ResourceChanges(config, counts).plan(command, role);
-            case SCHED, POLICY, TIME_WINDOW -> throw PbsError.NOT_SUPPORTED.exception();
+            case SCHED -> new SchedChanges(config).plan(command, role);
+            case POLICY, TIME_WINDOW -> PolicyChanges.plan(command, role, config);
             case HOOK, NODE, JOB ->
                 throw PbsError.INVALID_REQUEST
                         .exception()

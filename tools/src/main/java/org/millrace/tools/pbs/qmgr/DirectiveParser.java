@@ -1,16 +1,19 @@
 package org.millrace.tools.pbs.qmgr;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.millrace.model.config.Setting;
 import org.millrace.model.config.Verb;
 import org.millrace.model.error.Spelling;
 
 /** Reads one directive at a cursor. */
 final class DirectiveParser {
+    private static final String RULE = "rrule";
+    private static final Pattern RULE_PART = Pattern.compile("(?i)FREQ|UNTIL|COUNT|INTERVAL|WKST|BY[A-Z]+");
+
     private final Cursor cursor;
 
     DirectiveParser(Cursor cursor) {
@@ -49,7 +52,7 @@ final class DirectiveParser {
         return switch (action) {
             case CREATE -> create();
             case DELETE -> new Directive.Change(Verb.DELETE, creatableKind(), words("a name"), List.of());
-            case SET -> new Directive.Change(Verb.SET, kind(), atSetting() ? List.of() : words("a name"), settings());
+            case SET -> set();
             case UNSET -> unset();
             case LIST, PRINT -> new Directive.Show(action == Action.PRINT, kind(), optionalWords(), optionalWords());
             case ACTIVE -> new Directive.Activate(kind(), optionalWords());
@@ -60,11 +63,38 @@ final class DirectiveParser {
     }
 
     private Directive create() {
+        if (cursor.lookAhead(() -> cursor.word().equalsIgnoreCase("new"))) {
+            cursor.word();
+        }
         Kind kind = creatableKind();
+        if (kind == Kind.TIME_WINDOW
+                && atSetting()
+                && cursor.lookAhead(() -> kind.table().find(cursor.word()).isEmpty())) {
+            return createWindowFromRule();
+        }
         if (atSetting()) {
             throw BadDirective.syntax("name the new " + kind.word() + " before its attributes");
         }
-        return new Directive.Change(Verb.CREATE, kind, words("a name"), cursor.atEnd() ? List.of() : settings());
+        return new Directive.Change(Verb.CREATE, kind, words("a name"), cursor.atEnd() ? List.of() : settings(kind));
+    }
+
+    /** {@code NAME = RULE} is short for {@code NAME rrule=RULE}. */
+    private Directive createWindowFromRule() {
+        String name = cursor.word();
+        if (name.contains(":") || name.equalsIgnoreCase("FREQ") || !cursor.take("=")) {
+            throw BadDirective.syntax("write create time_window NAME rrule=\"RULE\"");
+        }
+        List<Setting> settings =
+                new ArrayList<>(List.of(new Setting(RULE, Setting.Operation.SET, items(Kind.TIME_WINDOW, RULE))));
+        if (cursor.take(",")) {
+            settings.addAll(settings(Kind.TIME_WINDOW));
+        }
+        return new Directive.Change(Verb.CREATE, Kind.TIME_WINDOW, List.of(name), settings);
+    }
+
+    private Directive set() {
+        Kind kind = kind();
+        return new Directive.Change(Verb.SET, kind, atSetting() ? List.of() : words("a name"), settings(kind));
     }
 
     private Directive unset() {
@@ -117,30 +147,39 @@ final class DirectiveParser {
         return kind;
     }
 
-    private List<Setting> settings() {
+    private List<Setting> settings(Kind kind) {
         List<Setting> settings = new ArrayList<>();
         do {
             String attribute = word("an attribute");
             Setting.Operation operation =
                     operator().orElseThrow(() -> BadDirective.syntax("write = and a value after " + attribute));
-            StringJoiner items = new StringJoiner(",").add(value(attribute));
-            while (cursor.lookAhead(() -> cursor.take(",") && atItem())) {
-                cursor.take(",");
-                items.add(value(attribute));
-            }
-            settings.add(new Setting(attribute, operation, items.toString()));
+            settings.add(new Setting(attribute, operation, items(kind, attribute)));
         } while (cursor.take(","));
         return settings;
     }
 
+    private String items(Kind kind, String attribute) {
+        StringJoiner items = new StringJoiner(",").add(value(attribute));
+        while (cursor.lookAhead(() -> cursor.take(",") && atItem(kind))) {
+            cursor.take(",");
+            items.add(value(attribute));
+        }
+        // Otherwise the first part of a rule would be set as if it were the whole.
+        if (cursor.lookAhead(() -> cursor.take(";")
+                && atSetting()
+                && RULE_PART.matcher(cursor.word()).matches())) {
+            throw BadDirective.syntax(
+                    "; ends a directive, so put quotes around the rule, as in create time_window NAME rrule=\"FREQ=WEEKLY;BYDAY=SA\"");
+        }
+        return items.toString();
+    }
+
     /** After a comma, a word that is neither being set nor the name of an attribute carries on a list. */
-    private boolean atItem() {
+    private boolean atItem(Kind kind) {
         if (cursor.atEnd() || atSetting()) {
             return false;
         }
-        String word = cursor.word();
-        return Arrays.stream(Kind.values())
-                .allMatch(kind -> kind.table().find(word).isEmpty());
+        return kind.table().find(cursor.word()).isEmpty();
     }
 
     private boolean atSetting() {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.millrace.model.attribute.AttributeDef;
+import org.millrace.model.policy.Scheds;
 import org.millrace.model.resource.ValueType;
 import org.millrace.model.status.Attribute;
 import org.millrace.model.status.Status;
@@ -41,8 +42,8 @@ final class Dump {
 
     /** @param named the attributes were asked for by name, so none is left out for being particular to this cluster */
     void objects(Kind kind, List<Status> objects, boolean named) {
-        for (Status object : kind == Kind.QUEUE ? destinationsFirst(objects) : objects) {
-            if (kind != Kind.SERVER) {
+        for (Status object : namedOnesFirst(objects)) {
+            if (kind != Kind.SERVER && !(kind == Kind.SCHED && object.name().equals(Scheds.DEFAULT))) {
                 create(kind, object);
             }
             String set = "set " + kind.word() + " " + (kind == Kind.SERVER ? "" : object.name() + " ");
@@ -108,21 +109,24 @@ final class Dump {
         out.print("#\n# " + text + "\n#\n");
     }
 
-    /** Queues in their own order, except that each comes after those that it routes to. */
-    private static List<Status> destinationsFirst(List<Status> queues) {
+    /** In their own order, except that each comes after the queues that it routes to or the windows that it names. */
+    private static List<Status> namedOnesFirst(List<Status> objects) {
         Map<String, Status> unvisited = new HashMap<>();
-        queues.forEach(queue -> unvisited.put(queue.name(), queue));
+        objects.forEach(object -> unvisited.put(object.name(), object));
         List<Status> ordered = new ArrayList<>();
-        queues.forEach(queue -> visit(queue.name(), unvisited, ordered));
+        objects.forEach(object -> visit(object.name(), unvisited, ordered));
         return ordered;
     }
 
     private static void visit(String name, Map<String, Status> unvisited, List<Status> ordered) {
-        Status queue = unvisited.remove(name);
-        if (queue != null) {
-            ValueType.items(queue.get("route_destinations").orElse(""))
-                    .forEach(destination -> visit(destination.split("@", 2)[0], unvisited, ordered));
-            ordered.add(queue);
+        Status object = unvisited.remove(name);
+        if (object != null) {
+            for (String list : List.of("route_destinations", "include", "exclude")) {
+                for (String other : ValueType.items(object.get(list).orElse(""))) {
+                    visit(other.split("@", 2)[0], unvisited, ordered);
+                }
+            }
+            ordered.add(object);
         }
     }
 }

@@ -17,7 +17,10 @@ enum Kind {
     QUEUE(ObjectKind.QUEUE, "Create queues and set their attributes."),
     NODE(ObjectKind.NODE, "Create nodes and set their properties."),
     RESOURCE(ObjectKind.RESOURCE, "Create resources and set their properties."),
-    HOOK(ObjectKind.HOOK, "Create hooks and set their properties.");
+    HOOK(ObjectKind.HOOK, "Create hooks and set their properties."),
+    SCHED(ObjectKind.SCHED, "Create scheds and set their attributes."),
+    POLICY(ObjectKind.POLICY, "Create policies and set their attributes."),
+    TIME_WINDOW(ObjectKind.TIME_WINDOW, "Create time windows and set their attributes.");
 
     final ObjectKind objectKind;
     /** The comment above what {@code print} writes. */
@@ -39,7 +42,7 @@ enum Kind {
     /** Takes plurals too. */
     static Optional<Kind> abbreviatedBy(String typed) {
         return Arrays.stream(values())
-                .filter(kind -> Action.abbreviates(typed, kind.word() + "s"))
+                .filter(kind -> Action.abbreviates(typed, kind.word()) || Action.abbreviates(typed, kind.plural()))
                 .findFirst();
     }
 
@@ -49,6 +52,10 @@ enum Kind {
 
     String word() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    String plural() {
+        return this == POLICY ? "policies" : word() + "s";
     }
 
     String title() {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.millrace.ifl.Ifl;
 import org.millrace.model.attribute.AttributeTable;
+import org.millrace.model.policy.Scheds;
 import org.millrace.model.status.Attribute;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
@@ -41,13 +42,36 @@ final class Listings {
             return listing.missing();
         }
         if (kind == Kind.SERVER && attributes.isEmpty()) {
-            // The server's attributes name queues and resources, so those are made first.
-            Stream.of(Kind.RESOURCE, Kind.QUEUE)
-                    .forEach(needed -> print(
-                            needed, find(needed, targets.all(needed), List.of()).orThrow(), true, false));
+            printCluster(found);
+        } else {
+            print(kind, found, everything || kind != Kind.RESOURCE, !attributes.isEmpty());
         }
-        print(kind, found, everything || kind != Kind.RESOURCE, !attributes.isEmpty());
         return listing.missing();
+    }
+
+    /** Each kind comes after those that its attributes name. */
+    private void printCluster(List<Status> server) {
+        Stream.of(Kind.RESOURCE, Kind.TIME_WINDOW, Kind.QUEUE, Kind.POLICY)
+                .forEach(kind -> print(kind, all(kind), true, false));
+        print(Kind.SERVER, server, true, false);
+        print(
+                Kind.SCHED,
+                all(Kind.SCHED).stream().filter(Listings::addsToServer).toList(),
+                true,
+                false);
+    }
+
+    private List<Status> all(Kind kind) {
+        return pbs.query(Query.all(kind.objectKind)).orThrow();
+    }
+
+    private static boolean addsToServer(Status sched) {
+        return !sched.name().equals(Scheds.DEFAULT)
+                || sched.attributes().stream()
+                        .map(Attribute::name)
+                        .filter(name -> !Scheds.ALIASES.contains(name))
+                        .flatMap(name -> Kind.SCHED.table().find(name).stream())
+                        .anyMatch(Kind.SCHED::isCopiedByPrint);
     }
 
     /** Words alone after the kind are attributes only if it is clear whose they would be. */

@@ -72,7 +72,7 @@ final class Manager {
             targets.activate(kind, activate.names());
             return;
         }
-        caller.out().println("Active " + kind.word() + "s:");
+        caller.out().println("Active " + kind.plural() + ":");
         (kind == Kind.SERVER ? List.of(targets.serverName()) : targets.active(kind)).forEach(caller.out()::println);
     }
 

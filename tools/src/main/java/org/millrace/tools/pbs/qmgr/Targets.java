@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import org.millrace.ifl.Ifl;
 import org.millrace.model.error.Spelling;
+import org.millrace.model.policy.Scheds;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
@@ -51,8 +52,11 @@ final class Targets {
             return List.of("");
         }
         if (typed.isEmpty() && active(kind).isEmpty()) {
+            if (kind == Kind.SCHED) {
+                return List.of(Scheds.DEFAULT);
+            }
             throw new BadDirective(
-                    "No Active " + kind.title() + "s, nothing done.",
+                    "No Active " + kind.title().charAt(0) + kind.plural().substring(1) + ", nothing done.",
                     "name the " + kind.word() + ", or write @default for all of them");
         }
         Set<String> names = new LinkedHashSet<>(typed.isEmpty() ? active(kind) : List.of());

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.millrace.commands.admission.AdmissionOwner;
 import org.millrace.commands.node.NodeOwner;
 import org.millrace.ifl.call.Call;
@@ -45,7 +47,8 @@ import org.millrace.tools.pbs.FakeCaller;
 /** What {@code print} writes, given to the real owners of a fresh cluster, makes the same configuration. */
 class ReloadTest {
     private static final String PRINT_ALL = "print server; print node @default; print hook";
-    private static final String LIST_ALL = "list server; list queue front,short,workq; list node n1[0],gpu0; list hook";
+    private static final String LIST_ALL =
+            "list server; list queue front,short,workq; list node n1[0],gpu0; list hook; list sched; list policies; list time_window off,nights,weekends";
     private static final String SITE = """
             create resource widgets type=long, flag=nh
             create resource tags type=string_array, flag=h
@@ -58,6 +61,14 @@ class ReloadTest {
             set server max_queued=[u:alice=2],[o:PBS_ALL=100], job_history_duration=24:00:00
             create node n1[0] resources_available.tags="red,blue", resources_available.widgets=4, queue=short
             create node gpu0 Mom=n1, state=offline, comment='bad fan'
+            create time_window off duration=0
+            create new time_window nights = "RRULE:FREQ=DAILY;BYHOUR=18", duration=14:00:00, timezone=Europe/Paris
+            create time_window weekends rrule="FREQ=WEEKLY;BYDAY=SA,SU"
+            set time_window off include=nights,weekends
+            create policy quiet time_window=off
+            create policy usual
+            create sched s1 partition=P1, scheduling=true, policy=quiet,usual
+            set sched policy=usual, scheduler_iteration=60
             create hook gate event="queuejob,periodic", order=3
             import hook gate application/x-config base64 -
             e30=
@@ -84,6 +95,47 @@ class ReloadTest {
         assertThat(fresh.qmgr("list node gpu0")).contains("Mom = n1\n", "offline");
         assertThat(fresh.qmgr("export hook gate application/x-python default"))
                 .isEqualTo("import pbs\n\npbs.event().accept()\n");
+    }
+
+    @Test
+    void listingsShowWhatIsActiveNow() {
+        Owners site = new Owners();
+        site.qmgr(SITE);
+
+        assertThat(site.qmgr("list sched s1")).isEqualTo("""
+                Sched s1
+                    sched_host = head
+                    partition = P1
+                    scheduling = True
+                    scheduler_iteration = 600
+                    state = idle
+                    policy = quiet,usual
+                    active_policy = usual
+
+                """);
+        assertThat(site.qmgr("list time_window nights"))
+                .contains("rrule = RRULE:FREQ=DAILY;BYHOUR=18\n", "active = False");
+        site.qmgr("set time_window weekends rrule=FREQ=DAILY");
+        assertThat(site.qmgr("list sched s1 active_policy")).contains("= quiet,usual\n");
+        assertThat(site.qmgr("list time_window off active")).contains("True");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "create time_window w rrule=FREQ=WEEKLY;BYDAY=SA",
+                "create time_window w = RRULE:FREQ=WEEKLY;BYDAY=SA",
+                "create time_window RRULE:FREQ=DAILY",
+                "create time_window \"RRULE:FREQ=DAILY\""
+            })
+    void aRuleThatIsCutShortOrHasNoNameMakesNothing(String directive) {
+        Owners site = new Owners();
+        FakeCaller caller = new FakeCaller();
+        caller.input = directive.getBytes(UTF_8);
+
+        assertThat(caller.run(new Qmgr(), site)).isNotZero();
+        assertThat(caller.stderr()).contains("create time_window NAME rrule=");
+        assertThat(site.qmgr("list time_window")).isEmpty();
     }
 
     /** Admission and the node shards, with a read model, a queue called workq and a node called n1. */
