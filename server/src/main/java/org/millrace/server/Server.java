@@ -44,6 +44,9 @@ import org.millrace.server.kafka.OwnerStreams;
 import org.millrace.server.payload.Payloads;
 import org.millrace.server.registry.HostedRegistry;
 import org.millrace.server.registry.RegistryRoutes;
+import org.millrace.server.rest.Backend;
+import org.millrace.server.rest.RestApi;
+import org.millrace.server.rest.stream.EventStreams;
 
 /** One server instance: the owners' streams, the projections that follow their events, and the gateway in front. */
 public final class Server implements AutoCloseable {
@@ -119,12 +122,16 @@ public final class Server implements AutoCloseable {
         events.start();
 
         Callers callers = new Callers(accounts, events);
+        EventStreams streams = new EventStreams(kafka, wire, LAYOUT::allShards, events);
+        RestApi rest = new RestApi(new Backend(callers, gateway, events, streams, accounts, settings.scripts()));
         http = parts.add(new HttpListener(home.gatewaySocket(), settings.port(), routes -> {
             new IflRoutes(gateway, callers).addTo(routes);
+            rest.addTo(routes);
             if (registry instanceof HostedRegistry hosted) {
                 new RegistryRoutes(hosted, callers::isManager).addTo(routes);
             }
         }));
+        parts.add(rest);
         instance.complete(accounts.host() + ":" + http.url().getPort());
 
         if (!events.catchUp(progress)) {

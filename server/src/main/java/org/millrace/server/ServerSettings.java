@@ -4,6 +4,7 @@ import java.net.URI;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.ClusterHome;
+import org.millrace.server.rest.ScriptReader;
 
 /**
  * What a server needs to start.
@@ -18,4 +19,5 @@ public record ServerSettings(
         String name,
         Properties kafka,
         @Nullable URI schemaRegistry,
-        int port) {}
+        int port,
+        ScriptReader scripts) {}

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import jdk.net.ExtendedSocketOptions;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.io.EndPoint;
@@ -13,12 +14,17 @@ import org.eclipse.jetty.util.BufferUtil;
 /** The other end of a request's connection. */
 public final class Peer {
     private final EndPoint connection;
+    private final Executor executor;
 
     public Peer(Context http) {
-        connection = ServletContextRequest.getServletContextRequest(http.req())
-                .getConnectionMetaData()
-                .getConnection()
-                .getEndPoint();
+        ServletContextRequest request = ServletContextRequest.getServletContextRequest(http.req());
+        connection = request.getConnectionMetaData().getConnection().getEndPoint();
+        executor = request.getComponents().getExecutor();
+    }
+
+    /** The threads that may block in writing to it. */
+    public Executor executor() {
+        return executor;
     }
 
     /** Its user, which only a unix socket tells. */

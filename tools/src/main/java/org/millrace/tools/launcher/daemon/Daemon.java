@@ -13,6 +13,7 @@ import org.millrace.server.Server;
 import org.millrace.server.ServerSettings;
 import org.millrace.server.broker.EmbeddedBroker;
 import org.millrace.tools.host.CommandHost;
+import org.millrace.tools.pbs.submit.ScriptDirectives;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -78,7 +79,8 @@ public final class Daemon {
                         settings.name(),
                         kafka,
                         settings.schemaRegistry().orElse(null),
-                        port),
+                        port,
+                        ScriptDirectives::addTo),
                 this::progress));
         home.remember(settings.listeningOn(server.url().getPort()));
         progress("Starting the local nodes");

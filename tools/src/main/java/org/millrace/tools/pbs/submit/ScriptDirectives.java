@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.millrace.ifl.call.Submission;
 import org.millrace.model.error.PbsError;
 import org.millrace.tools.pbs.Arguments;
@@ -34,8 +35,11 @@ public final class ScriptDirectives {
         Notes notes = new Notes();
         Submission read;
         try {
-            Arguments none = OptionWords.commandLine(syntax, List.of(), notes);
-            JobDescription job = new JobDescription(syntax, none, defaultArguments, new Sender(given, now), notes);
+            List<String> words = given.script().length > 0
+                    ? List.of()
+                    : Stream.concat(Stream.of("--"), given.command().stream()).toList();
+            Arguments arguments = OptionWords.commandLine(syntax, words, notes);
+            JobDescription job = new JobDescription(syntax, arguments, defaultArguments, new Sender(given, now), notes);
             job.choices().overrideWith(Choices.ofResources(given.requests().get(0)));
             read = job.submission();
         } catch (Refusal refusal) {

@@ -1,0 +1,29 @@
+package org.millrace.server.rest;
+
+import java.util.Locale;
+import org.millrace.model.config.ObjectKind;
+
+/** What a kind of object is called in paths and in schemas. */
+final class KindNames {
+    private KindNames() {}
+
+    /** {@code queue}. */
+    static String noun(ObjectKind kind) {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** {@code Queue}. */
+    static String title(ObjectKind kind) {
+        return kind.name().charAt(0) + noun(kind).substring(1);
+    }
+
+    /** {@code queues}, {@code policies}. */
+    static String plural(ObjectKind kind) {
+        return noun(kind).replaceFirst("y$", "ie") + "s";
+    }
+
+    /** {@code queues/{id}}; there is only one server. */
+    static String pathOfOne(ObjectKind kind) {
+        return kind == ObjectKind.SERVER ? noun(kind) : plural(kind) + "/{id}";
+    }
+}

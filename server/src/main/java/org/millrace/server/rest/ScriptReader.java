@@ -1,0 +1,15 @@
+package org.millrace.server.rest;
+
+import java.time.Instant;
+import org.millrace.ifl.call.Submission;
+
+/** Reads a script's {@code #PBS} lines. That is {@code qsub}'s knowledge, so whoever starts the server supplies it. */
+@FunctionalInterface
+public interface ScriptReader {
+    /**
+     * The job with what its directives add. What it says itself wins.
+     *
+     * @param defaultArguments the server's {@code default_qsub_arguments}
+     */
+    Submission addDirectives(Submission job, String defaultArguments, Instant now);
+}
