@@ -41,6 +41,8 @@ import org.millrace.server.identity.LocalAccounts;
 import org.millrace.server.kafka.ClusterTopics;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.OwnerStreams;
+import org.millrace.server.log.Inspection;
+import org.millrace.server.log.Sweeper;
 import org.millrace.server.payload.Payloads;
 import org.millrace.server.registry.HostedRegistry;
 import org.millrace.server.registry.RegistryRoutes;
@@ -63,6 +65,7 @@ public final class Server implements AutoCloseable {
     private final Gateway gateway;
     private final AgentHub agents;
     private final HttpListener http;
+    private final Inspection inspection;
 
     /**
      * Returns once a job can be submitted.
@@ -105,9 +108,11 @@ public final class Server implements AutoCloseable {
         Wire wire = new Wire(registry);
 
         progress.accept("Starting the shards");
-        parts.add(new OwnerStreams(LAYOUT, wire, MEMBER_NAME, home.stores(), settings.kafka(), this::giveUp))
-                .start();
+        OwnerStreams streams =
+                parts.add(new OwnerStreams(LAYOUT, wire, MEMBER_NAME, home.stores(), settings.kafka(), this::giveUp));
+        streams.start();
         wire.registerAll(LAYOUT);
+        inspection = parts.add(new Inspection(kafka, wire, LAYOUT, streams.liveStores()));
 
         Payloads payloads = parts.add(new Payloads(kafka, wire, home.stores().resolve("payloads")));
         UsageSamples samples = new UsageSamples();
@@ -139,6 +144,7 @@ public final class Server implements AutoCloseable {
         }
         initialize(commander);
         agents.start();
+        parts.add(new Sweeper(payloads, LAYOUT, events, commander, accounts.self()));
         var unused = gateway.termination().thenAcceptAsync(this::stop, AFTER_THE_ANSWER);
     }
 
@@ -183,6 +189,10 @@ public final class Server implements AutoCloseable {
     /** A user of this machine. */
     public Identity identify(String userName) {
         return accounts.identify(userName);
+    }
+
+    public Inspection inspection() {
+        return inspection;
     }
 
     public AgentGateway agents() {

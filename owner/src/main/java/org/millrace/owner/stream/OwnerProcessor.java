@@ -4,11 +4,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.Limits;
 import org.millrace.model.error.PbsException;
 import org.millrace.owner.Outcome;
@@ -32,6 +35,9 @@ import org.slf4j.LoggerFactory;
 final class OwnerProcessor implements Processor<String, byte[], String, Outgoing> {
     private static final Logger LOG = LoggerFactory.getLogger(OwnerProcessor.class);
     private static final Duration DEADLINE_CHECK = Duration.ofMillis(100);
+    /** A punctuation that is cancelled stays in Streams' queue until its time, so none is set far ahead. */
+    private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
+
     /** A tick that is lost, or fails, is not sent again sooner than this. */
     private static final Duration TICK_PATIENCE = Duration.ofSeconds(10);
 
@@ -42,11 +48,19 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
     private final StreamStore store;
     private final Table<LastInput> lastInput;
     private final Shard<?> shard;
-    private Optional<Instant> deadline = Optional.empty();
-    private boolean deadlineIsStale = true;
+    private final LiveStores liveStores;
+    private @Nullable Cancellable nextCheck;
+    private boolean checkIsSoon;
     private Instant noTickBefore = Instant.EPOCH;
 
-    OwnerProcessor(Owner<?> owner, ShardId id, Layout layout, Wire wire, ProcessorContext<String, Outgoing> context) {
+    OwnerProcessor(
+            Owner<?> owner,
+            ShardId id,
+            Layout layout,
+            Wire wire,
+            LiveStores liveStores,
+            ProcessorContext<String, Outgoing> context) {
+        this.liveStores = liveStores;
         this.id = id;
         this.wire = wire;
         this.context = context;
@@ -54,7 +68,7 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
         store = new StreamStore(context.getStateStore(id.family()), wire.rows(owner.kind()));
         lastInput = new Table<>(store, "last-input", LastInput.class);
         shard = new Shard<>(owner, id, layout, store);
-        context.schedule(DEADLINE_CHECK, PunctuationType.WALL_CLOCK_TIME, this::postTickIfDue);
+        checkSoon();
     }
 
     @Override
@@ -64,8 +78,9 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
         if (offset > lastInput.get(Key.ALL).map(LastInput::offset).orElse(-1L)) {
             handle(record, offset, Instant.ofEpochMilli(context.currentSystemTimeMs()));
             lastInput.put(Key.ALL, new LastInput(offset));
-            deadlineIsStale = true;
+            checkSoon();
         }
+        liveStores.serveNext(id, store::pageAfter);
         if (PolledBatch.endsWith(input, offset)) {
             context.commit();
         }
@@ -121,11 +136,28 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
         return EncodedOutcome.of(outcome, id, wire);
     }
 
-    private void postTickIfDue(long nowMillis) {
-        if (deadlineIsStale) {
-            deadline = shard.nextDeadline();
-            deadlineIsStale = false;
+    private void checkSoon() {
+        if (!checkIsSoon) {
+            checkIsSoon = true;
+            checkAfter(DEADLINE_CHECK);
         }
+    }
+
+    /** Streams commits a transaction after every punctuation, so an idle shard must not have a regular one. */
+    private void checkAfter(@Nullable Duration wait) {
+        if (nextCheck != null) {
+            nextCheck.cancel();
+        }
+        nextCheck = wait == null
+                ? null
+                : context.schedule(
+                        ObjectUtils.median(DEADLINE_CHECK, wait, LONGEST_SLEEP),
+                        PunctuationType.WALL_CLOCK_TIME,
+                        this::postTickIfDue);
+    }
+
+    private void postTickIfDue(long nowMillis) {
+        Optional<Instant> deadline = shard.nextDeadline();
         Instant now = Instant.ofEpochMilli(nowMillis);
         if (deadline.filter(due -> !due.isAfter(now)).isPresent() && !now.isBefore(noTickBefore)) {
             noTickBefore = now.plus(TICK_PATIENCE);
@@ -134,6 +166,9 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
                     new Record<>(id.toString(), new Outgoing(input.topic(), input.partition(), tick), nowMillis));
             context.commit();
         }
+        checkIsSoon = false;
+        checkAfter(deadline.map(due -> Duration.between(now, due.isAfter(noTickBefore) ? due : noTickBefore))
+                .orElse(null));
     }
 
     @Override

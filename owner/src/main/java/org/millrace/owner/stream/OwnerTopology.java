@@ -25,8 +25,10 @@ public final class OwnerTopology {
     private final Topology topology = new Topology();
     private final Layout layout;
     private final Wire wire;
+    private final LiveStores liveStores;
 
-    public OwnerTopology(Layout layout, Wire wire) {
+    public OwnerTopology(Layout layout, Wire wire, LiveStores liveStores) {
+        this.liveStores = liveStores;
         this.layout = layout;
         this.wire = wire;
     }
@@ -73,7 +75,7 @@ public final class OwnerTopology {
         @Override
         public void init(ProcessorContext<String, Outgoing> context) {
             ShardId id = new ShardId(owner.kind(), partition, context.taskId().partition());
-            processor = new OwnerProcessor(owner, id, layout, wire, context);
+            processor = new OwnerProcessor(owner, id, layout, wire, liveStores, context);
         }
 
         @Override

@@ -4,6 +4,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -15,6 +18,10 @@ import org.millrace.schemas.envelope.RowRecord;
 
 /** A shard's rows in its Kafka Streams store, with those used lately kept decoded. */
 final class StreamStore implements Store {
+    /** With the bytes, this bounds how long a look at the store keeps commands waiting. */
+    static final int PAGE_ROWS = 5000;
+
+    private static final int PAGE_BYTES = 2 << 20;
     private static final int RECENT_ROWS = 512;
 
     private final KeyValueStore<String, byte[]> bytes;
@@ -62,6 +69,22 @@ final class StreamStore implements Store {
         // Unlike delete, this does not read the old value first.
         bytes.put(key, null);
         recent.remove(key);
+    }
+
+    /** The bytes as they are stored, not the rows that are kept decoded. */
+    StorePage pageAfter(String key) {
+        SortedMap<String, byte[]> rows = new TreeMap<>();
+        byte[] lastEvent = Objects.requireNonNullElse(bytes.get("last-event:"), new byte[0]);
+        // The least key that is greater than another is that one with a NUL added.
+        try (KeyValueIterator<String, byte[]> entries = bytes.range(key + '\0', null)) {
+            long size = 0;
+            while (rows.size() < PAGE_ROWS && size < PAGE_BYTES && entries.hasNext()) {
+                KeyValue<String, byte[]> entry = entries.next();
+                rows.put(entry.key, entry.value);
+                size += entry.value.length;
+            }
+            return new StorePage(lastEvent, rows, !entries.hasNext());
+        }
     }
 
     @Override

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.TopologyTestDriver;
@@ -24,6 +26,7 @@ import org.millrace.schemas.codec.WireFormat;
 import org.millrace.schemas.envelope.CommandRecord;
 import org.millrace.schemas.envelope.CommonEvent.Answered;
 import org.millrace.schemas.envelope.CommonEvent.RequestsForgotten;
+import org.millrace.schemas.envelope.CommonRow;
 import org.millrace.schemas.envelope.CommonRow.LastInput;
 import org.millrace.schemas.envelope.Event;
 import org.millrace.schemas.envelope.EventRecord;
@@ -43,6 +46,7 @@ class OwnerTopologyTest {
 
     private final SchemaRegistry registry = new MemoryRegistry();
     private final Wire wire = new Wire(registry);
+    private final LiveStores liveStores = new LiveStores();
     private TopologyTestDriver driver;
 
     @BeforeEach
@@ -50,7 +54,7 @@ class OwnerTopologyTest {
         Properties settings = new Properties();
         settings.put(StreamsConfig.STATE_DIR_CONFIG, stores.toString());
         driver = new TopologyTestDriver(
-                new OwnerTopology(Layout.DEFAULT, wire)
+                new OwnerTopology(Layout.DEFAULT, wire, liveStores)
                         .add(new ScriptedOwner(), "")
                         .build(),
                 settings,
@@ -146,6 +150,25 @@ class OwnerTopologyTest {
         say("one");
 
         assertThat(answerCodes()).containsExactly(0);
+    }
+
+    @Test
+    void aLargeStoreIsShownInPagesThatEachSayWhereTheShardWas() {
+        KeyValueStore<String, byte[]> store = driver.getKeyValueStore(SHARD.family());
+        IntStream.range(0, StreamStore.PAGE_ROWS).forEach(i -> store.put("filler:" + Key.of(i), new byte[1]));
+
+        CompletableFuture<StorePage> first = liveStores.page(SHARD, "");
+        say("one");
+        CompletableFuture<StorePage> second =
+                liveStores.page(SHARD, first.join().rows().lastKey());
+        say("two");
+
+        assertThat(first.join().rows()).hasSize(StreamStore.PAGE_ROWS);
+        assertThat(first.join().last()).isFalse();
+        assertThat(second.join().rows().keySet()).contains("last-event:").noneMatch(key -> key.startsWith("filler"));
+        assertThat(second.join().last()).isTrue();
+        assertThat(wire.rows(SHARD.kind()).decode(second.join().lastEvent()).row())
+                .isEqualTo(new CommonRow.LastEvent(events().size()));
     }
 
     @Test

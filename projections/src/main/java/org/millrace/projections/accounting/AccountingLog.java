@@ -54,6 +54,10 @@ public final class AccountingLog implements Listener, AutoCloseable {
         }
     }
 
+    public ZoneId zone() {
+        return zone;
+    }
+
     @Override
     public synchronized void accounted(AccountingRecord record) {
         LocalDate date = LocalDate.ofInstant(record.at(), zone);

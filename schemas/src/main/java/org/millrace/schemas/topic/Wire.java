@@ -28,7 +28,7 @@ public final class Wire {
     private final WireFormat<OriginOnly> origins;
 
     /** The part of a command record that can still be read when its command cannot. */
-    private record OriginOnly(@Nullable Origin origin) {}
+    private record OriginOnly(@Nullable Origin origin, boolean internal) {}
 
     public Wire(SchemaRegistry registry) {
         this.registry = registry;
@@ -68,8 +68,17 @@ public final class Wire {
 
     /** Who sent a command that cannot be read, if even that much can be. */
     public Optional<Origin> originOf(byte @Nullable [] command) {
+        return envelopeOf(command).map(OriginOnly::origin);
+    }
+
+    /** Whether one of Millrace's own parts sent a command, which need not be readable. */
+    public boolean isInternal(byte[] command) {
+        return envelopeOf(command).filter(OriginOnly::internal).isPresent();
+    }
+
+    private Optional<OriginOnly> envelopeOf(byte @Nullable [] command) {
         try {
-            return Optional.ofNullable(origins.decode(command).origin());
+            return Optional.of(origins.decode(command));
         } catch (UnreadableRecordException garbage) {
             return Optional.empty();
         }

@@ -18,7 +18,7 @@ import org.millrace.schemas.envelope.Origin;
 /** The answers that owners have given lately, and those that callers are waiting for. */
 public final class Answers {
     /** As long as an owner may remember a request, since it does not answer every retry itself. */
-    private static final Duration KEPT = Duration.ofMinutes(31);
+    static final Duration KEPT = Duration.ofMinutes(31);
 
     private record RequestName(String user, String requestId) {}
 

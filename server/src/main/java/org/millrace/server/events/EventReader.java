@@ -40,7 +40,8 @@ public final class EventReader implements AutoCloseable {
     /** In the order in which a request passes the owners, which settles ties in time. */
     private final List<Lane> lanes = new ArrayList<>();
 
-    private Instant lastMoved = Instant.now();
+    /** Time spent waiting for Kafka since anything last came. */
+    private Duration stalled = Duration.ZERO;
 
     private static final class Lane {
         private final ShardId shard;
@@ -111,7 +112,9 @@ public final class EventReader implements AutoCloseable {
 
     /** The next events, which may be none if none come within the wait. */
     public List<LoggedEvent> poll(Duration wait) {
+        Instant start = Instant.now();
         var records = consumer.poll(wait);
+        stalled = stalled.plus(Duration.between(start, Instant.now()));
         for (Lane lane : lanes) {
             for (var record : records.records(lane.partition)) {
                 if (follows || record.offset() < lane.end) {
@@ -131,7 +134,7 @@ public final class EventReader implements AutoCloseable {
         long position = consumer.position(lane.partition, PATIENCE);
         if (position != lane.position) {
             lane.position = position;
-            lastMoved = Instant.now();
+            stalled = Duration.ZERO;
         }
     }
 
@@ -166,7 +169,7 @@ public final class EventReader implements AutoCloseable {
     }
 
     private void requireProgress() {
-        if (!follows && !isCaughtUp() && lastMoved.plus(PATIENCE).isBefore(Instant.now())) {
+        if (lanes.stream().anyMatch(Lane::holdsBack) && stalled.compareTo(PATIENCE) > 0) {
             throw new KafkaException("no events have arrived for " + PATIENCE.toSeconds() + " s");
         }
     }
@@ -174,6 +177,16 @@ public final class EventReader implements AutoCloseable {
     /** Every event that was committed when this reader was made has been returned. */
     public boolean isCaughtUp() {
         return lanes.stream().allMatch(lane -> lane.position >= lane.end && lane.waiting.isEmpty());
+    }
+
+    /** Of the offsets that were committed when this reader was made. */
+    public long percentRead() {
+        long read = lanes.stream()
+                .mapToLong(lane -> Math.min(lane.position, lane.end))
+                .sum();
+        return 100
+                * read
+                / Math.max(1, lanes.stream().mapToLong(lane -> lane.end).sum());
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.millrace.model.Limits;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsError;
@@ -29,6 +30,8 @@ public final class Commander {
 
     private static final Logger LOG = LoggerFactory.getLogger(Commander.class);
 
+    private static final Pattern REQUEST_ID = Pattern.compile("[\\x21-\\x7e]{1,200}");
+
     private final KafkaAccess kafka;
     private final Wire wire;
     private final Layout layout;
@@ -46,6 +49,14 @@ public final class Commander {
                 caller,
                 requestId,
                 Instant.ofEpochMilli(System.currentTimeMillis()).plus(DEADLINE));
+    }
+
+    public static void checkRequestId(String requestId) {
+        if (!REQUEST_ID.matcher(requestId).matches()) {
+            throw PbsError.INVALID_REQUEST
+                    .exception()
+                    .advising("a request id is 1 to 200 ASCII characters, with no blanks");
+        }
     }
 
     /** Sends a user's command. The result fails only if the outcome is unknown. */

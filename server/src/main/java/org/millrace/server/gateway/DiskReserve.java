@@ -13,7 +13,7 @@ public final class DiskReserve {
         this.home = home;
     }
 
-    void checkRoomForJobs() {
+    public void checkRoomForJobs() {
         if (home.toFile().getUsableSpace() < RESERVE_BYTES) {
             throw PbsError.SYSTEM
                     .saying("System error: the server's data disk is full")

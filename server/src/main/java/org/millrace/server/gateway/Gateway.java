@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.regex.Pattern;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.model.access.Identity;
@@ -36,7 +35,6 @@ public final class Gateway {
         return thread;
     });
 
-    private static final Pattern REQUEST_ID = Pattern.compile("[\\x21-\\x7e]{1,200}");
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
 
     private final EventFeed events;
@@ -66,11 +64,7 @@ public final class Gateway {
     }
 
     private CompletableFuture<Answer> send(Origin origin, Call call) {
-        if (!REQUEST_ID.matcher(origin.requestId()).matches()) {
-            throw PbsError.INVALID_REQUEST
-                    .exception()
-                    .advising("a request id is 1 to 200 ASCII characters, with no blanks");
-        }
+        Commander.checkRequestId(origin.requestId());
         Optional<Answer> earlier = events.answers().find(origin);
         if (earlier.isPresent()) {
             return CompletableFuture.completedFuture(earlier.get());

@@ -4,16 +4,21 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -30,6 +35,10 @@ import org.jspecify.annotations.Nullable;
 /** One process's way to Kafka, outside its streams: a shared producer and admin client, and consumers on request. */
 public final class KafkaAccess implements AutoCloseable {
     private static final int TIMEOUT_MILLIS = 20_000;
+    private static final Duration PAUSE = Duration.ofMillis(200);
+
+    /** An open transaction holds up the readers of all that it has written to. */
+    private static final int TRANSACTION_MILLIS = 10_000;
 
     private final Properties client;
     private final Admin admin;
@@ -75,6 +84,54 @@ public final class KafkaAccess implements AutoCloseable {
         return stored;
     }
 
+    /** It shuts out every earlier producer of this name. */
+    public KafkaProducer<String, byte[]> newTransactionalProducer(String name) {
+        KafkaProducer<String, byte[]> transactional = new KafkaProducer<>(
+                with(Map.of(
+                        ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+                        name,
+                        ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+                        TRANSACTION_MILLIS)),
+                new StringSerializer(),
+                new ByteArraySerializer());
+        transactional.initTransactions();
+        return transactional;
+    }
+
+    /** Shows the reader the committed records from one offset up to, but not including, another. */
+    public void read(TopicPartition partition, long from, long to, Consumer<ConsumerRecord<String, byte[]>> reader) {
+        KafkaConsumer<String, byte[]> consumer = newConsumer();
+        try {
+            consumer.assign(List.of(partition));
+            consumer.seek(partition, from);
+            Instant deadline = Instant.now().plusMillis(TIMEOUT_MILLIS);
+            while (consumer.position(partition) < to) {
+                if (Instant.now().isAfter(deadline)) {
+                    throw new KafkaException("no records arrive from " + partition);
+                }
+                for (ConsumerRecord<String, byte[]> record : consumer.poll(PAUSE)) {
+                    if (record.offset() < to) {
+                        reader.accept(record);
+                    }
+                    deadline = Instant.now().plusMillis(TIMEOUT_MILLIS);
+                }
+            }
+        } finally {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+
+    /** Waits until Kafka has ended the transactions that a crashed server left open in these partitions. */
+    public void awaitTransactionsEnded(Collection<TopicPartition> partitions) {
+        Instant deadline = Instant.now().plus(Duration.ofMinutes(1));
+        while (!stableOffsets(partitions).equals(endOffsets(partitions, IsolationLevel.READ_UNCOMMITTED))) {
+            if (Instant.now().isAfter(deadline)) {
+                throw new KafkaException("a server is still writing to this cluster's topics");
+            }
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+    }
+
     /** A consumer that belongs to no group and sees only what has been committed. */
     public KafkaConsumer<String, byte[]> newConsumer() {
         Map<String, Object> own = Map.of(
@@ -91,11 +148,14 @@ public final class KafkaAccess implements AutoCloseable {
 
     /** The offsets below which everything in these partitions is committed or aborted. */
     public Map<TopicPartition, Long> stableOffsets(Collection<TopicPartition> partitions) {
+        return endOffsets(partitions, IsolationLevel.READ_COMMITTED);
+    }
+
+    private Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, IsolationLevel isolation) {
         Map<TopicPartition, OffsetSpec> latest =
                 partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
         Map<TopicPartition, Long> offsets = new HashMap<>();
-        await(admin.listOffsets(latest, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
-                        .all())
+        await(admin.listOffsets(latest, new ListOffsetsOptions(isolation)).all())
                 .forEach((partition, found) -> offsets.put(partition, found.offset()));
         return offsets;
     }

@@ -8,16 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.streams.KafkaStreams;
-import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
-import org.millrace.commands.admission.AdmissionOwner;
-import org.millrace.commands.job.JobOwner;
-import org.millrace.commands.node.NodeOwner;
+import org.millrace.owner.stream.LiveStores;
 import org.millrace.owner.stream.OwnerTopology;
 import org.millrace.owner.stream.StreamSettings;
-import org.millrace.scheduler.SchedulerOwner;
 import org.millrace.schemas.envelope.Layout;
-import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.topic.Wire;
 import org.slf4j.Logger;
@@ -28,26 +23,21 @@ public final class OwnerStreams implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OwnerStreams.class);
 
     private final List<KafkaStreams> applications = new ArrayList<>();
+    private final LiveStores liveStores = new LiveStores();
 
     /** @param onDeath told if an application stops for good */
     public OwnerStreams(Layout layout, Wire wire, String instance, Path stores, Properties client, Runnable onDeath) {
-        Map<String, Topology> topologies = new LinkedHashMap<>();
-        topologies.put(
-                "millrace.owners",
-                new OwnerTopology(layout, wire)
-                        .add(new AdmissionOwner(), "")
-                        .add(new JobOwner(), "")
-                        .add(new NodeOwner(), "")
-                        .build());
-        for (ShardId scheduler : layout.shards(OwnerKind.SCHEDULER)) {
-            topologies.put(
-                    "millrace." + scheduler.family(),
-                    new OwnerTopology(layout, wire)
-                            .add(new SchedulerOwner(), scheduler.partition())
-                            .build());
+        Map<String, OwnerTopology> topologies = new LinkedHashMap<>();
+        for (ShardId shard : layout.allShards()) {
+            if (shard.number() == 0) {
+                topologies
+                        .computeIfAbsent(Owners.application(shard), name -> new OwnerTopology(layout, wire, liveStores))
+                        .add(Owners.of(shard.kind()), shard.partition());
+            }
         }
         topologies.forEach((name, topology) -> {
-            KafkaStreams application = new KafkaStreams(topology, StreamSettings.of(name, instance, stores, client));
+            KafkaStreams application =
+                    new KafkaStreams(topology.build(), StreamSettings.of(name, instance, stores, client));
             application.setUncaughtExceptionHandler(failure -> {
                 LOG.error("A thread of {} failed and is replaced", name, failure);
                 return StreamThreadExceptionResponse.REPLACE_THREAD;
@@ -60,6 +50,10 @@ public final class OwnerStreams implements AutoCloseable {
             });
             applications.add(application);
         });
+    }
+
+    public LiveStores liveStores() {
+        return liveStores;
     }
 
     public void start() {

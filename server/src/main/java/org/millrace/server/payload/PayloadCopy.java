@@ -6,6 +6,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.millrace.model.error.PbsError;
@@ -13,6 +16,7 @@ import org.millrace.server.kafka.TopicFollower;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
@@ -20,6 +24,9 @@ import org.rocksdb.WriteOptions;
 final class PayloadCopy implements TopicFollower.Reader, AutoCloseable {
     /** No piece has this key, since theirs hold a '#'. */
     private static final byte[] NEXT_OFFSET = "next-offset".getBytes(UTF_8);
+
+    /** Before a piece's key, this keys the time of its writing. These sort first, so they are read without the scripts. */
+    private static final String WRITTEN_AT = "\0";
 
     static {
         RocksDB.loadLibrary();
@@ -51,6 +58,25 @@ final class PayloadCopy implements TopicFollower.Reader, AutoCloseable {
         return get(key.getBytes(UTF_8));
     }
 
+    synchronized List<String> keysWrittenBefore(Instant time) {
+        if (closed) {
+            throw PbsError.UNAVAILABLE.exception();
+        }
+        List<String> keys = new ArrayList<>();
+        try (RocksIterator entry = pieces.newIterator()) {
+            for (entry.seek(WRITTEN_AT.getBytes(UTF_8)); entry.isValid() && entry.key()[0] == 0; entry.next()) {
+                if (ByteBuffer.wrap(entry.value()).getLong() < time.toEpochMilli()) {
+                    keys.add(new String(entry.key(), UTF_8).substring(WRITTEN_AT.length()));
+                }
+            }
+        }
+        return keys;
+    }
+
+    private static byte[] bytesOf(long number) {
+        return ByteBuffer.allocate(Long.BYTES).putLong(number).array();
+    }
+
     /** Synchronized with {@link #close}, since using a closed RocksDB ends the process. */
     private synchronized Optional<byte[]> get(byte[] key) {
         if (closed) {
@@ -65,16 +91,18 @@ final class PayloadCopy implements TopicFollower.Reader, AutoCloseable {
 
     @Override
     public void read(ConsumerRecord<String, byte[]> record) {
+        String name = String.valueOf(record.key());
         try (WriteBatch batch = new WriteBatch()) {
-            byte[] key = String.valueOf(record.key()).getBytes(UTF_8);
+            byte[] key = name.getBytes(UTF_8);
+            byte[] timeKey = (WRITTEN_AT + name).getBytes(UTF_8);
             if (record.value() == null) {
                 batch.delete(key);
-            } else {
+                batch.delete(timeKey);
+            } else if (!name.startsWith(WRITTEN_AT)) {
                 batch.put(key, record.value());
+                batch.put(timeKey, bytesOf(record.timestamp()));
             }
-            batch.put(
-                    NEXT_OFFSET,
-                    ByteBuffer.allocate(Long.BYTES).putLong(record.offset() + 1).array());
+            batch.put(NEXT_OFFSET, bytesOf(record.offset() + 1));
             pieces.write(unsynced, batch);
         } catch (RocksDBException failure) {
             throw new UncheckedIOException(new IOException(failure));

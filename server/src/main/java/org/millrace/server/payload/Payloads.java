@@ -27,13 +27,13 @@ public final class Payloads implements Listener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Payloads.class);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private final KafkaAccess kafka;
+    private final PayloadWriter writer;
     private final WireFormat<PayloadPiece> format;
     private final PayloadCopy copy;
     private final TopicFollower follower;
 
     public Payloads(KafkaAccess kafka, Wire wire, Path folder) {
-        this.kafka = kafka;
+        writer = new PayloadWriter(kafka, wire);
         format = wire.payloads();
         copy = new PayloadCopy(folder);
         follower = new TopicFollower(
@@ -49,10 +49,7 @@ public final class Payloads implements Listener, AutoCloseable {
 
     /** Completes once every piece is stored. */
     public CompletableFuture<Void> write(String name, Payload payload) {
-        return CompletableFuture.allOf(PayloadPiece.split(payload).stream()
-                .map(piece ->
-                        kafka.write(Topics.PAYLOADS, 0, PayloadPiece.key(name, piece.index()), format.encode(piece)))
-                .toArray(CompletableFuture<?>[]::new));
+        return writer.write(name, payload).thenAccept(pieces -> {});
     }
 
     /** Nothing if the topic does not hold all of it, whole. */
@@ -84,7 +81,7 @@ public final class Payloads implements Listener, AutoCloseable {
 
     /** Deletes a payload that this server has just written. */
     public void discard(String name, Payload payload) {
-        delete(name, PayloadPiece.split(payload).size());
+        writer.delete(name, PayloadPiece.split(payload).size());
     }
 
     /** Deletes what is left of the payload. */
@@ -94,14 +91,11 @@ public final class Payloads implements Listener, AutoCloseable {
         while (copy.piece(PayloadPiece.key(name, pieces)).isPresent()) {
             pieces++;
         }
-        delete(name, pieces);
+        writer.delete(name, pieces);
     }
 
-    private void delete(String name, int pieces) {
-        // The first piece goes last, so that a deletion which is cut short is found and finished at the next start.
-        for (int index = pieces - 1; index >= 0; index--) {
-            var unused = kafka.write(Topics.PAYLOADS, 0, PayloadPiece.key(name, index), null);
-        }
+    public PayloadSweep sweep(PayloadSweep.Namers namers) {
+        return new PayloadSweep(copy, writer::deletePiece, namers);
     }
 
     @Override

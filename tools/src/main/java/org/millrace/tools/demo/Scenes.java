@@ -9,7 +9,8 @@ final class Scenes {
             new Scene("A job, and the events that it causes", Scenes::firstJob),
             new Scene("A job that has to wait says why", Scenes::waiting),
             new Scene("An array of jobs", Scenes::array),
-            new Scene("Jobs outlive the server", Scenes::crash));
+            new Scene("Jobs outlive the server", Scenes::crash),
+            new Scene("The state is what the events say", Scenes::verify));
 
     private Scenes() {}
 
@@ -33,7 +34,12 @@ final class Scenes {
         stage.awaitState(job, "F");
         stage.type("cat hello.out");
         stage.say("Nothing is stored but events in a Kafka log. These are the job's:");
-        stage.type("tracejob " + job);
+        stage.type("millrace events --job " + job);
+    }
+
+    private static void verify(Stage stage) {
+        stage.say("Replay all that has happened here, the crash included, and compare it with the live stores.");
+        stage.type("millrace replay --verify");
     }
 
     private static void waiting(Stage stage) {

@@ -2,6 +2,7 @@ package org.millrace.tools.launcher;
 
 import java.io.IOException;
 import org.millrace.tools.launcher.daemon.ControlSocket;
+import org.millrace.tools.launcher.daemon.LocalCluster;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

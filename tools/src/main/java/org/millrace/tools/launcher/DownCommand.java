@@ -9,6 +9,7 @@ import org.millrace.tools.launcher.daemon.ControlSocket;
 import org.millrace.tools.launcher.daemon.HomeFolder;
 import org.millrace.tools.launcher.daemon.HomeLock;
 import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.launcher.daemon.LocalCluster;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

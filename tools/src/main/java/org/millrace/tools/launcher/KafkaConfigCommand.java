@@ -3,6 +3,7 @@ package org.millrace.tools.launcher;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.millrace.tools.launcher.daemon.ControlSocket;
+import org.millrace.tools.launcher.daemon.LocalCluster;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -4,6 +4,10 @@ import java.io.PrintWriter;
 import org.millrace.model.Version;
 import org.millrace.tools.demo.DemoCommand;
 import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.log.DeadLettersCommand;
+import org.millrace.tools.log.EventsCommand;
+import org.millrace.tools.log.ReplayCommand;
+import org.millrace.tools.log.SendCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,7 +30,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
             StatusCommand.class,
             IssueTokenCommand.class,
             AgentCommand.class,
-            KafkaConfigCommand.class
+            KafkaConfigCommand.class,
+            EventsCommand.class,
+            SendCommand.class,
+            ReplayCommand.class,
+            DeadLettersCommand.class
         },
         footer = {"%nExample:", "  millrace up && echo 'sleep 5' | qsub && qstat"})
 public final class Millrace {

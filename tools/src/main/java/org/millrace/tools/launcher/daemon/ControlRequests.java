@@ -14,9 +14,10 @@ import org.millrace.model.access.Role;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Query;
+import org.millrace.owner.stream.StorePage;
 import org.millrace.server.Server;
 
-/** What a daemon does for {@code millrace status}, {@code down}, {@code agent restart} and {@code kafka-config}. */
+/** What a daemon does for {@code millrace status}, {@code down}, {@code replay} and the like. */
 final class ControlRequests implements AutoCloseable {
     private static final Query RUNNING_JOBS = Query.all(ObjectKind.JOB)
             .with(Query.Option.SUBJOBS)
@@ -52,8 +53,14 @@ final class ControlRequests implements AutoCloseable {
                 case DOWN -> prepareToStop(pbs, argument.equals("kill-jobs"));
                 case RESTART_AGENT -> restartAgent(argument);
                 case KAFKA_CONFIG -> KafkaClientConfig.print(kafka, server.registryUrl(), argument.equals("java"));
+                case STORE_PAGE -> storePage(argument.split(" ", 2));
             };
         }
+    }
+
+    private String storePage(String[] shardAndKey) {
+        StorePage page = server.inspection().page(shardAndKey[0], shardAndKey.length > 1 ? shardAndKey[1] : "");
+        return StorePage.CODEC.toJson(page).toString();
     }
 
     void stop() {
@@ -78,6 +85,9 @@ final class ControlRequests implements AutoCloseable {
             text.append(row.formatted(
                     part.role(), part.name(), ProcessHandle.current().pid()));
         }
+        server.inspection()
+                .alarms()
+                .forEach(alarm -> text.append("\nALARM: ").append(alarm).append('\n'));
         return text.toString();
     }
 
@@ -92,6 +102,7 @@ final class ControlRequests implements AutoCloseable {
                     .put("name", part.name())
                     .put("pid", ProcessHandle.current().pid());
         }
+        server.inspection().alarms().forEach(status.putArray("alarms")::add);
         return status.toPrettyString() + "\n";
     }
 

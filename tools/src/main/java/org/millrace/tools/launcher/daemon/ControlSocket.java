@@ -28,7 +28,8 @@ public final class ControlSocket {
         STATUS,
         DOWN,
         RESTART_AGENT,
-        KAFKA_CONFIG
+        KAFKA_CONFIG,
+        STORE_PAGE
     }
 
     private static final int MOST_REQUEST_BYTES = 4096;

@@ -5,6 +5,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
+import org.millrace.model.error.PbsException;
 import org.millrace.server.StartFailure;
 
 /** Something that {@code millrace} cannot do. The message gives the cause and, where there is one, the fix. */
@@ -33,6 +34,9 @@ public final class LaunchException extends RuntimeException {
         }
         if (failure instanceof UnknownHostException) {
             return "unknown host " + failure.getMessage();
+        }
+        if (failure instanceof PbsException refusal && !refusal.advice().isEmpty()) {
+            return refusal.getMessage() + "; " + refusal.advice();
         }
         Throwable cause = failure.getCause();
         boolean explained = failure instanceof LaunchException || failure instanceof StartFailure;

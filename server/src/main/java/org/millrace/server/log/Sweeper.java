@@ -1,0 +1,79 @@
+package org.millrace.server.log;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.millrace.model.access.Identity;
+import org.millrace.projections.ReadModel;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.CommonCommand;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.Row;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.server.events.EventFeed;
+import org.millrace.server.gateway.Commander;
+import org.millrace.server.payload.PayloadSweep;
+import org.millrace.server.payload.Payloads;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sweeps the payloads that were left behind, every quarter of an hour. */
+public final class Sweeper implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+    private static final Duration PERIOD = Duration.ofMinutes(15);
+
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "payload-sweep");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private record OwnersState(Layout layout, EventFeed events, Commander commander, Identity account)
+            implements PayloadSweep.Namers {
+        @Override
+        public Stream<Row> rows() {
+            ReadModel model = events.current();
+            return layout.allShards().stream().flatMap(shard -> model.rows(shard).values().stream());
+        }
+
+        /** In the order that a submission passes them. */
+        @Override
+        public void drain() {
+            Map<ShardId, Address> jobShards = new LinkedHashMap<>();
+            for (long number = 0; jobShards.size() < layout.jobShards(); number++) {
+                jobShards.putIfAbsent(layout.shardOf(Address.job(number)), Address.job(number));
+            }
+            Stream.concat(Stream.of(Address.ADMISSION), jobShards.values().stream())
+                    .forEach(owner -> commander
+                            .ask(account, owner, new CommonCommand.Tick())
+                            .join()
+                            .orThrow());
+        }
+    }
+
+    public Sweeper(Payloads payloads, Layout layout, EventFeed events, Commander commander, Identity account) {
+        PayloadSweep sweep = payloads.sweep(new OwnersState(layout, events, commander, account));
+        var unused = timer.scheduleWithFixedDelay(() -> run(sweep), 1, PERIOD.toMinutes(), TimeUnit.MINUTES);
+    }
+
+    private static void run(PayloadSweep sweep) {
+        try {
+            int deleted = sweep.run(Instant.now());
+            if (deleted > 0) {
+                LOG.info("Deleted {} payloads that no job names", deleted);
+            }
+        } catch (RuntimeException failure) {
+            LOG.warn("Cannot sweep payloads now: {}", failure.toString());
+        }
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+}

@@ -1,0 +1,64 @@
+package org.millrace.tools.launcher.daemon;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Properties;
+import org.millrace.server.broker.EmbeddedBroker;
+
+/** Runs work that needs a cluster's Kafka and files, and no server. The cluster is left up or down as it was found. */
+public final class Maintenance {
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(30);
+
+    @FunctionalInterface
+    public interface Work {
+        void run(Properties kafka, ClusterSettings settings) throws IOException;
+    }
+
+    private Maintenance() {}
+
+    public static void run(HomeFolder home, Daemon.Watcher watcher, Work work)
+            throws IOException, InterruptedException {
+        home.checkBelongsTo(System.getProperty("user.name"));
+        Properties remembered = home.rememberedSettings();
+        if (remembered.isEmpty()) {
+            throw new LaunchException("there is no cluster in " + home.root() + ".");
+        }
+        ClusterSettings settings = new ClusterSettings(remembered);
+        boolean wasUp = HomeLock.holder(home).isPresent();
+        if (wasUp) {
+            stop(home, watcher);
+        }
+        HomeLock lock = HomeLock.acquire(home);
+        try (lock) {
+            withKafka(home, settings, work);
+        } finally {
+            if (wasUp) {
+                BackgroundDaemon.start(home, settings, watcher);
+            }
+        }
+    }
+
+    private static void stop(HomeFolder home, Daemon.Watcher watcher) throws IOException {
+        watcher.progress("Stopping the cluster. Running jobs go on");
+        if (ControlSocket.ask(home, ControlSocket.Request.DOWN, "", TIME_TO_STOP)
+                        .isEmpty()
+                || !HomeLock.awaitFree(home, TIME_TO_STOP)) {
+            throw new LaunchException("the daemon does not answer. Run `millrace down`, and then this again.");
+        }
+        // Commands wait for the restart instead of failing.
+        home.expectUp();
+    }
+
+    private static void withKafka(HomeFolder home, ClusterSettings settings, Work work)
+            throws IOException, InterruptedException {
+        Optional<String> bootstrap = settings.bootstrap();
+        if (bootstrap.isPresent()) {
+            work.run(Preflight.kafka(bootstrap.get()), settings);
+            return;
+        }
+        try (EmbeddedBroker broker = EmbeddedBroker.start(home.broker())) {
+            work.run(broker.clientSettings(), settings);
+        }
+    }
+}

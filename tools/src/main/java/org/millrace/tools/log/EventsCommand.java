@@ -1,0 +1,118 @@
+package org.millrace.tools.log;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.job.JobEvent;
+import org.millrace.server.events.EventFilter;
+import org.millrace.server.events.EventReader;
+import org.millrace.server.events.LoggedEvent;
+import org.millrace.tools.launcher.daemon.LocalCluster;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "events",
+        description = {
+            "Print the cluster's events, oldest first.",
+            "An event must meet every kind of filter, and one value of a filter that is repeated. For managers only."
+        },
+        sortOptions = false,
+        footer = {
+            "%nExample:",
+            "  millrace events --job 7",
+            "  millrace events --follow --since 0s --type Finished --json"
+        })
+public final class EventsCommand implements Callable<Integer> {
+    private static final Duration POLL = Duration.ofMillis(500);
+
+    @Option(names = "--job", paramLabel = "ID", description = "Events that name this job, array or subjob.")
+    List<String> jobs = new ArrayList<>();
+
+    @Option(names = "--node", paramLabel = "NAME", split = ",", description = "Events that name this node.")
+    List<String> nodes = new ArrayList<>();
+
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            split = ",",
+            description = "What this user asked for, and what happened to their jobs.")
+    List<String> users = new ArrayList<>();
+
+    @Option(names = "--type", paramLabel = "NAME", split = ",", description = "Events of this type, such as Finished.")
+    List<String> types = new ArrayList<>();
+
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            converter = Moments.class,
+            description = "From this time on: 2030-01-31, 2030-01-31T12:00, or how long ago, such as 10m.")
+    @Nullable
+    Instant since;
+
+    @Option(names = "--until", paramLabel = "TIME", converter = Moments.class, description = "Before this time.")
+    @Nullable
+    Instant until;
+
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Go on printing events as they happen.")
+    boolean follow;
+
+    @Option(names = "--json", description = "Print each event whole, as a line of JSON.")
+    boolean json;
+
+    private final Map<Long, String> owners = new HashMap<>();
+
+    @Override
+    public Integer call() throws IOException {
+        LocalCluster cluster = LocalCluster.find();
+        JobNames names = JobNames.of(cluster);
+        EventFilter filter =
+                new EventFilter(jobs.stream().map(names::parse).toList(), nodes, users, types, since, until);
+        Output out = new Output();
+        try (ClusterLog log = ClusterLog.of(cluster);
+                EventReader reader = new EventReader(log.kafka(), log.wire(), start(log), follow)) {
+            boolean more = true;
+            while (more) {
+                List<LoggedEvent> batch = reader.poll(POLL);
+                batch.forEach(this::noteOwner);
+                List<String> lines = batch.stream()
+                        .filter(event -> filter.matches(event, number -> Optional.ofNullable(owners.get(number))))
+                        .map(event -> json ? event.toJson().toString() : EventLine.of(event))
+                        .toList();
+                more = out.print(lines) && (!reader.isCaughtUp() || (follow && !isOver(batch)));
+            }
+        }
+        return 0;
+    }
+
+    /** Only a job's first event says whose it is. */
+    private Map<ShardId, Long> start(ClusterLog log) {
+        return since == null || !users.isEmpty()
+                ? EventReader.beginnings(log.shards())
+                : EventReader.since(log.kafka(), log.shards(), since);
+    }
+
+    private void noteOwner(LoggedEvent event) {
+        if (event.record().event() instanceof JobEvent.Created created
+                && users.contains(created.owner().user())) {
+            owners.put(created.job().number(), created.owner().user());
+        }
+    }
+
+    private boolean isOver(List<LoggedEvent> batch) {
+        Instant end = until;
+        return end != null
+                && Instant.now().isAfter(end.plus(POLL))
+                && batch.stream().noneMatch(event -> event.record().at().isBefore(end));
+    }
+}
