@@ -158,7 +158,7 @@ public final class Ifl implements AutoCloseable {
 
     /** Stops the cluster's daemons. Running jobs go on, unless {@code killJobs}. */
     public void terminate(boolean killJobs) {
-        call(new Call.Terminate(killJobs));
+        call(new Call.Terminate(killJobs, false));
     }
 
     /** The name of the server that has the job. */

@@ -1,11 +1,9 @@
 package org.millrace.server;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.millrace.ifl.Ifl;
 import org.millrace.model.config.ObjectKind;
+import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Query;
@@ -13,21 +11,27 @@ import org.millrace.model.status.Status;
 
 /** Ends the jobs that are running, before a cluster stops. */
 final class RunningJobs {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-
     private RunningJobs() {}
 
-    static void endAll(Ifl pbs) {
+    /** @param requeue jobs that may be rerun are queued again instead of deleted */
+    static void end(Ifl pbs, boolean requeue) {
         Query query = Query.all(ObjectKind.JOB)
                 .showing(List.of("job_state"))
                 .with(Query.Option.SUBJOBS)
-                .where(Criterion.is("job_state", "RES"));
+                .where(Criterion.is("job_state", "RS"));
         List<String> running =
                 pbs.query(query).orThrow().stream().map(Status::name).toList();
-        Map<String, PbsException> endedMeanwhile = pbs.deleteJobs(running);
-        Instant deadline = Instant.now().plus(PATIENCE);
-        running.stream()
-                .filter(job -> !endedMeanwhile.containsKey(job))
-                .forEach(job -> pbs.awaitJob(job, "FX", Duration.between(Instant.now(), deadline)));
+        pbs.deleteJobs(running.stream()
+                .filter(job -> !requeue || mustBeDeleted(pbs, job))
+                .toList());
+    }
+
+    private static boolean mustBeDeleted(Ifl pbs, String job) {
+        try {
+            pbs.rerunJob(job);
+            return false;
+        } catch (PbsException refusal) {
+            return refusal.error() == PbsError.NOT_RERUNNABLE;
+        }
     }
 }

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.ifl.Ifl;
+import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
@@ -171,11 +172,10 @@ public final class Server implements AutoCloseable {
         stopRequested.completeExceptionally(new IllegalStateException("a stream has stopped for good"));
     }
 
-    private void stop(boolean killJobs) {
+    private void stop(Call.Terminate manner) {
         try (Ifl pbs = new Ifl(endpointFor(accounts.self()), UUID.randomUUID().toString())) {
-            if (killJobs) {
-                agents.withholdNewRuns();
-                RunningJobs.endAll(pbs);
+            if (manner.killJobs()) {
+                agents.drain(() -> RunningJobs.end(pbs, manner.requeue()));
             }
         } finally {
             stopRequested.complete(null);

@@ -49,8 +49,12 @@ public sealed interface Call {
     /** Makes these changes in order, as one: if any is refused, none is made. Nodes cannot be among them. */
     record ManageAll(List<Manage> changes) implements Call {}
 
-    /** Stops the server. Running jobs go on, unless {@code killJobs}. */
-    record Terminate(boolean killJobs) implements Call {}
+    /**
+     * Stops the server. Running jobs go on, unless {@code killJobs}.
+     *
+     * @param requeue killed jobs that may be rerun are queued again instead of deleted
+     */
+    record Terminate(boolean killJobs, boolean requeue) implements Call {}
 
     /**
      * The bearer token with this SHA-256 hash is to stand for the caller.

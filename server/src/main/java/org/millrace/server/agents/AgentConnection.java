@@ -70,6 +70,16 @@ final class AgentConnection implements AgentGateway.Connection {
         withholding = true;
     }
 
+    synchronized void awaitNoRuns(Instant deadline) {
+        try {
+            while (!listed.isEmpty() && Instant.now().isBefore(deadline)) {
+                wait(Math.max(1, Duration.between(Instant.now(), deadline).toMillis()));
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     private synchronized RunList handOut(RunList list) {
         List<ListedRun> runs = list.runs().stream()
                 .filter(run -> !withholding || listed.contains(run.id()) || run.goal() != ListedRun.Goal.RUNNING)
@@ -78,6 +88,7 @@ final class AgentConnection implements AgentGateway.Connection {
         listed.stream().filter(run -> !ids.contains(run)).forEach(samples::forget);
         listed.clear();
         listed.addAll(ids);
+        notifyAll();
         return new RunList(list.revision(), runs);
     }
 

@@ -34,6 +34,8 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     /** A longer gap between reviews means that this server was not listening. */
     private static final Duration LONGEST_GAP = Duration.ofSeconds(5);
 
+    private static final Duration TIME_TO_DRAIN = Duration.ofMinutes(1);
+
     private final EventFeed events;
     private final Commander commander;
     private final UsageSamples samples;
@@ -76,9 +78,15 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
         return connection;
     }
 
-    /** Before a stop: runs that take the place of ended ones are launched only after the next start. */
-    public void withholdNewRuns() {
+    /**
+     * Before a stop: ends the runs and waits for them to go. Runs that take their place are launched only after the next
+     * start.
+     */
+    public void drain(Runnable endRuns) {
         connections.values().forEach(AgentConnection::withholdNewRuns);
+        endRuns.run();
+        Instant deadline = Instant.now().plus(TIME_TO_DRAIN);
+        connections.values().forEach(connection -> connection.awaitNoRuns(deadline));
     }
 
     @Override

@@ -19,8 +19,10 @@ import org.apache.kafka.metadata.storage.Formatter;
 public final class EmbeddedBroker implements AutoCloseable {
     private final KafkaRaftServer kafka;
     private final BrokerAccess access;
+    private final Ballast ballast;
 
-    private EmbeddedBroker(KafkaRaftServer kafka, BrokerAccess access) {
+    private EmbeddedBroker(KafkaRaftServer kafka, BrokerAccess access, Ballast ballast) {
+        this.ballast = ballast;
         this.kafka = kafka;
         this.access = access;
     }
@@ -38,7 +40,7 @@ public final class EmbeddedBroker implements AutoCloseable {
             KafkaConfig config = KafkaConfig.fromProps(BrokerSettings.of(log, access), false);
             KafkaRaftServer kafka = new KafkaRaftServer(config, Time.SYSTEM);
             kafka.startup();
-            return new EmbeddedBroker(kafka, access);
+            return new EmbeddedBroker(kafka, access, Ballast.keepIn(folder));
         } catch (IOException failure) {
             throw new UncheckedIOException("cannot start the broker in " + folder, failure);
         }
@@ -53,6 +55,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     public void close() {
         kafka.shutdown();
         kafka.awaitShutdown();
+        ballast.close();
     }
 
     private static void format(Path log) throws IOException {

@@ -43,7 +43,7 @@ public final class Gateway {
     private final Submissions submissions;
     private final DiskReserve disk;
     private final JobWaits waits = new JobWaits();
-    private final CompletableFuture<Boolean> termination = new CompletableFuture<>();
+    private final CompletableFuture<Call.Terminate> termination = new CompletableFuture<>();
 
     public Gateway(EventFeed events, EventLog log, Commander commander, Payloads payloads, DiskReserve disk) {
         this.events = events;
@@ -54,8 +54,8 @@ public final class Gateway {
         events.latest().listen(waits);
     }
 
-    /** Completes when a manager has asked the cluster to stop: with true if running jobs are to end first. */
-    public CompletableFuture<Boolean> termination() {
+    /** Completes when a manager has asked the cluster to stop. */
+    public CompletableFuture<Call.Terminate> termination() {
         return termination;
     }
 
@@ -81,7 +81,7 @@ public final class Gateway {
 
     private Answer stopIfGranted(Answer answer, Call.Terminate terminate) {
         if (answer.code() == 0) {
-            termination.complete(terminate.killJobs());
+            termination.complete(terminate);
         }
         return answer;
     }

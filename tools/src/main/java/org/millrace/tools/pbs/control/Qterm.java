@@ -18,7 +18,10 @@ final class Qterm implements PbsCommand {
             "usage: qterm [-t immediate|quick] [-s] [server ...]\n       qterm --version",
             List.of(
                     Syntax.Option.flag("s", "stop the scheduler too; it is part of the server, so it always stops"),
-                    new Syntax.Option("t", "type", "quick (the default) leaves jobs running; immediate ends them")),
+                    new Syntax.Option(
+                            "t",
+                            "type",
+                            "quick (the default) leaves jobs running; immediate requeues those that may be rerun, and deletes the rest")),
             "qterm -t quick");
 
     @Override
@@ -43,7 +46,7 @@ final class Qterm implements PbsCommand {
         Failures failures = new Failures(SYNTAX.name(), caller);
         Pipeline pipeline = new Pipeline(pbs);
         pipeline.send(
-                () -> new Call.Terminate(killJobs),
+                () -> new Call.Terminate(killJobs, killJobs),
                 refusal -> failures.add(refusal.getMessage(), refusal.advice(), FAILURE_STATUS));
         pipeline.drain();
         return failures.exitStatus();

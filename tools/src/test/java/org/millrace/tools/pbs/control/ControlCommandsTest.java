@@ -40,8 +40,8 @@ class ControlCommandsTest {
                 arguments("qmsg -O hello 7", new Call.MessageJob("7", true, false, "hello")),
                 arguments("pbs_release_nodes -j 7 n2", new Call.ReleaseNodes("7", List.of("n2"))),
                 arguments("pbs_release_nodes -a -j 7", new Call.ReleaseNodes("7", List.of())),
-                arguments("qterm", new Call.Terminate(false)),
-                arguments("qterm -t immediate head", new Call.Terminate(true)),
+                arguments("qterm", new Call.Terminate(false, false)),
+                arguments("qterm -t immediate head", new Call.Terminate(true, true)),
                 arguments(
                         "qstop short@head",
                         new Call.Manage(
