@@ -35,6 +35,7 @@ import org.millrace.projections.trace.JobTrace;
 import org.millrace.projections.usage.UsageQuery;
 import org.millrace.scheduler.SchedulerOwner;
 import org.millrace.scheduler.SchedulerState;
+import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Layout;
@@ -73,7 +74,7 @@ public final class ReadModel {
     public ReadModel(Layout layout, LiveFacts live) {
         this.layout = layout;
         this.live = live;
-        jobFacts = new JobFacts(layout, live, ZoneId.systemDefault(), this::whyWaiting);
+        jobFacts = new JobFacts(layout, live, ZoneId.systemDefault(), this::whyWaiting, this::estimate);
     }
 
     public void listen(Listener listener) {
@@ -236,6 +237,15 @@ public final class ReadModel {
         synchronized (lock) {
             Replica<SchedulerState> scheduler = schedulers.get(ShardId.scheduler(partition));
             return scheduler != null && scheduler.own().isInPass();
+        }
+    }
+
+    private Optional<TopJob> estimate(Job job) {
+        synchronized (lock) {
+            return Optional.ofNullable(job.terms().partition())
+                    .map(partition -> schedulers.get(ShardId.scheduler(partition)))
+                    .flatMap(scheduler ->
+                            scheduler.own().estimate(job.id(), job.times().modified()));
         }
     }
 

@@ -36,6 +36,11 @@ final class JobOffers {
     static void withdraw(SchedulerState state, SchedulerCommand.Withdraw withdraw, Step step) {
         if (state.backlog().offer(withdraw.job()).isPresent()) {
             step.emit(new SchedulerEvent.Withdrawn(withdraw.job()));
+            boolean mayHaveHeldOthers =
+                    state.planner(step).isStrict() && !state.agenda().isPassUnfinished();
+            if (mayHaveHeldOthers && SchedulingPass.runFor(withdraw.job(), state, step)) {
+                Reviews.schedule(state, step);
+            }
         }
     }
 }

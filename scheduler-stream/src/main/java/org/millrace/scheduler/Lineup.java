@@ -1,8 +1,12 @@
 package org.millrace.scheduler;
 
 import java.util.Comparator;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.scheduler.backlog.RequestClasses;
@@ -15,10 +19,17 @@ final class Lineup {
     /** The next class of each queue. Only the queue being served changes meanwhile, and it is not in here. */
     private final PriorityQueue<RequestClass> fronts;
 
+    /** Classes that come again, at the turn of a member other than their first. */
+    private final NavigableMap<Turn, RequestClass> passedOver;
+
+    private final Comparator<Turn> order;
     private @Nullable Turn last;
+    private Map.@Nullable Entry<Turn, RequestClass> current;
 
     Lineup(RequestClasses classes, Comparator<Turn> order) {
         this.classes = classes;
+        this.order = order;
+        passedOver = new TreeMap<>(order);
         fronts = new PriorityQueue<>(Comparator.comparing(RequestClass::head, order));
         fronts.addAll(classes.firstOfEachQueue());
     }
@@ -27,8 +38,25 @@ final class Lineup {
         if (last != null) {
             classes.nextInQueue(last).ifPresent(fronts::add);
         }
-        RequestClass next = fronts.poll();
-        last = next == null ? null : next.head();
-        return Optional.ofNullable(next);
+        RequestClass front = fronts.peek();
+        if (front != null && (passedOver.isEmpty() || order.compare(front.head(), passedOver.firstKey()) < 0)) {
+            last = front.head();
+            current = Map.entry(last, fronts.remove());
+        } else {
+            last = null;
+            current = passedOver.pollFirstEntry();
+        }
+        return Optional.ofNullable(current).map(Map.Entry::getValue);
+    }
+
+    /** The turn at which the last class came. */
+    Turn turn() {
+        return Objects.requireNonNull(current).getKey();
+    }
+
+    /** Leaves that turn waiting, and lets its class come again at the turn of its next member. */
+    void passOver() {
+        RequestClass waiting = Objects.requireNonNull(current).getValue();
+        waiting.memberAfter(turn()).ifPresent(member -> passedOver.put(member, waiting));
     }
 }

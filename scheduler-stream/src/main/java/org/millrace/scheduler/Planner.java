@@ -7,10 +7,14 @@ import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.config.Config;
+import org.millrace.model.policy.PolicySettings;
+import org.millrace.scheduler.backfill.Backfill;
+import org.millrace.scheduler.backfill.Contender;
+import org.millrace.scheduler.backfill.TopJobs;
 import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.scheduler.calendar.Bookings;
 import org.millrace.scheduler.calendar.Calendar;
-import org.millrace.scheduler.calendar.Walltimes;
+import org.millrace.scheduler.calendar.Hours;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.policy.Applicant;
@@ -30,22 +34,53 @@ final class Planner {
     private final Ledger ledger;
     private final SchedulingPolicy policy;
     private final Bookings bookings;
+    private final Instant since;
+    private final PolicySettings settings;
+    private final Hours hours;
+    private final boolean strict;
+    private final int backfillDepth;
     private final Grouping untimed;
     private final Grouping timed;
     private @Nullable Placer placer;
 
-    Planner(String partition, Config config, Ledger ledger, Bookings bookings) {
+    Planner(String partition, Config config, Ledger ledger, Bookings bookings, Instant now) {
         this.partition = partition;
         this.config = config;
         this.ledger = ledger;
         this.bookings = bookings;
+        this.since = now;
+        this.settings = PolicySettings.of(config, partition, now);
+        this.hours = new Hours(config, settings, bookings);
+        this.strict = settings.flag("strict_ordering");
+        this.backfillDepth =
+                strict ? settings.number("backfill_depth").orElse(1L).intValue() : 0;
         this.policy = new SchedulingPolicy(config);
         this.untimed = policy.grouping();
         this.timed = untimed.and("walltime");
     }
 
-    boolean isFor(Config current) {
-        return config.equals(current);
+    boolean isFor(Config current, Instant now) {
+        return config.equals(current)
+                && settings.nextChange()
+                        .map(change -> !now.isBefore(since) && now.isBefore(change))
+                        .orElse(true);
+    }
+
+    PolicySettings settings() {
+        return settings;
+    }
+
+    Hours hours() {
+        return hours;
+    }
+
+    boolean isStrict() {
+        return strict;
+    }
+
+    /** How many top jobs a pass may have. */
+    int backfillDepth() {
+        return backfillDepth;
     }
 
     SchedulingPolicy policy() {
@@ -61,16 +96,24 @@ final class Planner {
 
     /** Walltimes tell requests apart only while there is something on the calendar. */
     Grouping grouping() {
-        return bookings.isEmpty() ? untimed : timed;
+        return bookings.isEmpty() && backfillDepth == 0 && !hours.looksAtWalltime() ? untimed : timed;
     }
 
     Calendar calendar(Instant now) {
         return new Calendar(ledger, this::placer, bookings, now);
     }
 
-    /** Vnodes for a request that starts now, clear of all bookings. */
+    Backfill backfill(TopJobs before, Instant now) {
+        return new Backfill(partition, policy, calendar(now), hours, before);
+    }
+
+    Contender contender(Candidate candidate, int request) {
+        return new Contender(candidate, request, policy.applicant(candidate, request));
+    }
+
+    /** Vnodes for a request that starts now, clear of all bookings but with no regard for top jobs. */
     Optional<Allocation> place(Candidate candidate, int request, Calendar calendar) {
-        Duration length = Walltimes.needed(policy.applicant(candidate, request).amounts());
+        Duration length = contender(candidate, request).length();
         return calendar.fitNow(candidate.holder().queue(), candidate.requests().get(request), length, List.of())
                 .flatMap(picks -> placer().allocate(partition, request, picks));
     }
@@ -88,13 +131,14 @@ final class Planner {
     }
 
     /** The ledger entry for the first request of a class, if it can start now. */
-    Optional<Holding> plan(RequestClass waiting, Candidate candidate, Calendar calendar) {
+    Optional<Holding> plan(RequestClass waiting, Candidate candidate, Backfill backfill, Instant now) {
         int request = waiting.head().request();
-        Applicant applicant = policy.applicant(candidate, request);
-        if (stoppedBy(waiting, applicant).isPresent()) {
+        Contender contender = contender(candidate, request);
+        Applicant applicant = contender.applicant();
+        if (stoppedBy(waiting, contender, now).isPresent()) {
             return Optional.empty();
         }
-        return place(candidate, request, calendar)
+        return backfill.place(contender)
                 .map(allocation -> new Holding(
                         allocation,
                         candidate.job(),
@@ -110,7 +154,7 @@ final class Planner {
     /** Why the first request of a class cannot start now, unless it can. */
     Optional<WaitReason> obstacle(RequestClass waiting, Candidate candidate, Instant now) {
         int request = waiting.head().request();
-        return stoppedBy(waiting, policy.applicant(candidate, request))
+        return stoppedBy(waiting, contender(candidate, request), now)
                 .or(() -> lackOfVnodes(candidate, request, calendar(now)));
     }
 
@@ -118,7 +162,10 @@ final class Planner {
         return !policy.pools().touchedBy(holder.queue(), amounts).isEmpty();
     }
 
-    private Optional<WaitReason> stoppedBy(RequestClass waiting, Applicant applicant) {
-        return policy.check(applicant, ledger.running()).or(waiting::denial);
+    private Optional<WaitReason> stoppedBy(RequestClass waiting, Contender contender, Instant now) {
+        Applicant applicant = contender.applicant();
+        return hours.check(applicant.holder().queue(), now, contender.length())
+                .or(() -> policy.check(applicant, ledger.running()))
+                .or(waiting::denial);
     }
 }

@@ -17,6 +17,7 @@ final class Reconfiguration {
         if (planner.policy().pools().addsTo(new PoolSizes(before))) {
             declareRunningJobs(state, planner, step);
         }
+        WindowChanges.watch(state, step);
         SchedulingPass.run(state, step);
         Reviews.hasten(state, step);
     }

@@ -46,8 +46,9 @@ final class Reviews {
     /** Records why a class waits, if that has changed. */
     static void explain(RequestClass waiting, SchedulerState state, Step step) {
         Turn head = waiting.head();
-        Optional<WaitReason> reason =
-                state.planner(step).obstacle(waiting, state.backlog().candidate(head), step.now());
+        Optional<WaitReason> reason = state.planner(step)
+                .obstacle(waiting, state.backlog().candidate(head), step.now())
+                .or(() -> StrictOrder.reason(state, step));
         if (reason.isPresent() && !reason.equals(waiting.reason())) {
             step.emit(new SchedulerEvent.Explained(head.job(), head.request(), reason.get()));
         }

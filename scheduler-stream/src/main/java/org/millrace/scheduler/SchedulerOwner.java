@@ -1,12 +1,15 @@
 package org.millrace.scheduler;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.millrace.model.config.Config;
 import org.millrace.owner.Owner;
 import org.millrace.owner.Rules;
 import org.millrace.owner.Step;
 import org.millrace.owner.table.Store;
+import org.millrace.schemas.backfill.BackfillEvent;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.scheduler.SchedulerCommand;
 import org.millrace.schemas.scheduler.SchedulerEvent;
@@ -59,6 +62,15 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
             .apply(
                     DenialsLifted.class,
                     (state, event, at) -> state.backlog().classes().liftDenials())
+            .apply(
+                    BackfillEvent.Estimated.class,
+                    (state, event, at) -> state.topJobs().put(event.top()))
+            .apply(
+                    BackfillEvent.EstimateDropped.class,
+                    (state, event, at) -> state.topJobs().remove(event.job()))
+            .apply(
+                    BackfillEvent.WindowsWatched.class,
+                    (state, event, at) -> state.windowWatch().set(event.due()))
             .apply(PassPaused.class, (state, event, at) -> state.agenda().setPassUnfinished(true))
             .apply(PassFinished.class, (state, event, at) -> state.agenda().setPassUnfinished(false))
             .apply(ReviewScheduled.class, (state, event, at) -> state.agenda().scheduleReview(event.due()))
@@ -82,12 +94,17 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
 
     @Override
     public Optional<Instant> nextDeadline(SchedulerState state, Config config) {
-        return state.agenda().nextReview();
+        return Stream.of(state.agenda().nextReview(), state.windowWatch().due())
+                .flatMap(Optional::stream)
+                .min(Comparator.naturalOrder());
     }
 
     @Override
     public void onDeadline(SchedulerState state, Step step) {
-        Reviews.reviewSome(state, step);
+        WindowChanges.onDeadline(state, step);
+        if (state.agenda().nextReview().filter(due -> !due.isAfter(step.now())).isPresent()) {
+            Reviews.reviewSome(state, step);
+        }
     }
 
     @Override

@@ -8,11 +8,15 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.Step;
 import org.millrace.owner.table.Store;
+import org.millrace.scheduler.backfill.TopJobs;
 import org.millrace.scheduler.backlog.Agenda;
 import org.millrace.scheduler.backlog.Backlog;
 import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.scheduler.calendar.Bookings;
+import org.millrace.scheduler.calendar.Walltimes;
+import org.millrace.scheduler.calendar.WindowWatch;
 import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.Holding;
@@ -25,12 +29,16 @@ public final class SchedulerState {
     private final Backlog backlog;
     private final Agenda agenda;
     private final Bookings bookings = new Bookings();
+    private final TopJobs topJobs;
+    private final WindowWatch windowWatch;
     private @Nullable Planner planner;
 
     SchedulerState(Store store) {
         ledger = new Ledger(store);
         backlog = new Backlog(store);
         agenda = new Agenda(store);
+        topJobs = new TopJobs(store);
+        windowWatch = new WindowWatch(store);
     }
 
     public Ledger ledger() {
@@ -55,6 +63,29 @@ public final class SchedulerState {
                 .map(WaitComments::of);
     }
 
+    /** Where and when a top job is expected to start. Empty also if that depends on a job without a walltime. */
+    public Optional<TopJob> estimate(JobId job, Instant now) {
+        Instant horizon = now.plus(Walltimes.ENDLESS.dividedBy(2));
+        return backlog.offer(job)
+                .flatMap(offer -> topJobs.of(job, offer.candidate().version()))
+                .filter(top -> top.start().isBefore(horizon));
+    }
+
+    public TopJobs topJobs() {
+        return topJobs;
+    }
+
+    /** Whether the job still waits, unchanged. */
+    boolean isCurrent(TopJob top) {
+        return backlog.offer(top.job())
+                .filter(offer -> offer.starts() > 0 && offer.candidate().version() == top.version())
+                .isPresent();
+    }
+
+    WindowWatch windowWatch() {
+        return windowWatch;
+    }
+
     public Bookings bookings() {
         return bookings;
     }
@@ -74,8 +105,8 @@ public final class SchedulerState {
 
     /** It is kept between steps only to save work: a new one decides the same. */
     Planner planner(Step step) {
-        if (planner == null || !planner.isFor(step.config())) {
-            planner = new Planner(step.shard().partition(), step.config(), ledger, bookings);
+        if (planner == null || !planner.isFor(step.config(), step.now())) {
+            planner = new Planner(step.shard().partition(), step.config(), ledger, bookings, step.now());
         }
         return planner;
     }

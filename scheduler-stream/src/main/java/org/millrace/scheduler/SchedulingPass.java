@@ -3,8 +3,8 @@ package org.millrace.scheduler;
 import java.util.Optional;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.Step;
+import org.millrace.scheduler.backfill.Backfill;
 import org.millrace.scheduler.backlog.RequestClass;
-import org.millrace.scheduler.calendar.Calendar;
 import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerCommand;
@@ -23,17 +23,19 @@ final class SchedulingPass {
     private final SchedulerState state;
     private final Step step;
     private final Planner planner;
-    private final Calendar calendar;
+    private final Backfill backfill;
+    private final StrictOrder strictOrder;
     private final Proposals proposals;
     private int starts;
     private int slots;
 
-    private SchedulingPass(SchedulerState state, Step step) {
+    private SchedulingPass(SchedulerState state, Step step, boolean nothingFreed) {
         this.state = state;
         this.step = step;
         this.planner = state.planner(step);
+        this.backfill = planner.backfill(state.topJobs(), step.now());
+        this.strictOrder = new StrictOrder(state, planner, backfill, step.now(), nothingFreed);
         this.proposals = new Proposals(step);
-        this.calendar = planner.calendar(step.now());
         if (!planner.grouping().equals(state.backlog().grouping())) {
             step.emit(new SchedulerEvent.Regrouped(planner.grouping()));
         }
@@ -41,29 +43,23 @@ final class SchedulingPass {
 
     /** Tries every class in order, for as long as anything could start. */
     static void run(SchedulerState state, Step step) {
-        SchedulingPass pass = new SchedulingPass(state, step);
-        Lineup lineup =
-                new Lineup(state.backlog().classes(), pass.planner.policy().jobOrder());
-        Optional<RequestClass> next = lineup.next();
-        while (next.isPresent() && !pass.isSpent() && pass.anythingCouldStart()) {
-            pass.serve(next.get());
-            next = lineup.next();
-        }
+        SchedulingPass pass = new SchedulingPass(state, step, false);
+        pass.goThroughLineup();
         pass.end();
     }
 
-    /** Tries a newly offered job in those of its classes that are not known to be blocked. True if it started. */
+    /** Does what follows from one job's coming or going. True if the reasons of others may have changed. */
     static boolean runFor(JobId job, SchedulerState state, Step step) {
-        SchedulingPass pass = new SchedulingPass(state, step);
-        for (int request = 0; request < state.backlog().classesOf(job).size(); request++) {
-            RequestClass waiting = state.classOf(job, request);
-            Turn head = waiting.head();
-            if (waiting.reason().isEmpty() && head.job().equals(job) && head.request() == request) {
-                pass.serve(waiting);
-            }
+        SchedulingPass pass = new SchedulingPass(state, step, true);
+        if (pass.planner.isStrict()) {
+            pass.goThroughLineup();
+        }
+        boolean othersAreBlocked = !pass.planner.isStrict() || pass.strictOrder.isAsBefore();
+        if (othersAreBlocked) {
+            pass.tryOnly(job);
         }
         pass.end();
-        return pass.starts > 0;
+        return pass.starts > 0 || !othersAreBlocked;
     }
 
     static void resume(SchedulerState state, SchedulerCommand.ContinuePass command, Step step) {
@@ -76,33 +72,67 @@ final class SchedulingPass {
         }
     }
 
+    private void goThroughLineup() {
+        Lineup lineup = new Lineup(state.backlog().classes(), planner.policy().jobOrder());
+        Optional<RequestClass> next = lineup.next();
+        while (next.isPresent() && !isSpent() && isWorthGoingOn() && !strictOrder.endsPassAt(lineup.turn())) {
+            RequestClass waiting = next.get();
+            Turn turn = lineup.turn();
+            if (!strictOrder.holdsBack(turn)) {
+                boolean blocked = !turn.equals(waiting.head()) || !serve(waiting);
+                if (blocked && strictOrder.failed(waiting, turn)) {
+                    lineup.passOver();
+                }
+            }
+            next = lineup.next();
+        }
+    }
+
+    /** Tries a job in those of its classes that are not known to be blocked. */
+    private void tryOnly(JobId job) {
+        for (int request = 0; request < state.backlog().classesOf(job).size(); request++) {
+            RequestClass waiting = state.classOf(job, request);
+            Turn head = waiting.head();
+            if (waiting.reason().isEmpty() && head.job().equals(job) && head.request() == request) {
+                serve(waiting);
+            }
+        }
+    }
+
     private boolean isSpent() {
         return starts >= STARTS_PER_STEP || slots >= SLOTS_PER_STEP;
     }
 
-    private boolean anythingCouldStart() {
-        return planner.policy().isScheduling()
-                && (!state.backlog().classes().allNeedCpus() || planner.placer().hasFreeCpus());
+    private boolean isWorthGoingOn() {
+        if (!planner.policy().isScheduling() || strictOrder.isAsBefore()) {
+            return false;
+        }
+        return strictOrder.wantsTopJobs()
+                || !state.backlog().classes().allNeedCpus()
+                || planner.placer().hasFreeCpus();
     }
 
-    /** Starts the first job of a class, or as many of its subjobs as fit. */
-    private void serve(RequestClass waiting) {
+    /** Starts the first job of a class, or as many of its subjobs as fit. False if one did not. */
+    private boolean serve(RequestClass waiting) {
         Candidate candidate = state.backlog().candidate(waiting.head());
         while (!isSpent() && !state.backlog().classesOf(candidate.job()).isEmpty()) {
-            Optional<Holding> planned = planner.plan(waiting, candidate, calendar);
+            Optional<Holding> planned = planner.plan(waiting, candidate, backfill, step.now());
             if (planned.isEmpty()) {
-                return;
+                return false;
             }
             step.emit(new SchedulerEvent.Allocated(planned.get()));
             proposals.add(planned.get());
+            strictOrder.started(candidate.job());
             starts++;
             slots += planned.get().allocation().slots().size();
         }
+        return true;
     }
 
     private void end() {
         proposals.send();
         boolean unfinished = isSpent() && state.backlog().classes().size() > 0;
+        strictOrder.record(!unfinished, step);
         if (unfinished && !state.agenda().isPassUnfinished()) {
             step.emit(new SchedulerEvent.PassPaused());
             step.sendToSelf(new SchedulerCommand.ContinuePass());

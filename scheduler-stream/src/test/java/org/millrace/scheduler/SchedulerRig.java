@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.SortedMap;
@@ -116,6 +117,21 @@ final class SchedulerRig {
         }
     }
 
+    /** Lets so much time go by, with all that falls due in it. */
+    void pass(long seconds) {
+        Instant until = now.plusSeconds(seconds);
+        while (!toSelf.isEmpty()
+                || shard.nextDeadline().filter(due -> !due.isAfter(until)).isPresent()) {
+            if (toSelf.isEmpty()) {
+                now = Collections.max(List.of(now, shard.nextDeadline().orElseThrow()));
+                send(new CommonCommand.Tick());
+            } else {
+                handle(toSelf.remove());
+            }
+        }
+        now = until;
+    }
+
     /** What the ledger holds for a job, oldest first. */
     List<Allocation> allocations(JobId job) {
         return state().ledger().holdings().stream()
@@ -169,7 +185,7 @@ final class SchedulerRig {
                 .toList();
     }
 
-    private Outcome configure(ConfigObject object) {
+    Outcome configure(ConfigObject object) {
         return send(new CommonCommand.Configure(List.of(object), List.of()));
     }
 

@@ -130,6 +130,8 @@ final class JobAttributes {
                     .setUntil(RUNNING)
                     .setBy(OPERATOR)
                     .means("Why it waits, where it runs or how it ended, or a note from an operator or a hook."),
+            resources("estimated")
+                    .means("For a top job, the `start_time` and `exec_vnode` that it is expected to get."),
             time("etime").means("When it became free to run."),
             text("umask")
                     .setUntil(WAITING)

@@ -98,6 +98,7 @@ final class QueueAttributes {
                     .taking(Allowed.between(1, Integer.MAX_VALUE))
                     .means("Seconds between tries to route a job that had to wait."),
             flag("enabled").setBy(OPERATOR).means("Whether jobs may enter."),
+            text("time_window").setBy(MANAGER).in(EXECUTION).means("Its jobs start only while this window is open."),
             flag("started").setBy(OPERATOR).means("Whether its jobs are started, or routed."),
             limits("queued_jobs_threshold").setBy(OPERATOR).means("Limits on jobs in state Q."),
             resourceLimits("queued_jobs_threshold_res")

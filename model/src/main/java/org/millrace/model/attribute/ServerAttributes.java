@@ -72,6 +72,10 @@ final class ServerAttributes {
                     .taking(Allowed.between(-Integer.MAX_VALUE, Integer.MAX_VALUE))
                     .means(
                             "Seconds that a node may be down before its jobs are requeued or ended. 0 is never; less is 1."),
+            number("backfill_depth")
+                    .setBy(MANAGER)
+                    .taking(Allowed.between(0, 1000))
+                    .means("For scheds that get none from a policy or of their own. Unset, it is 1."),
             number("max_array_size")
                     .setBy(OPERATOR)
                     .byDefault(Integer.toString(Limits.SUBJOBS))

@@ -4,6 +4,7 @@ import java.time.ZoneId;
 import java.util.Optional;
 import java.util.function.Function;
 import org.millrace.projections.LiveFacts;
+import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.job.Job;
 
@@ -12,5 +13,11 @@ import org.millrace.schemas.job.Job;
  *
  * @param zone for the times in comments
  * @param whyWaiting asks the job's scheduler
+ * @param estimate asks it too
  */
-public record JobFacts(Layout layout, LiveFacts live, ZoneId zone, Function<Job, Optional<String>> whyWaiting) {}
+public record JobFacts(
+        Layout layout,
+        LiveFacts live,
+        ZoneId zone,
+        Function<Job, Optional<String>> whyWaiting,
+        Function<Job, Optional<TopJob>> estimate) {}

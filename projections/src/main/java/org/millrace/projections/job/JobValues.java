@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -112,6 +113,7 @@ final class JobValues implements AttributeSource<ListedJob> {
         return switch (attribute) {
             case "Resource_List" -> listed -> listed.job().request().resources();
             case "resources_used" -> listed -> resourcesUsed(listed.job());
+            case "estimated" -> listed -> estimated(listed.job());
             case "Variable_List" -> listed -> variables(listed.job());
             default -> listed -> new FlatObject("", listed.job().spec().attributes()).parts(attribute);
         };
@@ -140,6 +142,17 @@ final class JobValues implements AttributeSource<ListedJob> {
         Optional<String> whyWaiting =
                 job.phase() == Phase.QUEUED ? facts.whyWaiting().apply(job) : Optional.empty();
         return whyWaiting.or(() -> JobComments.of(job, facts.zone())).orElse(null);
+    }
+
+    private Map<String, String> estimated(Job job) {
+        Map<String, String> parts = new TreeMap<>();
+        if (job.startable() > 0) {
+            facts.estimate().apply(job).ifPresent(top -> {
+                parts.put("exec_vnode", top.allocation().execVnode());
+                parts.put("start_time", Long.toString(top.start().getEpochSecond()));
+            });
+        }
+        return parts;
     }
 
     private @Nullable String dependencies(ListedJob listed) {

@@ -20,6 +20,8 @@ import org.millrace.model.status.Query;
 
 /** The attributes that a query asks for and its caller may see, in the order of the attribute table. */
 public final class Columns<T> {
+    private static final Map<String, ValueType> ESTIMATED_PARTS =
+            Map.of("start_time", ValueType.TIMESTAMP, "exec_vnode", ValueType.STRING);
     private final List<BiConsumer<T, List<Attribute>>> columns = new ArrayList<>();
     private final Viewer viewer;
     private final AttributeSource<T> source;
@@ -106,6 +108,9 @@ public final class Columns<T> {
     static Optional<ValueType> partType(AttributeDef row, String part, ResourceCatalog catalog) {
         if (!row.holdsResources()) {
             return Optional.of(ValueType.STRING);
+        }
+        if (row.name().equals("estimated")) {
+            return Optional.ofNullable(ESTIMATED_PARTS.get(part));
         }
         boolean measuredOnly = row.name().equals("resources_used") && part.equals("cpupercent");
         return measuredOnly ? Optional.of(ValueType.LONG) : catalog.find(part).map(ResourceDef::type);

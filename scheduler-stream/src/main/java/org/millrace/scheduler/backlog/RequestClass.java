@@ -23,6 +23,10 @@ public final class RequestClass {
         return members.first();
     }
 
+    public Optional<Turn> memberAfter(Turn turn) {
+        return Optional.ofNullable(members.higher(turn));
+    }
+
     public Optional<WaitReason> reason() {
         return note().map(ClassNote::reason);
     }

@@ -8,8 +8,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.request.Request;
 import org.millrace.scheduler.filter.QueueTie;
 import org.millrace.scheduler.ledger.Ledger;
@@ -21,7 +25,7 @@ import org.millrace.schemas.scheduler.SchedulerRow.LedgerEntry;
 
 /** Future free resources, as seen in one step: running jobs end by their walltime, and bookings come and go. */
 public final class Calendar {
-    private static final int FORECASTS_KEPT = 32;
+    private static final int FORECASTS_KEPT = 128;
 
     private record View(Instant from, List<Booking> bookings) {}
 
@@ -31,7 +35,8 @@ public final class Calendar {
     private final Instant now;
     private final Instant soon;
     private final Map<View, Forecast> forecasts = new HashMap<>();
-    private long forecastsVersion;
+    private @Nullable NavigableSet<Instant> ends;
+    private long ledgerVersion;
 
     public Calendar(Ledger ledger, Supplier<Placer> placer, Bookings bookings, Instant now) {
         this.ledger = ledger;
@@ -76,6 +81,26 @@ public final class Calendar {
         });
     }
 
+    /** Vnodes out of those that a booking names, if they can hold the request throughout a span. */
+    public Optional<List<Pick>> fitWithin(
+            Booking booking, String queue, Request request, Span span, List<Booking> more) {
+        return placer().pick(queue, request, new Portion(throughout(span, booking.name(), more), booking));
+    }
+
+    /** Whether the jobs that are still running at that time leave room for a request. */
+    public boolean fitsUnbooked(String queue, Request request, Instant time) {
+        return placer().pick(queue, request, forecast(time, List.of())).isPresent();
+    }
+
+    /** The times at which running jobs end, in order, leaving out the very start of the span. */
+    public List<Instant> endsWithin(Span span) {
+        forgetIfLedgerChanged();
+        if (ends == null) {
+            ends = ledger.entries().stream().map(this::endOf).collect(Collectors.toCollection(TreeSet::new));
+        }
+        return List.copyOf(ends.subSet(span.from(), false, span.to(), false));
+    }
+
     /** Whether these very amounts on these very vnodes are free throughout a span. */
     public boolean holds(Booking wanted, List<Booking> more) {
         Supply supply = throughout(wanted.span(), wanted.name(), more);
@@ -103,13 +128,17 @@ public final class Calendar {
         List<Booking> inTheWay = bookings.overlapping(ahead);
         more.stream().filter(booking -> booking.span().overlaps(ahead)).forEach(inTheWay::add);
         inTheWay.removeIf(booking -> booking.name().equals(ignored));
+        inTheWay.sort(Comparator.comparing(booking -> booking.span().from()));
+        return forecast(from, inTheWay);
+    }
+
+    private Supply forecast(Instant from, List<Booking> inTheWay) {
         if (inTheWay.isEmpty() && from.equals(now)) {
             return placer().vacancy();
         }
-        inTheWay.sort(Comparator.comparing(booking -> booking.span().from()));
-        if (forecastsVersion != ledger.version() || forecasts.size() >= FORECASTS_KEPT) {
+        forgetIfLedgerChanged();
+        if (forecasts.size() >= FORECASTS_KEPT) {
             forecasts.clear();
-            forecastsVersion = ledger.version();
         }
         return forecasts.computeIfAbsent(new View(from, inTheWay), view -> new Forecast(this, from, inTheWay));
     }
@@ -127,11 +156,19 @@ public final class Calendar {
         return end.isAfter(now) ? end : soon;
     }
 
-    Ledger ledger() {
+    private void forgetIfLedgerChanged() {
+        if (ledgerVersion != ledger.version()) {
+            ledgerVersion = ledger.version();
+            forecasts.clear();
+            ends = null;
+        }
+    }
+
+    public Ledger ledger() {
         return ledger;
     }
 
-    Placer placer() {
+    public Placer placer() {
         return placer.get();
     }
 }

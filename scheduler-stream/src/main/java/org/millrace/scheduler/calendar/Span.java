@@ -5,6 +5,9 @@ import java.time.Instant;
 
 /** A stretch of time, without its end. */
 public record Span(Instant from, Instant to) {
+    /** Later than anything on a calendar. */
+    public static final Instant END_OF_TIME = Instant.parse("+999999-01-01T00:00:00Z");
+
     public static Span lasting(Instant from, Duration length) {
         return new Span(from, from.plus(length));
     }

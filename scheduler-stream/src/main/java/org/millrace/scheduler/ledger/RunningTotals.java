@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import org.millrace.model.attribute.EntityLimits;
 import org.millrace.model.attribute.EntityLimits.Scope;
 import org.millrace.schemas.admission.Tally;
@@ -22,15 +23,48 @@ public final class RunningTotals {
 
     private static final List<Scope> SCOPES = List.of(Scope.values());
 
-    private final Map<Account, Long> jobs = new HashMap<>();
-    private final Map<Account, Map<String, Long>> amounts = new HashMap<>();
+    /** A job that is imagined to start, or with a sign of -1 to end. */
+    public record Change(Tally.Holder holder, Map<String, Long> amounts, int sign) {
+        private boolean countsFor(Account account) {
+            return (account.queue().isEmpty() || account.queue().equals(holder.queue()))
+                    && account.name().equals(account.scope().nameOf(holder.user(), holder.group(), holder.project()));
+        }
+    }
+
+    private final Map<Account, Long> jobs;
+    private final Map<Account, Map<String, Long>> amounts;
+    private final List<Change> changes;
+
+    public RunningTotals() {
+        this(new HashMap<>(), new HashMap<>(), List.of());
+    }
+
+    private RunningTotals(Map<Account, Long> jobs, Map<Account, Map<String, Long>> amounts, List<Change> changes) {
+        this.jobs = jobs;
+        this.amounts = amounts;
+        this.changes = changes;
+    }
+
+    /** A view of the ledger's totals as they would be after these changes. */
+    public RunningTotals after(List<Change> imagined) {
+        return new RunningTotals(jobs, amounts, imagined);
+    }
 
     public long jobs(Account account) {
-        return jobs.getOrDefault(account, 0L);
+        return jobs.getOrDefault(account, 0L) + changed(account, change -> 1);
     }
 
     public long amount(Account account, String resource) {
-        return amounts.getOrDefault(account, Map.of()).getOrDefault(resource, 0L);
+        return amounts.getOrDefault(account, Map.of()).getOrDefault(resource, 0L)
+                + changed(account, change -> change.amounts().getOrDefault(resource, 0L));
+    }
+
+    private long changed(Account account, ToLongFunction<Change> size) {
+        long sum = 0;
+        for (Change change : changes) {
+            sum += change.countsFor(account) ? change.sign() * size.applyAsLong(change) : 0;
+        }
+        return sum;
     }
 
     SortedMap<String, Long> amounts(Account account) {

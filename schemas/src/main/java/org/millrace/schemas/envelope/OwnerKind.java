@@ -5,6 +5,8 @@ import java.util.Locale;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.admission.AdmissionEvent;
 import org.millrace.schemas.admission.AdmissionRow;
+import org.millrace.schemas.backfill.BackfillEvent;
+import org.millrace.schemas.backfill.BackfillRow;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.JobRow;
@@ -29,7 +31,10 @@ public enum OwnerKind {
             List.of(AdmissionRow.class, PoolRow.class, TokenRow.class)),
     JOBS(List.of(JobCommand.class), List.of(JobEvent.class), List.of(JobRow.class)),
     NODES(List.of(NodeCommand.class), List.of(NodeEvent.class), List.of(NodeRow.class)),
-    SCHEDULER(List.of(SchedulerCommand.class), List.of(SchedulerEvent.class), List.of(SchedulerRow.class));
+    SCHEDULER(
+            List.of(SchedulerCommand.class),
+            List.of(SchedulerEvent.class, BackfillEvent.class),
+            List.of(SchedulerRow.class, BackfillRow.class));
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<Class<?>> commands;

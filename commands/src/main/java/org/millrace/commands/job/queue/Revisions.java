@@ -6,6 +6,7 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.commands.hook.HookGate;
 import org.millrace.commands.job.depend.Declarations;
+import org.millrace.commands.job.run.Retiming;
 import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.commands.job.step.QueuedCounts;
@@ -108,6 +109,7 @@ public final class Revisions {
         if (changesDependencies(revise)) {
             Declarations.replace(jobs, before.spec(), after);
         }
+        Retiming.tellScheduler(before, after, jobs.step());
         Routing.retryLater(jobs, after);
     }
 }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.status.Status;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.control.ThisServer;
@@ -46,7 +45,7 @@ final class RequestTable implements View {
         }
         if (options.hasAny("T")) {
             attributes.add("stime");
-            AttributeTable.JOB.find(StartTimes.ESTIMATE).ifPresent(row -> attributes.add(row.name()));
+            attributes.add(StartTimes.ESTIMATE);
         }
         return attributes;
     }

@@ -1,0 +1,74 @@
+package org.millrace.scheduler.backfill;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.millrace.scheduler.calendar.Calendar;
+import org.millrace.scheduler.calendar.Span;
+import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.scheduler.ledger.RunningTotals;
+import org.millrace.scheduler.policy.SchedulingPolicy;
+
+/** Run limits and pools at later times. Only this partition's jobs are counted. */
+final class FutureLimits {
+    private final SchedulingPolicy policy;
+    private final Ledger ledger;
+    private final Calendar calendar;
+
+    FutureLimits(SchedulingPolicy policy, Ledger ledger, Calendar calendar) {
+        this.policy = policy;
+        this.ledger = ledger;
+        this.calendar = calendar;
+    }
+
+    /** Whether it would pass with nothing running. */
+    boolean everAllow(Contender contender) {
+        return policy.check(contender.applicant(), new RunningTotals()).isEmpty();
+    }
+
+    /** Whether it passes at that time, and so does each promised job that starts while it runs. */
+    boolean allow(Contender contender, Instant start, List<Promise> promises) {
+        Span span = contender.from(start);
+        return passes(contender, start, planned(promises, start, contender))
+                && promises.stream()
+                        .filter(promise -> span.contains(promise.start()))
+                        .allMatch(promise -> {
+                            List<RunningTotals.Change> changes =
+                                    planned(promises, promise.start(), promise.contender());
+                            changes.add(starting(contender));
+                            return passes(promise.contender(), promise.start(), changes);
+                        });
+    }
+
+    /** Most requests pass even if nothing ends, which saves going through the ledger. */
+    private boolean passes(Contender contender, Instant time, List<RunningTotals.Change> changes) {
+        if (policy.check(contender.applicant(), ledger.running().after(changes)).isEmpty()) {
+            return true;
+        }
+        Stream<RunningTotals.Change> ended = ledger.entries().stream()
+                .filter(entry -> !calendar.endOf(entry).isAfter(time))
+                .map(entry -> new RunningTotals.Change(
+                        entry.holding().holder(), entry.holding().amounts(), -1));
+        return policy.check(
+                        contender.applicant(),
+                        ledger.running()
+                                .after(Stream.concat(changes.stream(), ended).toList()))
+                .isEmpty();
+    }
+
+    private static List<RunningTotals.Change> planned(List<Promise> promises, Instant time, Contender except) {
+        return promises.stream()
+                .filter(promise -> promise.booking().span().contains(time))
+                .map(Promise::contender)
+                .filter(contender -> !contender.job().equals(except.job()))
+                .map(FutureLimits::starting)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private static RunningTotals.Change starting(Contender contender) {
+        return new RunningTotals.Change(
+                contender.applicant().holder(), contender.applicant().amounts(), 1);
+    }
+}
