@@ -109,11 +109,11 @@ public final class Server implements AutoCloseable {
         Wire wire = new Wire(registry);
 
         progress.accept("Starting the shards");
-        OwnerStreams streams =
+        OwnerStreams owners =
                 parts.add(new OwnerStreams(LAYOUT, wire, MEMBER_NAME, home.stores(), settings.kafka(), this::giveUp));
-        streams.start();
+        owners.start();
         wire.registerAll(LAYOUT);
-        inspection = parts.add(new Inspection(kafka, wire, LAYOUT, streams.liveStores()));
+        inspection = parts.add(new Inspection(kafka, wire, LAYOUT, owners.liveStores()));
 
         Payloads payloads = parts.add(new Payloads(kafka, wire, home.stores().resolve("payloads")));
         UsageSamples samples = new UsageSamples();
