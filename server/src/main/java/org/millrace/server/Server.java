@@ -35,6 +35,7 @@ import org.millrace.server.events.StoredEvents;
 import org.millrace.server.gateway.Commander;
 import org.millrace.server.gateway.DiskReserve;
 import org.millrace.server.gateway.Gateway;
+import org.millrace.server.hook.Hooks;
 import org.millrace.server.http.Callers;
 import org.millrace.server.http.HttpListener;
 import org.millrace.server.http.IflRoutes;
@@ -123,7 +124,10 @@ public final class Server implements AutoCloseable {
         AccountingLog accounting = parts.add(new AccountingLog(home.accounting(), ZoneId.systemDefault()));
         events = parts.add(new EventFeed(kafka, wire, LAYOUT, model, accounting));
         Commander commander = new Commander(kafka, wire, LAYOUT, events.answers());
-        gateway = new Gateway(events, new StoredEvents(kafka, wire), commander, payloads, new DiskReserve(home.root()));
+        Hooks hooks = parts.add(new Hooks(
+                home, events, payloads, (to, command) -> commander.ask(accounts.self(), to, command), accounts.self()));
+        gateway = new Gateway(
+                events, new StoredEvents(kafka, wire), commander, payloads, new DiskReserve(home.root()), hooks);
         agents = parts.add(new AgentHub(events, commander, samples, accounts.self()));
         events.start();
 
@@ -145,6 +149,7 @@ public final class Server implements AutoCloseable {
         }
         initialize(commander);
         agents.start();
+        hooks.start();
         parts.add(new Sweeper(payloads, LAYOUT, events, commander, accounts.self()));
         var unused = gateway.termination().thenAcceptAsync(this::stop, AFTER_THE_ANSWER);
     }

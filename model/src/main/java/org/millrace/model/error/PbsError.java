@@ -83,7 +83,7 @@ public enum PbsError {
     UNKNOWN_POLICY(15311, "Unknown policy"),
     UNKNOWN_TIME_WINDOW(15312, "Unknown time window"),
     NODE_OUTSIDE_PARTITION(15313, "Node is not in the job's partition"),
-    UNSCREENED(15314, "Request has not passed through the hooks");
+    UNSCREENED(15304, "Request has not passed through the hooks");
 
     private final int code;
     private final String text;

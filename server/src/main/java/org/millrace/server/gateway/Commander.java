@@ -14,6 +14,7 @@ import org.millrace.schemas.envelope.Command;
 import org.millrace.schemas.envelope.CommandRecord;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.Origin;
+import org.millrace.schemas.envelope.Screening;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.envelope.UserCommand;
 import org.millrace.schemas.topic.Topics;
@@ -65,9 +66,9 @@ public final class Commander {
                 .thenCompose(offset -> answers.await(origin));
     }
 
-    /** Sends one of the server's own commands, for an answer. */
+    /** Sends one of the server's own commands, for an answer. It sets off no hooks. */
     public CompletableFuture<Answer> ask(Identity account, Address to, Command command) {
-        Origin origin = origin(account, UUID.randomUUID().toString());
+        Origin origin = origin(account, UUID.randomUUID().toString()).screened(Screening.UNCHANGED);
         return write(to, new CommandRecord(origin, true, command)).thenCompose(offset -> answers.await(origin));
     }
 

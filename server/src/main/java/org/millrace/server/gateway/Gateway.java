@@ -2,7 +2,6 @@ package org.millrace.server.gateway;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -24,6 +23,7 @@ import org.millrace.projections.ReadModel;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.server.events.EventFeed;
+import org.millrace.server.hook.Hooks;
 import org.millrace.server.payload.Payloads;
 
 /** Serves callers whose identity is established: their calls become commands, and their queries see every answer. */
@@ -41,15 +41,18 @@ public final class Gateway {
     private final EventLog log;
     private final Commander commander;
     private final Submissions submissions;
+    private final Screenings screenings;
     private final DiskReserve disk;
     private final JobWaits waits = new JobWaits();
     private final CompletableFuture<Call.Terminate> termination = new CompletableFuture<>();
 
-    public Gateway(EventFeed events, EventLog log, Commander commander, Payloads payloads, DiskReserve disk) {
+    public Gateway(
+            EventFeed events, EventLog log, Commander commander, Payloads payloads, DiskReserve disk, Hooks hooks) {
         this.events = events;
         this.log = log;
         this.commander = commander;
         this.submissions = new Submissions(commander, payloads);
+        this.screenings = new Screenings(hooks, events.answers(), this::deliver);
         this.disk = disk;
         events.latest().listen(waits);
     }
@@ -65,10 +68,10 @@ public final class Gateway {
 
     private CompletableFuture<Answer> send(Origin origin, Call call) {
         Commander.checkRequestId(origin.requestId());
-        Optional<Answer> earlier = events.answers().find(origin);
-        if (earlier.isPresent()) {
-            return CompletableFuture.completedFuture(earlier.get());
-        }
+        return screenings.send(origin, call);
+    }
+
+    private CompletableFuture<Answer> deliver(Origin origin, Call call) {
         if (call instanceof Call.SubmitJob submit) {
             disk.checkRoomForJobs();
             return submissions.submit(origin, submit.job());

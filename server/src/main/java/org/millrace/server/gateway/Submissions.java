@@ -32,6 +32,9 @@ final class Submissions {
         Payload payload = payloadOf(job);
         String name = Payloads.newName(origin.caller().user(), origin.requestId());
         AdmissionCommand.Submit command = CallTranslation.commandFor(job, name);
+        if (origin.screening() != null && origin.screening().refusal() != null) {
+            return request(origin, command);
+        }
         // Not on the producer's thread, which must never wait for itself.
         return payloads.write(name, payload)
                 .thenComposeAsync(stored -> request(origin, command), Gateway.CONTINUATIONS)

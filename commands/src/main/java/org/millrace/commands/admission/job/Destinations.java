@@ -6,10 +6,10 @@ import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
 
 /** Finds the queue that {@code QUEUE}, {@code QUEUE@SERVER} or {@code @SERVER} means. */
-final class Destinations {
+public final class Destinations {
     private Destinations() {}
 
-    static ConfigObject resolve(String destination, Config config) {
+    public static ConfigObject resolve(String destination, Config config) {
         String[] parts = destination.strip().split("@", 2);
         if (parts.length == 2 && !parts[1].isEmpty() && !config.isThisServer(parts[1])) {
             throw PbsError.UNKNOWN_QUEUE
