@@ -36,9 +36,14 @@ class DeterministicClusterTest {
                 .toList();
         agents.forEach(FakeAgent::connect);
         workload.configure();
+        FakeRunJobHook hook = new FakeRunJobHook(cluster, random);
+        if (seed % 3 == 0) {
+            hook.enable();
+        }
 
         for (int second = 0; second < BUSY_SECONDS; second++) {
             workload.act();
+            hook.judge();
             agents.forEach(agent -> agent.converge(true));
             disturb(agents.get(random.nextInt(agents.size())), random);
             for (int steps = random.nextInt(60); steps > 0; steps--) {
@@ -50,6 +55,7 @@ class DeterministicClusterTest {
         }
         cluster.settle();
         checks.replayEqualsLiveState();
+        hook.remove();
         drain(cluster, workload, agents, checks);
 
         assertThat(checks.unfinished()).isEmpty();

@@ -1,0 +1,105 @@
+package org.millrace.tools.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HooksIT {
+    private static final Path EXAMPLES = Path.of("../examples/hooks").toAbsolutePath();
+
+    @TempDir
+    static Path folder;
+
+    private static TestCluster cluster;
+
+    @BeforeAll
+    static void start() {
+        cluster = TestCluster.upIn(folder);
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @AfterEach
+    void deleteTheHook() {
+        cluster.run("qmgr -c 'delete hook site'");
+    }
+
+    private static void create(String settings, String type, Path script) {
+        assumeTrue(!type.equals("python") || cluster.run("command -v python3").status() == 0, "there is no python3");
+        cluster.output("qmgr -c 'create hook site " + settings + "'");
+        load(type, script);
+    }
+
+    private static void load(String type, Path file) {
+        cluster.output("qmgr -c 'import hook site application/x-" + type + " default " + file + "'");
+    }
+
+    private static String failureOf(String line) {
+        return cluster.output("! " + line + " 2>&1");
+    }
+
+    @Test
+    void submissionsAndChangesPassThroughAPythonHook() {
+        create("event=\"queuejob,modifyjob\"", "python", EXAMPLES.resolve("limit_walltime.py"));
+        load("config", EXAMPLES.resolve("limit_walltime.json"));
+
+        String job = cluster.output("echo true | qsub -h");
+
+        assertThat(cluster.output("qstat -f " + job)).contains("Resource_List.walltime = 01:00:00");
+        assertThat(failureOf("qalter -l walltime=49:00:00 " + job)).contains("walltime may be 48:00:00 at most");
+    }
+
+    @Test
+    void anyProgramCanBeAHook() {
+        create("event=queuejob", "executable", EXAMPLES.resolve("require_account.sh"));
+
+        assertThat(failureOf("qsub -h -- /bin/true")).isEqualTo("qsub: name an account with -A");
+        assertThat(cluster.output("qsub -h -A physics -- /bin/true")).endsWith(".head");
+    }
+
+    @Test
+    void aRunjobHookHoldsAJobBackAndThenChangesItsRun() throws IOException {
+        Path script = Files.writeString(folder.resolve("run.py"), """
+                import pbs
+                e = pbs.event()
+                if e.job.project != "seen":
+                    e.job.project = "seen"
+                    e.job.Hold_Types = pbs.hold_types("u")
+                    e.reject("look at it first")
+                e.job.Variable_List["WHERE"] = e.job.exec_vnode.chunks[0].vnode_name + " " + e.requestor
+                e.job.Output_Path = "chosen.out"
+                """);
+        create("event=runjob", "python", script);
+
+        String job = cluster.output("echo 'echo $WHERE' | qsub -l select=vnode=n1");
+        cluster.awaitState(job, "H");
+        assertThat(cluster.output("qstat -f " + job)).contains("comment = Not Running: PBS Error: look at it first");
+        cluster.output("qrls " + job);
+        cluster.awaitState(job, "F");
+
+        assertThat(cluster.output("cat chosen.out")).isEqualTo("n1 Scheduler");
+    }
+
+    @Test
+    void aPeriodicHookTakesAVnodeOfflineAndBringsItBack() throws IOException {
+        create("event=periodic,freq=1", "python", EXAMPLES.resolve("drain_listed.py"));
+
+        load("config", Files.writeString(folder.resolve("drain.txt"), "n2\n"));
+        cluster.await("pbsnodes n2 | grep -q 'state = offline'");
+        assertThat(cluster.output("pbsnodes n2")).contains("comment = drained by hook");
+
+        load("config", Files.writeString(folder.resolve("drain.txt"), "none\n"));
+        cluster.await("pbsnodes n2 | grep -q 'state = free'");
+    }
+}
