@@ -4,9 +4,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.attribute.Allowed;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.partition.Partitions;
 import org.millrace.owner.Outcome.Message;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Answer;
@@ -20,6 +24,7 @@ import org.millrace.schemas.envelope.Event;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.Origin;
+import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 
 /** Gathers the events, messages and answer of one step. */
@@ -115,15 +120,26 @@ final class Decision implements Step {
 
     @Override
     public void configure(List<ConfigObject> changed, List<ConfigObject> removed) {
+        Set<ShardId> configured = Set.copyOf(layout.allShards(config()));
         emit(new Configured(changed, removed));
-        for (ShardId other : layout.allShards()) {
-            if (!other.equals(shard)) {
+        for (ShardId other : layout.allShards(config())) {
+            if (!configured.contains(other)) {
+                FirstConfiguration.pieces(config()).forEach(piece -> post(other, other.toString(), null, piece));
+            } else if (!other.equals(shard)) {
                 post(other, other.toString(), null, new Configure(changed, removed));
             }
         }
     }
 
     private void post(ShardId to, String key, @Nullable Origin origin, Command command) {
+        // Only a published partition is sure to have topics, and writing to a missing one would stop this stream.
+        if (to.kind() == OwnerKind.SCHEDULER
+                && !to.equals(shard)
+                && !Partitions.isPublished(config(), to.partition())) {
+            throw PbsError.INVALID_REQUEST
+                    .exception()
+                    .advising("there is no partition " + Allowed.quoted(to.partition()));
+        }
         messages.add(new Message(to, key, new CommandRecord(origin, true, command)));
     }
 

@@ -22,6 +22,7 @@ import org.millrace.schemas.envelope.CommonEvent.RequestsForgotten;
 import org.millrace.schemas.envelope.CommonRow.Receipt;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.Origin;
+import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.envelope.UserCommand;
 
@@ -50,10 +51,18 @@ public final class Shard<S> {
 
     /** When the shard next wants a {@link Tick}. */
     public Optional<Instant> nextDeadline() {
+        if (awaitsConfiguration()) {
+            return Optional.empty();
+        }
         return Stream.concat(
                         owner.nextDeadline(state.own(), state.config()).stream(),
                         state.receipts().nextExpiry().stream())
                 .min(Comparator.naturalOrder());
+    }
+
+    /** A new partition's scheduler gets the configuration in pieces, of which the server is the last. */
+    private boolean awaitsConfiguration() {
+        return id.kind() == OwnerKind.SCHEDULER && !state.config().isInitialized();
     }
 
     public Outcome handle(CommandRecord input, Instant now) {
@@ -132,7 +141,9 @@ public final class Shard<S> {
         if (input.command() instanceof Configure configure) {
             Config before = state.config();
             decision.emit(new Configured(configure.changed(), configure.removed()));
-            owner.onConfigured(state.own(), before, decision);
+            if (!awaitsConfiguration()) {
+                owner.onConfigured(state.own(), before, decision);
+            }
         } else if (input.command() instanceof Tick) {
             tick(decision);
         } else {

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
+import org.millrace.model.partition.Partitions;
 import org.millrace.owner.Step;
 import org.millrace.scheduler.calendar.Calendar;
 import org.millrace.scheduler.placement.NamedVnodes;
@@ -16,6 +17,7 @@ import org.millrace.scheduler.policy.Applicant;
 import org.millrace.scheduler.supply.Levels;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.partition.HandoverCommand;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.Holding;
@@ -75,9 +77,17 @@ final class ForcedRuns {
 
     /** Pools are overdrawn here just as vnodes are, so admission is told and not asked. */
     private static void placeOn(String vnodes, Candidate candidate, SchedulerState state, Step step) {
+        NamedVnodes named = new NamedVnodes(state.ledger(), step.config().resources());
+        Optional<String> foreign = named.firstForeign(vnodes);
+        if (foreign.isPresent() && Partitions.all(step.config()).size() > 1) {
+            step.handOver(
+                    Address.node(foreign.get()),
+                    new HandoverCommand.RefuseForeignNode(
+                            foreign.get(), step.shard().partition()));
+            return;
+        }
         Planner planner = state.planner(step);
-        List<Pick> picks = new NamedVnodes(state.ledger(), step.config().resources())
-                .read(vnodes, candidate.requests().get(0));
+        List<Pick> picks = named.read(vnodes, candidate.requests().get(0));
         Allocation allocation = planner.placer()
                 .allocate(step.shard().partition(), 0, picks)
                 .orElseThrow(() -> PbsError.TOO_LARGE.exception().advising("name fewer vnodes or fewer GPUs"));

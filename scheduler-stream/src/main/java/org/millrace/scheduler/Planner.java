@@ -54,7 +54,7 @@ final class Planner {
         this.strict = settings.flag("strict_ordering");
         this.backfillDepth =
                 strict ? settings.number("backfill_depth").orElse(1L).intValue() : 0;
-        this.policy = new SchedulingPolicy(config);
+        this.policy = new SchedulingPolicy(config, partition);
         this.untimed = policy.grouping();
         this.timed = untimed.and("walltime");
     }

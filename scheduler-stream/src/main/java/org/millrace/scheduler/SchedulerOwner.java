@@ -9,8 +9,10 @@ import org.millrace.owner.Owner;
 import org.millrace.owner.Rules;
 import org.millrace.owner.Step;
 import org.millrace.owner.table.Store;
+import org.millrace.scheduler.partition.NodeReleases;
 import org.millrace.schemas.backfill.BackfillEvent;
 import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.partition.LedgerCommand;
 import org.millrace.schemas.scheduler.SchedulerCommand;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 import org.millrace.schemas.scheduler.SchedulerEvent.Allocated;
@@ -41,6 +43,8 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
             .on(SchedulerCommand.Retime.class, Vacating::retime)
             .on(SchedulerCommand.UpdateNode.class, VnodeChanges::update)
             .on(SchedulerCommand.GiveUpNode.class, VnodeChanges::giveUp)
+            .on(LedgerCommand.ReleaseNode.class, VnodeChanges::release)
+            .on(LedgerCommand.CheckRelease.class, NodeReleases::check)
             .on(SchedulerCommand.FailNode.class, VnodeChanges::fail)
             .on(SchedulerCommand.SettleGrants.class, GrantReplies::settle)
             .on(SchedulerCommand.RetryGrants.class, (state, command, step) -> GrantReplies.retry(state, step))

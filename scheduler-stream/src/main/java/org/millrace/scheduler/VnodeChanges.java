@@ -3,9 +3,11 @@ package org.millrace.scheduler;
 import java.util.Optional;
 import org.millrace.model.error.PbsError;
 import org.millrace.owner.Step;
+import org.millrace.scheduler.partition.NodeReleases;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.node.NodeCommand;
+import org.millrace.schemas.partition.LedgerCommand;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerCommand;
 import org.millrace.schemas.scheduler.SchedulerEvent;
@@ -34,6 +36,12 @@ final class VnodeChanges {
             reconsider(state, step);
         }
         step.handOver(Address.node(name), new NodeCommand.NodeGivenUp(name));
+    }
+
+    static void release(SchedulerState state, LedgerCommand.ReleaseNode release, Step step) {
+        if (NodeReleases.release(state, release, step)) {
+            reconsider(state, step);
+        }
     }
 
     /** Each job's shard decides what becomes of its run, and frees the allocation. */

@@ -15,6 +15,7 @@ public final class WaitComments {
     private static String cause(WaitReason reason) {
         return switch (reason.rule()) {
             case SCHEDULING_OFF -> "Scheduling is turned off.";
+            case NO_SCHEDULER -> "No scheduler for partition " + reason.entity();
             case QUEUE_NOT_STARTED -> "Queue not started.";
             case OVERALL_LIMIT -> overallLimit(reason);
             case USER_LIMIT -> limit(reason, "user", "server running job limit", "queue %s running job limit");

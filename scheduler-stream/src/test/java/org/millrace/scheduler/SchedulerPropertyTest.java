@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.millrace.model.job.JobId;
+import org.millrace.model.partition.Partitions;
 import org.millrace.model.request.Place;
 import org.millrace.owner.ShardState;
 import org.millrace.owner.table.MemoryStore;
@@ -169,7 +170,7 @@ class SchedulerPropertyTest {
             MemoryStore copy = new MemoryStore();
             rig.rows().forEach(copy::put);
             ShardState<SchedulerState> fresh = new ShardState<>(new SchedulerOwner(), copy);
-            SchedulingPolicy policy = new SchedulingPolicy(fresh.config());
+            SchedulingPolicy policy = new SchedulingPolicy(fresh.config(), Partitions.DEFAULT);
             Ledger ledger = fresh.own().ledger();
             Placer placer = new Placer(ledger, Samples.CATALOG, policy.nodeRank());
             for (JobId job : offered.keySet()) {

@@ -45,6 +45,7 @@ import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.OwnerStreams;
 import org.millrace.server.log.Inspection;
 import org.millrace.server.log.Sweeper;
+import org.millrace.server.partition.PartitionHost;
 import org.millrace.server.payload.Payloads;
 import org.millrace.server.registry.HostedRegistry;
 import org.millrace.server.registry.RegistryRoutes;
@@ -132,7 +133,7 @@ public final class Server implements AutoCloseable {
         events.start();
 
         Callers callers = new Callers(accounts, events);
-        EventStreams streams = new EventStreams(kafka, wire, LAYOUT::allShards, events);
+        EventStreams streams = new EventStreams(kafka, wire, () -> LAYOUT.allShards(model.config()), events);
         RestApi rest = new RestApi(new Backend(callers, gateway, events, streams, accounts, settings.scripts()));
         http = parts.add(new HttpListener(home.gatewaySocket(), settings.port(), routes -> {
             new IflRoutes(gateway, callers).addTo(routes);
@@ -147,6 +148,7 @@ public final class Server implements AutoCloseable {
         if (!events.catchUp(progress)) {
             throw new StartFailure("cannot read the event log; the server's log gives the cause", null);
         }
+        parts.add(new PartitionHost(kafka, wire, events, owners, commander)).start();
         initialize(commander);
         agents.start();
         hooks.start();

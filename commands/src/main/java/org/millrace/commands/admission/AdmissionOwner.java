@@ -2,6 +2,7 @@ package org.millrace.commands.admission;
 
 import java.time.Instant;
 import java.util.Optional;
+import org.millrace.commands.admission.partition.Publication;
 import org.millrace.commands.pool.Pools;
 import org.millrace.commands.token.Tokens;
 import org.millrace.model.config.Config;
@@ -53,6 +54,7 @@ public final class AdmissionOwner implements Owner<AdmissionState> {
                         (state, event, at) -> state.postponed().removeFirst())
                 .apply(TerminationRequested.class, (state, event, at) -> {});
         Pools.addTo(rules, AdmissionState::pools);
+        Publication.addTo(rules, AdmissionState::partitions);
         Tokens.addTo(rules, AdmissionState::tokens);
         return rules.build();
     }

@@ -6,6 +6,7 @@ import org.millrace.commands.admission.job.Reviews;
 import org.millrace.commands.admission.job.Submissions;
 import org.millrace.commands.admission.manage.Management;
 import org.millrace.commands.admission.manage.PostponedChanges;
+import org.millrace.commands.admission.partition.PartitionState;
 import org.millrace.commands.pool.PoolState;
 import org.millrace.commands.token.Tokens;
 import org.millrace.owner.table.Store;
@@ -19,6 +20,7 @@ public final class AdmissionState {
     private final PostponedChanges postponed;
     private final PoolState pools;
     private final Tokens tokens;
+    private final PartitionState partitions;
 
     AdmissionState(Store store) {
         numbers = new JobNumbers(store);
@@ -26,6 +28,7 @@ public final class AdmissionState {
         postponed = new PostponedChanges(store);
         pools = new PoolState(store);
         tokens = new Tokens(store);
+        partitions = new PartitionState(store);
     }
 
     /** Every job so far has a lower number. */
@@ -45,12 +48,16 @@ public final class AdmissionState {
         return tokens;
     }
 
+    public PartitionState partitions() {
+        return partitions;
+    }
+
     PostponedChanges postponed() {
         return postponed;
     }
 
     Management management() {
-        return new Management(counts, postponed, pools);
+        return new Management(counts, postponed, pools, partitions);
     }
 
     Submissions submissions() {

@@ -13,6 +13,7 @@ import org.millrace.commands.job.ending.History;
 import org.millrace.commands.job.queue.Approvals;
 import org.millrace.commands.job.queue.Holds;
 import org.millrace.commands.job.queue.Ordering;
+import org.millrace.commands.job.queue.Repartitioning;
 import org.millrace.commands.job.queue.Revisions;
 import org.millrace.commands.job.queue.Routing;
 import org.millrace.commands.job.run.NodeRelease;
@@ -60,6 +61,7 @@ public final class JobOwner implements Owner<JobState> {
                 .on(JobCommand.Move.class, Revisions::move)
                 .on(JobCommand.RouteRefused.class, Routing::refused)
                 .on(JobCommand.ContinueRouting.class, Routing::route)
+                .on(JobCommand.ContinueRepartitioning.class, Repartitioning::sweep)
                 .on(JobCommand.Order.class, Ordering::order)
                 .on(JobCommand.SwapRank.class, Ordering::swap)
                 .on(JobCommand.TakeRank.class, Ordering::take)
@@ -139,7 +141,10 @@ public final class JobOwner implements Owner<JobState> {
 
     @Override
     public void onConfigured(JobState state, Config before, Step step) {
-        JobStep.run(state, step, Routing::routeAll);
+        JobStep.run(state, step, jobs -> {
+            Repartitioning.onConfigured(jobs, before);
+            Routing.routeAll(jobs);
+        });
     }
 
     /** Runs each decider in a {@link JobStep}. */

@@ -1,21 +1,21 @@
 package org.millrace.commands.node;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.millrace.model.attribute.Allowed;
 import org.millrace.model.attribute.AttributeTable;
+import org.millrace.model.partition.Partitions;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.owner.Step;
-import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeEvent;
 import org.millrace.schemas.node.NodeRow.NodeEntry;
 import org.millrace.schemas.node.NodeSources;
 import org.millrace.schemas.run.HostReport;
-import org.millrace.schemas.scheduler.SchedulerCommand;
 
 /** A vnode as a decision would have it. Its attributes are worked out from their sources when it is published. */
 record NodeDraft(String name, long serial, String host, NodeSources sources, boolean up, boolean offline) {
@@ -54,9 +54,14 @@ record NodeDraft(String name, long serial, String host, NodeSources sources, boo
                 .filter(was -> was.node().equals(node) && was.sources().equals(sources))
                 .isPresent();
         if (!same) {
+            Ledgers.noteTie(name, state.find(name).map(NodeEntry::node), Optional.of(node), step);
             step.emit(event.apply(node, sources));
-            step.send(Address.DEFAULT_SCHEDULER, new SchedulerCommand.UpdateNode(node));
+            Ledgers.update(state, node, step);
         }
+    }
+
+    String partition() {
+        return Partitions.ofNode(sources.set());
     }
 
     SortedMap<String, String> attributes(ResourceCatalog catalog) {

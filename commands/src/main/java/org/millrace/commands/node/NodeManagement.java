@@ -15,11 +15,14 @@ import org.millrace.model.config.Setting;
 import org.millrace.model.config.Setting.Operation;
 import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.partition.Partitions;
 import org.millrace.owner.Step;
+import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.node.NodeCommand.ManageNode;
 import org.millrace.schemas.node.NodeEvent.NodeChanged;
 import org.millrace.schemas.node.NodeEvent.NodeCreated;
 import org.millrace.schemas.node.NodeRow.NodeEntry;
+import org.millrace.schemas.partition.PartitionCommand;
 
 /** What managers and operators do to vnodes, directly or by changing a queue or resource that vnodes refer to. */
 final class NodeManagement {
@@ -35,15 +38,29 @@ final class NodeManagement {
             if (existing.isPresent()) {
                 throw PbsError.NODE_EXISTS.exception();
             }
-            NodeDraft fresh = NewNodes.start(state, command.name(), hostOf(command), step);
-            edit(fresh, command.settings(), step).publish(state, NodeCreated::new, step);
+            create(state, command, step);
             return;
         }
         NodeEntry entry = existing.orElseThrow(PbsError.UNKNOWN_NODE::exception);
         if (command.verb() == Verb.DELETE) {
-            NodeDeletion.askLedger(command.name(), step);
+            NodeDeletion.askLedger(state, command.name(), step);
+            return;
+        }
+        NodeDraft before = NodeDraft.of(entry);
+        NodeDraft changed = edit(before, command.settings(), step);
+        if (changed.partition().equals(before.partition())) {
+            changed.publish(state, NodeChanged::new, step);
         } else {
-            edit(NodeDraft.of(entry), command.settings(), step).publish(state, NodeChanged::new, step);
+            Handovers.begin(state, entry.node(), changed.partition(), command, step);
+        }
+    }
+
+    private static void create(NodeState state, ManageNode command, Step step) {
+        NodeDraft node = edit(NewNodes.start(state, command.name(), hostOf(command), step), command.settings(), step);
+        if (Partitions.isPublished(step.config(), node.partition())) {
+            node.publish(state, NodeCreated::new, step);
+        } else {
+            step.handOver(Address.ADMISSION, new PartitionCommand.AwaitPartition(node.partition(), command));
         }
     }
 
@@ -56,7 +73,7 @@ final class NodeManagement {
                 .orElse(command.name().replaceFirst("\\[.*", ""));
     }
 
-    private static NodeDraft edit(NodeDraft node, List<Setting> settings, Step step) {
+    static NodeDraft edit(NodeDraft node, List<Setting> settings, Step step) {
         Config config = step.config();
         SortedMap<String, String> start = new TreeMap<>(node.sources().set());
         start.put(STATE, node.offline() ? "offline" : "free");
@@ -77,6 +94,7 @@ final class NodeManagement {
         if (set.containsKey(QUEUE) && !config.requireQueue(set.get(QUEUE)).isExecutionQueue()) {
             throw PbsError.WRONG_QUEUE_TYPE.about(QUEUE).advising("a vnode can be tied only to an execution queue");
         }
+        Handovers.requireAgreement(node.sources().set(), set, config);
         boolean offline = "offline".equals(set.remove(STATE));
         return node.setTo(set, offline);
     }

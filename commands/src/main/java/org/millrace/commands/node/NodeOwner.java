@@ -19,6 +19,8 @@ import org.millrace.schemas.node.NodeEvent.NodeDeletionAsked;
 import org.millrace.schemas.node.NodeEvent.NodeFailureDeclared;
 import org.millrace.schemas.node.NodeEvent.NodeReported;
 import org.millrace.schemas.node.NodeEvent.NodeWentDown;
+import org.millrace.schemas.partition.HandoverCommand;
+import org.millrace.schemas.partition.HandoverEvent;
 
 /** The owner of vnodes: their attributes, and whether they are up or offline. What runs on them is the ledger's. */
 public final class NodeOwner implements Owner<NodeState> {
@@ -27,6 +29,10 @@ public final class NodeOwner implements Owner<NodeState> {
             .on(NodeGivenUp.class, NodeDeletion::givenUp)
             .on(AgentHeard.class, Presence::heard)
             .on(AgentSilent.class, Presence::silent)
+            .on(HandoverCommand.SettleHandover.class, Handovers::settle)
+            .on(HandoverCommand.RefuseForeignNode.class, Handovers::refuseForeign)
+            .apply(HandoverEvent.HandoverBegan.class, (state, event, at) -> state.handoverBegan(event))
+            .apply(HandoverEvent.HandoverEnded.class, (state, event, at) -> state.endHandover(event.name()))
             .apply(NodeCreated.class, NodeState::created)
             .apply(NodeChanged.class, NodeState::described)
             .apply(NodeReported.class, NodeState::described)

@@ -17,6 +17,8 @@ import org.millrace.schemas.node.NodeRow.LastNodeSerial;
 import org.millrace.schemas.node.NodeRow.NodeEntry;
 import org.millrace.schemas.node.NodeRow.Silence;
 import org.millrace.schemas.node.NodeSources;
+import org.millrace.schemas.partition.HandoverEvent;
+import org.millrace.schemas.partition.HandoverRow;
 
 /** The vnodes of one shard. */
 public final class NodeState {
@@ -28,6 +30,7 @@ public final class NodeState {
     private final Table<Silence> silenceByTime;
     private final Table<DeletionRequests> deletions;
     private final Table<LastNodeSerial> lastSerial;
+    private final Table<HandoverRow.Handover> handovers;
 
     NodeState(Store store) {
         nodes = new Table<>(store, "node", NodeEntry.class);
@@ -35,6 +38,7 @@ public final class NodeState {
         silenceByTime = new Table<>(store, "silence-time", Silence.class);
         deletions = new Table<>(store, "deletion", DeletionRequests.class);
         lastSerial = new Table<>(store, "last-serial", LastNodeSerial.class);
+        handovers = new Table<>(store, "handover", HandoverRow.Handover.class);
     }
 
     public Optional<NodeEntry> find(String name) {
@@ -56,6 +60,26 @@ public final class NodeState {
 
     long lastSerial() {
         return lastSerial.get(Key.ALL).map(LastNodeSerial::serial).orElse(0L);
+    }
+
+    HandoverRow.Handover handover(String name) {
+        return handovers.get(Key.of(name)).orElse(new HandoverRow.Handover(0, List.of()));
+    }
+
+    boolean isBeingHandedOver(String name) {
+        return !handover(name).settings().isEmpty();
+    }
+
+    void handoverBegan(HandoverEvent.HandoverBegan event) {
+        handovers.put(Key.of(event.name()), new HandoverRow.Handover(event.epoch(), event.settings()));
+    }
+
+    /** The epoch outlives the vnode, so that a late reply cannot be taken for one about a new vnode of that name. */
+    void endHandover(String name) {
+        if (isBeingHandedOver(name)) {
+            handovers.put(Key.of(name), new HandoverRow.Handover(handover(name).epoch(), List.of()));
+            deletions.remove(Key.of(name));
+        }
     }
 
     void created(NodeCreated event, Instant at) {
@@ -96,6 +120,7 @@ public final class NodeState {
 
     void deleted(String name) {
         nodes.remove(Key.of(name));
+        endHandover(name);
         deletions.remove(Key.of(name));
         endSilence(name);
     }

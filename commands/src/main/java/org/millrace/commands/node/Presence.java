@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.util.Optional;
 import org.millrace.model.config.Config;
 import org.millrace.owner.Step;
-import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeCommand.AgentHeard;
 import org.millrace.schemas.node.NodeCommand.AgentSilent;
@@ -36,7 +35,7 @@ final class Presence {
         if (state.find(command.name()).filter(entry -> entry.node().up()).isPresent()) {
             step.emit(new NodeWentDown(command.name()));
             Node down = state.find(command.name()).orElseThrow().node();
-            step.send(Address.DEFAULT_SCHEDULER, new SchedulerCommand.UpdateNode(down));
+            Ledgers.update(state, down, step);
         }
     }
 
@@ -52,6 +51,6 @@ final class Presence {
     static void declareFirstFailure(NodeState state, Step step) {
         String name = state.longestSilence().orElseThrow().name();
         step.emit(new NodeFailureDeclared(name));
-        step.send(Address.DEFAULT_SCHEDULER, new SchedulerCommand.FailNode(name));
+        step.send(Ledgers.of(state.find(name).orElseThrow().node()), new SchedulerCommand.FailNode(name));
     }
 }

@@ -6,10 +6,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.millrace.model.config.Config;
+import org.millrace.model.partition.Partitions;
 import org.millrace.owner.Rules;
 import org.millrace.owner.Step;
 import org.millrace.schemas.envelope.Address;
-import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.pool.Claim;
 import org.millrace.schemas.pool.Pool;
 import org.millrace.schemas.pool.PoolCommand;
@@ -50,7 +50,7 @@ public final class Pools {
         PoolSizes was = new PoolSizes(before);
         PoolSizes now = new PoolSizes(step.config());
         if (now.addsTo(was)) {
-            step.layout().shards(OwnerKind.SCHEDULER).forEach(shard -> owe(pools, shard.partition(), 1, step));
+            Partitions.all(step.config()).forEach(partition -> owe(pools, partition, 1, step));
         }
         if (now.differsFrom(was)) {
             inviteDenied(pools, step);

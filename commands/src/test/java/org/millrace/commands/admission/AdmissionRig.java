@@ -27,6 +27,7 @@ import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobCommand.Create;
 import org.millrace.schemas.job.JobCommand.Revise;
+import org.millrace.schemas.partition.PartitionCommand;
 
 /** The admission shard of a cluster called head, driven with text much as {@code qmgr} and {@code qsub} take it. */
 public final class AdmissionRig extends ShardRig<AdmissionState> {
@@ -67,7 +68,11 @@ public final class AdmissionRig extends ShardRig<AdmissionState> {
         List<String> words = List.of(directive.split(" ", 3));
         Verb verb = Verb.valueOf(words.get(0).toUpperCase(Locale.ROOT));
         ObjectKind kind = ObjectKind.valueOf(words.get(1).toUpperCase(Locale.ROOT));
-        return ask(caller, new Manage(verb, kind, words.size() > 2 ? words.get(2) : "", settings(settings)));
+        Outcome outcome = ask(caller, new Manage(verb, kind, words.size() > 2 ? words.get(2) : "", settings(settings)));
+        List<String> awaited = state().partitions().awaited();
+        return awaited.isEmpty()
+                ? outcome
+                : relay(caller, only(Manage.class, tell(new PartitionCommand.PublishPartitions(awaited))));
     }
 
     public Outcome qmgr(String directive, String... settings) {

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.millrace.commands.admission.AdmissionRig;
 import org.millrace.commands.admission.ShardRig;
+import org.millrace.model.error.PbsError;
 import org.millrace.owner.Outcome;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.ShardId;
@@ -41,6 +42,7 @@ class PoolsTest {
 
     @Test
     void partitionsThatRaceNeverOverdrawAPool() {
+        addSidePartition();
         assertThat(ask(HOME, claim(1, 2, 1)).granted()).containsExactly(1L);
         rig.restart();
 
@@ -74,6 +76,7 @@ class PoolsTest {
 
     @Test
     void aDeniedPartitionIsToldOnceWhenSomethingComesBack() {
+        addSidePartition();
         ask(HOME, claim(1, 2, 1), claim(2, 1, 1));
         ask("side", claim(1, 1, 1));
 
@@ -96,7 +99,9 @@ class PoolsTest {
     @Test
     void aNewPoolGrantsNothingUntilRunningJobsHaveBeenDeclared() {
         ask(HOME, claim(1, 1, 2));
+        addSidePartition();
         rig.qmgr("set server", "resources_available.ncpus=8");
+        rig.tell(new PoolCommand.ConfirmDeclared("side"));
         assertThat(ask("side", claim(1, 0, 1)).granted()).isEmpty();
 
         assertThat(rig.tell(new PoolCommand.Declare(HOME, List.of(claim(2, 0, 5))))
@@ -115,6 +120,19 @@ class PoolsTest {
 
         rig.tell(new PoolCommand.Declare(HOME, List.of(claim(1, 1, 1))));
         assertThat(used()).isEqualTo(1);
+    }
+
+    @Test
+    void nothingIsSentToAPartitionThatHasNoTopics() {
+        ShardRig.refused(
+                PbsError.INVALID_REQUEST,
+                () -> rig.relay(ShardRig.ROOT, new PoolCommand.AskGrants("ghost", List.of(claim(1, 1, 1)))));
+
+        assertThat(used()).isZero();
+    }
+
+    private void addSidePartition() {
+        rig.qmgr("create sched side", "partition=side");
     }
 
     private long used() {

@@ -165,6 +165,10 @@ final class JobAttributes {
             number("run_version").readBy(MANAGER).means("Rises with each start."),
             text("Submit_Host").means("The host that it was submitted from."),
             count("max_run_subjobs").setUntil(RUNNING).means("The most subjobs that run at once (`-J 1-9%2`)."),
+            text("partition")
+                    .setUntil(WAITING)
+                    .taking(Forms.WORD)
+                    .means("Its partition, unless that is the default one. It may ask for one (`-W partition`)."),
             text("work_dir").setUntil(WAITING).means("The folder to start in, instead of the owner's home (`-d`)."),
             text("submit_queue")
                     .onlyWhenNamed()

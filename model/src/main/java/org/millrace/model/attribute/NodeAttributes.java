@@ -56,6 +56,9 @@ final class NodeAttributes {
                             "force_excl",
                             "force_exclhost"))
                     .means("Whether jobs share it, and whether their `place` can say otherwise."),
+            text("partition")
+                    .setBy(OPERATOR)
+                    .means("The partition whose jobs it runs. It can change only while the vnode is idle."),
             time("last_state_change_time").means("When it last went up, down, offline or back."),
             time("last_used_time").means("When a job last left it."),
             text("server_instance_id").onlyWhenNamed().means("The same as `owning_server_info`."),

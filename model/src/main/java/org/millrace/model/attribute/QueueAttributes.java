@@ -100,6 +100,15 @@ final class QueueAttributes {
             flag("enabled").setBy(OPERATOR).means("Whether jobs may enter."),
             text("time_window").setBy(MANAGER).in(EXECUTION).means("Its jobs start only while this window is open."),
             flag("started").setBy(OPERATOR).means("Whether its jobs are started, or routed."),
+            text("partition").setBy(MANAGER).means("The partition that all its jobs run in."),
+            text("default_partition")
+                    .setBy(MANAGER)
+                    .in(EXECUTION)
+                    .means("The partition of its jobs that ask for none, if it has no `partition`."),
+            list("allowed_partitions")
+                    .setBy(MANAGER)
+                    .in(EXECUTION)
+                    .means("The partitions that its jobs may ask for, if it has no `partition`."),
             limits("queued_jobs_threshold").setBy(OPERATOR).means("Limits on jobs in state Q."),
             resourceLimits("queued_jobs_threshold_res")
                     .setBy(OPERATOR)

@@ -96,6 +96,10 @@ final class ServerAttributes {
                     .setBy(MANAGER)
                     .byDefault("False")
                     .means("Whether jobs start from a login shell, which reads the user's profile."),
+            text("default_partition")
+                    .setBy(MANAGER)
+                    .means("The partition of jobs that get none from their queue or their own request."),
+            list("partitions").means("Every partition that has ever been named, other than `pbs-default`."),
             list("server_accounts").means("The accounts that have started a server. They are always managers."),
             text("server_timezone")
                     .onlyWhenNamed()

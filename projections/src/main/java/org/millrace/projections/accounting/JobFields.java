@@ -70,7 +70,9 @@ final class JobFields {
     }
 
     private static Fields running(Job job) {
-        return withRequest(identity(job).add("start", job.progress().startedAt()), job);
+        Fields fields = identity(job).add("start", job.progress().startedAt());
+        job.shownPartition().ifPresent(partition -> fields.add("partition", partition));
+        return withRequest(fields, job);
     }
 
     private static Fields identity(Job job) {

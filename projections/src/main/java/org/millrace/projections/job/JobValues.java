@@ -31,6 +31,7 @@ final class JobValues implements AttributeSource<ListedJob> {
             value("euser", job -> job.owner().user()),
             value("egroup", job -> job.spec().group(job.owner())),
             value("queue", job -> job.spec().queue()),
+            value("partition", job -> job.shownPartition().orElse(null)),
             value("queue_rank", job -> Long.toString(job.spec().rank())),
             value("project", job -> job.spec().project()),
             value("substate", job -> Integer.toString(job.phase().substate())),

@@ -88,6 +88,10 @@ public final class JobTrace {
             Optional.ofNullable(creation.terms().partition()).ifPresent(partitions::add);
         } else if (event instanceof JobEvent.Moved moved) {
             Optional.ofNullable(moved.terms().partition()).ifPresent(partitions::add);
+        } else if (event instanceof JobEvent.Altered altered) {
+            Optional.ofNullable(altered.terms().partition()).ifPresent(partitions::add);
+        } else if (event instanceof JobEvent.Repartitioned repartitioned) {
+            partitions.add(repartitioned.partition());
         } else if (event instanceof JobEvent.Finished finished && isTraced(finished.job())) {
             last = record.at();
         }

@@ -32,6 +32,7 @@ final class Wording {
             line(
                     JobEvent.Moved.class,
                     (event, by) -> "Job moved to " + event.terms().spec().queue() + by),
+            line(JobEvent.Repartitioned.class, (event, by) -> "Job now belongs to partition " + event.partition()),
             line(JobEvent.Held.class, (event, by) -> noted("Holds " + event.types() + " set" + by, event.reason())),
             line(JobEvent.Released.class, (event, by) -> "Holds " + event.types() + " released" + by),
             line(JobEvent.StartProposed.class, (event, by) -> "Waiting for runjob hooks" + by),

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import org.millrace.model.Limits;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
@@ -50,6 +51,15 @@ public final class NamedVnodes {
             }
         }
         return picks;
+    }
+
+    /** The first vnode named that this ledger does not have. */
+    public Optional<String> firstForeign(String text) {
+        return split(text).stream()
+                .flatMap(List::stream)
+                .map(part -> part.split(":", -1)[0].strip())
+                .filter(name -> ledger.node(name).isEmpty())
+                .findFirst();
     }
 
     /** The parts of each chunk. */

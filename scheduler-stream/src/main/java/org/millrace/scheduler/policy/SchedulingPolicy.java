@@ -38,10 +38,10 @@ public final class SchedulingPolicy {
     private final Comparator<Turn> jobOrder;
     private final Memo<SortedMap<String, String>, SortedMap<String, Long>> amounts = new Memo<>(this::amountsOf);
 
-    public SchedulingPolicy(Config config) {
+    public SchedulingPolicy(Config config, String partition) {
         catalog = config.resources();
         pools = new PoolSizes(config);
-        switches = new SwitchGate(config);
+        switches = new SwitchGate(config, partition);
         limits = new RunLimitGate(config);
         jobWide = new JobWideGate(config, pools);
         gates = List.of(switches, limits, jobWide);

@@ -6,16 +6,22 @@ import java.util.stream.Collectors;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.ObjectKind;
+import org.millrace.model.policy.Scheds;
 import org.millrace.scheduler.ledger.RunningTotals;
 import org.millrace.schemas.scheduler.WaitReason;
 
-/** The server's {@code scheduling} and each queue's {@code started}. */
+/** Whether a sched serves the partition, its {@code scheduling}, and each queue's {@code started}. */
 final class SwitchGate implements Gate {
+    private final Optional<WaitReason> unserved;
     private final boolean scheduling;
     private final Set<String> startedQueues;
 
-    SwitchGate(Config config) {
-        scheduling = config.server().flag("scheduling");
+    SwitchGate(Config config, String partition) {
+        Optional<ConfigObject> sched = Scheds.serving(config, partition);
+        unserved = sched.isPresent()
+                ? Optional.empty()
+                : Optional.of(WaitReason.ofLimit(WaitReason.Rule.NO_SCHEDULER, "", partition, ""));
+        scheduling = sched.filter(found -> found.flag("scheduling")).isPresent();
         startedQueues = config.all(ObjectKind.QUEUE).stream()
                 .filter(queue -> queue.flag("started"))
                 .map(ConfigObject::name)
@@ -28,6 +34,9 @@ final class SwitchGate implements Gate {
 
     @Override
     public Optional<WaitReason> check(Applicant applicant, RunningTotals running) {
+        if (unserved.isPresent()) {
+            return unserved;
+        }
         if (!startedQueues.contains(applicant.holder().queue())) {
             return Optional.of(WaitReason.of(WaitReason.Rule.QUEUE_NOT_STARTED));
         }

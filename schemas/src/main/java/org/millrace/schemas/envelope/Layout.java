@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
+import org.millrace.model.config.Config;
+import org.millrace.model.partition.Partitions;
 
 /** How a cluster's objects are spread over shards. It is fixed when the cluster is created. */
 public record Layout(int jobShards, int nodeShards) {
@@ -23,6 +26,7 @@ public record Layout(int jobShards, int nodeShards) {
         };
     }
 
+    /** Those that every cluster has, so of the schedulers only the default partition's. */
     public List<ShardId> shards(OwnerKind kind) {
         return switch (kind) {
             case ADMISSION -> List.of(ShardId.ADMISSION);
@@ -33,6 +37,15 @@ public record Layout(int jobShards, int nodeShards) {
         };
     }
 
+    /** With the scheduler of every partition that this configuration publishes. */
+    public List<ShardId> allShards(Config config) {
+        return Stream.concat(
+                        allShards().stream(), Partitions.all(config).stream().map(ShardId::scheduler))
+                .distinct()
+                .toList();
+    }
+
+    /** Those that a new cluster has. */
     public List<ShardId> allShards() {
         return Arrays.stream(OwnerKind.values())
                 .flatMap(kind -> shards(kind).stream())

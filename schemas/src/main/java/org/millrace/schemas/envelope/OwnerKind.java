@@ -13,6 +13,13 @@ import org.millrace.schemas.job.JobRow;
 import org.millrace.schemas.node.NodeCommand;
 import org.millrace.schemas.node.NodeEvent;
 import org.millrace.schemas.node.NodeRow;
+import org.millrace.schemas.partition.HandoverCommand;
+import org.millrace.schemas.partition.HandoverEvent;
+import org.millrace.schemas.partition.HandoverRow;
+import org.millrace.schemas.partition.LedgerCommand;
+import org.millrace.schemas.partition.PartitionCommand;
+import org.millrace.schemas.partition.PartitionEvent;
+import org.millrace.schemas.partition.PartitionRow;
 import org.millrace.schemas.pool.PoolCommand;
 import org.millrace.schemas.pool.PoolEvent;
 import org.millrace.schemas.pool.PoolRow;
@@ -26,13 +33,16 @@ import org.millrace.schemas.token.TokenRow;
 /** The four kinds of owner, and the families of records that each one reads, writes and stores. */
 public enum OwnerKind {
     ADMISSION(
-            List.of(AdmissionCommand.class, PoolCommand.class, TokenCommand.class),
-            List.of(AdmissionEvent.class, PoolEvent.class, TokenEvent.class),
-            List.of(AdmissionRow.class, PoolRow.class, TokenRow.class)),
+            List.of(AdmissionCommand.class, PoolCommand.class, TokenCommand.class, PartitionCommand.class),
+            List.of(AdmissionEvent.class, PoolEvent.class, TokenEvent.class, PartitionEvent.class),
+            List.of(AdmissionRow.class, PoolRow.class, TokenRow.class, PartitionRow.class)),
     JOBS(List.of(JobCommand.class), List.of(JobEvent.class), List.of(JobRow.class)),
-    NODES(List.of(NodeCommand.class), List.of(NodeEvent.class), List.of(NodeRow.class)),
+    NODES(
+            List.of(NodeCommand.class, HandoverCommand.class),
+            List.of(NodeEvent.class, HandoverEvent.class),
+            List.of(NodeRow.class, HandoverRow.class)),
     SCHEDULER(
-            List.of(SchedulerCommand.class),
+            List.of(SchedulerCommand.class, LedgerCommand.class),
             List.of(SchedulerEvent.class, BackfillEvent.class),
             List.of(SchedulerRow.class, BackfillRow.class));
 

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Identity;
 import org.millrace.model.job.JobId;
+import org.millrace.model.partition.Partitions;
 import org.millrace.model.request.Request;
 import org.millrace.schemas.admission.Tally;
 
@@ -163,6 +164,14 @@ public record Job(
         }
         long throttle = spec().attribute(THROTTLE).map(Long::parseLong).orElse(Long.MAX_VALUE);
         return (int) Math.max(0, Math.min(subjobs.queued(), throttle - subjobs.active()));
+    }
+
+    /** Where it runs or ran, else where it waits. As in PBS, the default partition is not shown. */
+    public Optional<String> shownPartition() {
+        return run().map(run -> run.allocation().partition())
+                .or(() -> Optional.ofNullable(terms.partition()))
+                .or(() -> spec().attribute(Partitions.ATTRIBUTE))
+                .filter(partition -> !partition.equals(Partitions.DEFAULT));
     }
 
     public Tally.Holder holder() {

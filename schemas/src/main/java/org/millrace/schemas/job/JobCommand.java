@@ -237,6 +237,9 @@ public sealed interface JobCommand extends Command {
     /** @param after the last job number that was tried */
     record ContinueRouting(long after) implements JobCommand {}
 
+    /** @param after the last job number whose partition was checked */
+    record ContinueRepartitioning(long after) implements JobCommand {}
+
     /** @param fate how the job ended; null if it has only started */
     record NotifyDependents(JobId job, @Nullable Fate fate) implements JobCommand {}
 }

@@ -32,6 +32,9 @@ public sealed interface JobEvent extends Event {
     /** It went to another queue, by request or by routing. */
     record Moved(JobId job, String from, Terms terms) implements OfJob {}
 
+    /** The settings of its queue or of the server now put it in another partition. A run stays where it is. */
+    record Repartitioned(JobId job, String partition) implements OfJob {}
+
     /** It swapped places with {@code other}. */
     record Reordered(JobId job, long rank, JobId other) implements OfJob {}
 

@@ -42,7 +42,9 @@ public record WaitReason(
         QUEUE_WINDOW,
         /** Its queue runs only in dedicated time, or only outside it. */
         DEDICATED_TIME,
-        CROSSES_DEDICATED_TIME
+        CROSSES_DEDICATED_TIME,
+        /** No sched serves the partition, which is the reason's entity. */
+        NO_SCHEDULER
     }
 
     /**

@@ -4,19 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.millrace.model.error.Outage;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.partition.Partitions;
 import org.millrace.projections.ReadModel;
 import org.millrace.projections.accounting.AccountingLog;
+import org.millrace.schemas.envelope.CommonEvent;
 import org.millrace.schemas.envelope.CommonEvent.Answered;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.partition.PartitionEvent;
 import org.millrace.schemas.topic.Topics;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.kafka.KafkaAccess;
@@ -36,6 +41,7 @@ public final class EventFeed implements AutoCloseable {
     private final AccountingLog accounting;
     private final TopicFollower follower;
     private boolean accountingFailed;
+    private volatile Runnable partitionNews = () -> {};
 
     public EventFeed(KafkaAccess kafka, Wire wire, Layout layout, ReadModel model, AccountingLog accounting) {
         this.wire = wire;
@@ -69,9 +75,33 @@ public final class EventFeed implements AutoCloseable {
         ShardId shard = requireNonNull(shards.get(new TopicPartition(record.topic(), record.partition())));
         EventRecord event = wire.events(shard).decode(record.value());
         model.apply(shard, event);
+        if (shard.equals(ShardId.ADMISSION) && event.event() instanceof CommonEvent.Configured) {
+            followNewPartitions();
+        } else if (event.event() instanceof PartitionEvent.PartitionsAwaited) {
+            partitionNews.run();
+        }
         if (event.event() instanceof Answered answered) {
             answers.heard(answered, event.at());
         }
+    }
+
+    private void followNewPartitions() {
+        List<TopicPartition> fresh = new ArrayList<>();
+        for (String partition : Partitions.all(model.config())) {
+            ShardId scheduler = ShardId.scheduler(partition);
+            if (shards.putIfAbsent(EventReader.partitionOf(scheduler), scheduler) == null) {
+                fresh.add(EventReader.partitionOf(scheduler));
+            }
+        }
+        if (!fresh.isEmpty()) {
+            follower.add(fresh);
+            partitionNews.run();
+        }
+    }
+
+    /** The listener is told, on the feed's thread, when a partition is waited for or published. */
+    public void onPartitionNews(Runnable listener) {
+        partitionNews = listener;
     }
 
     private void writeAccounting() {

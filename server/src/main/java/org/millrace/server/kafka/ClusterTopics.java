@@ -37,10 +37,15 @@ public final class ClusterTopics {
     private ClusterTopics() {}
 
     public static void ensure(Admin admin, Layout layout) {
+        ensure(admin, layout.allShards());
+    }
+
+    /** The topics of these shards, and those that belong to no shard. */
+    public static void ensure(Admin admin, List<ShardId> shards) {
         Instant deadline = Instant.now().plus(PATIENCE);
         while (true) {
             try {
-                createMissing(admin, layout);
+                createMissing(admin, shards);
                 return;
             } catch (RetriableException | TopicExistsException | InvalidReplicationFactorException notReadyYet) {
                 if (Instant.now().isAfter(deadline)) {
@@ -51,9 +56,9 @@ public final class ClusterTopics {
         }
     }
 
-    private static void createMissing(Admin admin, Layout layout) {
+    private static void createMissing(Admin admin, List<ShardId> shards) {
         Set<String> present = KafkaAccess.await(admin.listTopics().names());
-        Map<String, Integer> wanted = partitionCounts(layout);
+        Map<String, Integer> wanted = partitionCounts(shards);
         KafkaAccess.await(admin.describeTopics(wanted.keySet().stream()
                                 .filter(present::contains)
                                 .toList())
@@ -77,10 +82,10 @@ public final class ClusterTopics {
         KafkaAccess.await(admin.createTopics(missing).all());
     }
 
-    private static Map<String, Integer> partitionCounts(Layout layout) {
+    private static Map<String, Integer> partitionCounts(List<ShardId> shards) {
         Map<String, Integer> counts =
                 new TreeMap<>(Map.of(Topics.SCHEMAS, 1, Topics.PAYLOADS, 1, Topics.DEAD_LETTERS, 1));
-        for (ShardId shard : layout.allShards()) {
+        for (ShardId shard : shards) {
             counts.merge(Topics.commands(shard), 1, Integer::sum);
             counts.merge(Topics.events(shard), 1, Integer::sum);
         }

@@ -2,17 +2,21 @@ package org.millrace.server.kafka;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.millrace.commands.admission.AdmissionOwner;
+import org.millrace.commands.job.JobOwner;
+import org.millrace.commands.node.NodeOwner;
 import org.millrace.owner.stream.LiveStores;
 import org.millrace.owner.stream.OwnerTopology;
 import org.millrace.owner.stream.StreamSettings;
+import org.millrace.scheduler.SchedulerOwner;
 import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.topic.Wire;
 import org.slf4j.Logger;
@@ -21,48 +25,77 @@ import org.slf4j.LoggerFactory;
 /** The Kafka Streams applications of a server: one for admission, jobs and nodes, and one for each scheduler. */
 public final class OwnerStreams implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OwnerStreams.class);
+    private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(15);
 
-    private final List<KafkaStreams> applications = new ArrayList<>();
+    private final Layout layout;
+    private final Wire wire;
+    private final String instance;
+    private final Path stores;
+    private final Properties client;
+    private final Runnable onDeath;
+    private final Map<String, KafkaStreams> applications = new LinkedHashMap<>();
     private final LiveStores liveStores = new LiveStores();
+    private boolean closed;
 
     /** @param onDeath told if an application stops for good */
     public OwnerStreams(Layout layout, Wire wire, String instance, Path stores, Properties client, Runnable onDeath) {
-        Map<String, OwnerTopology> topologies = new LinkedHashMap<>();
-        for (ShardId shard : layout.allShards()) {
-            if (shard.number() == 0) {
-                topologies
-                        .computeIfAbsent(Owners.application(shard), name -> new OwnerTopology(layout, wire, liveStores))
-                        .add(Owners.of(shard.kind()), shard.partition());
-            }
-        }
-        topologies.forEach((name, topology) -> {
-            KafkaStreams application =
-                    new KafkaStreams(topology.build(), StreamSettings.of(name, instance, stores, client));
-            application.setUncaughtExceptionHandler(failure -> {
-                LOG.error("A thread of {} failed and is replaced", name, failure);
-                return StreamThreadExceptionResponse.REPLACE_THREAD;
-            });
-            application.setStateListener((state, before) -> {
-                LOG.info("{} is {}", name, state);
-                if (state == KafkaStreams.State.ERROR) {
-                    onDeath.run();
-                }
-            });
-            applications.add(application);
-        });
+        this.layout = layout;
+        this.wire = wire;
+        this.instance = instance;
+        this.stores = stores;
+        this.client = client;
+        this.onDeath = onDeath;
     }
 
     public LiveStores liveStores() {
         return liveStores;
     }
 
-    public void start() {
-        applications.forEach(KafkaStreams::start);
+    /** Starts the shards that every cluster has. */
+    public synchronized void start() {
+        String name = Owners.application(ShardId.ADMISSION);
+        OwnerTopology owners = new OwnerTopology(layout, wire, liveStores)
+                .add(new AdmissionOwner(), "")
+                .add(new JobOwner(), "")
+                .add(new NodeOwner(), "");
+        run(name, owners, StreamSettings.of(name, instance, stores, client));
+        layout.shards(OwnerKind.SCHEDULER).forEach(this::host);
+    }
+
+    /** Starts a partition's scheduler, whose topics must exist, unless it runs already. */
+    public synchronized void host(ShardId scheduler) {
+        String name = Owners.application(scheduler);
+        if (!closed && !applications.containsKey(name)) {
+            OwnerTopology topology =
+                    new OwnerTopology(layout, wire, liveStores).add(new SchedulerOwner(), scheduler.partition());
+            run(name, topology, StreamSettings.ofScheduler(name, instance, stores, client));
+        }
+    }
+
+    private void run(String name, OwnerTopology topology, Properties settings) {
+        KafkaStreams application = new KafkaStreams(topology.build(), settings);
+        application.setUncaughtExceptionHandler(failure -> {
+            LOG.error("A thread of {} failed and is replaced", name, failure);
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
+        });
+        application.setStateListener((state, before) -> {
+            LOG.info("{} is {}", name, state);
+            if (state == KafkaStreams.State.ERROR) {
+                onDeath.run();
+            }
+        });
+        applications.put(name, application);
+        application.start();
     }
 
     @Override
-    public void close() {
-        applications.forEach(application -> application.close(Duration.ZERO));
-        applications.forEach(application -> application.close(Duration.ofSeconds(15)));
+    public synchronized void close() {
+        closed = true;
+        applications.values().forEach(application -> application.close(Duration.ZERO));
+        Instant deadline = Instant.now().plus(TIME_TO_CLOSE);
+        for (KafkaStreams application : applications.values()) {
+            Duration left = Duration.between(Instant.now(), deadline);
+            application.close(left.isNegative() ? Duration.ZERO : left);
+        }
     }
 }

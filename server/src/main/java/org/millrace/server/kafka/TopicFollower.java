@@ -1,7 +1,9 @@
 package org.millrace.server.kafka;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -33,7 +35,7 @@ public final class TopicFollower implements AutoCloseable {
 
     private final KafkaAccess kafka;
     private final KafkaConsumer<String, byte[]> consumer;
-    private final Set<TopicPartition> partitions;
+    private volatile Set<TopicPartition> partitions;
     private final Reader reader;
     private final Thread thread;
     private final Object lookUpLock = new Object();
@@ -58,6 +60,15 @@ public final class TopicFollower implements AutoCloseable {
 
     public void start() {
         thread.start();
+    }
+
+    /** Only for the reader, on its own thread: also follows these partitions, from their start. */
+    public void add(Collection<TopicPartition> more) {
+        Set<TopicPartition> all = new HashSet<>(partitions);
+        all.addAll(more);
+        consumer.assign(all);
+        more.forEach(partition -> consumer.seek(partition, 0));
+        partitions = Set.copyOf(all);
     }
 
     private void follow() {
@@ -109,7 +120,14 @@ public final class TopicFollower implements AutoCloseable {
         long deadline = System.nanoTime() + patience.toNanos();
         while (!closed && System.nanoTime() < deadline) {
             try {
-                return awaitPositions(stableOffsets(), deadline);
+                Map<TopicPartition, Long> wanted = stableOffsets();
+                if (!awaitPositions(wanted, deadline)) {
+                    return false;
+                }
+                // What has just been read may have added partitions, with committed records of their own.
+                if (wanted.size() == partitions.size()) {
+                    return true;
+                }
             } catch (KafkaException unreachable) {
                 LOG.warn("Kafka does not tell its offsets: {}", unreachable.toString());
                 LockSupport.parkNanos(Duration.ofMillis(200).toNanos());

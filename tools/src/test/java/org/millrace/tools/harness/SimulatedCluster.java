@@ -7,11 +7,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import org.millrace.commands.admission.AdmissionOwner;
 import org.millrace.commands.job.JobOwner;
 import org.millrace.commands.node.NodeOwner;
@@ -33,6 +35,8 @@ import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.envelope.UserCommand;
+import org.millrace.schemas.partition.PartitionCommand;
+import org.millrace.schemas.partition.PartitionEvent;
 import org.millrace.schemas.registry.MemoryRegistry;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.gateway.CallTranslation;
@@ -54,12 +58,13 @@ final class SimulatedCluster {
     private final Map<String, Answer> answers = new HashMap<>();
     private final Follower truth = new Follower(LAYOUT, this::now);
     private final Follower gateway = new Follower(LAYOUT, this::now);
+    private final Wire wire = new Wire(new MemoryRegistry());
+    private final Set<ShardId> stalled = new HashSet<>();
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
     private int requests;
 
     SimulatedCluster(Random random) {
         this.random = random;
-        Wire wire = new Wire(new MemoryRegistry());
         for (Owner<?> owner :
                 List.<Owner<?>>of(new AdmissionOwner(), new JobOwner(), new NodeOwner(), new SchedulerOwner())) {
             LAYOUT.shards(owner.kind()).forEach(id -> shards.put(id, new SimulatedShard(owner, id, LAYOUT, wire)));
@@ -120,7 +125,7 @@ final class SimulatedCluster {
     void step() {
         SimulatedShard any = pick(List.copyOf(shards.values()));
         List<SimulatedShard> busy =
-                shards.values().stream().filter(SimulatedShard::hasInput).toList();
+                shards.values().stream().filter(this::hasWork).toList();
         int dice = random.nextInt(100);
         if (dice < 20 && !network.isEmpty()) {
             deliver(dice < 4);
@@ -135,6 +140,28 @@ final class SimulatedCluster {
         }
     }
 
+    /** The shard takes no turns until it is let go. Its input piles up. */
+    void stall(ShardId shard, boolean stalling) {
+        if (stalling) {
+            stalled.add(shard);
+        } else {
+            stalled.remove(shard);
+        }
+    }
+
+    private boolean hasWork(SimulatedShard shard) {
+        return shard.hasInput() && !stalled.contains(shard.id());
+    }
+
+    /** As a server does. A message to a partition before this fails the test, as it would stop a stream. */
+    private void createTopics(List<String> partitions) {
+        partitions.stream()
+                .map(ShardId::scheduler)
+                .forEach(id -> shards.computeIfAbsent(
+                        id, absent -> new SimulatedShard(new SchedulerOwner(), id, LAYOUT, wire)));
+        report(Address.ADMISSION, new PartitionCommand.PublishPartitions(partitions));
+    }
+
     private void deliver(boolean andAgainLater) {
         int index = random.nextInt(network.size());
         InFlight message = andAgainLater ? network.get(index) : network.remove(index);
@@ -145,6 +172,9 @@ final class SimulatedCluster {
         Outcome outcome = shard.step(now);
         outcome.messages().forEach(message -> shards.get(message.to()).append(message.record()));
         for (EventRecord record : outcome.events()) {
+            if (record.event() instanceof PartitionEvent.PartitionsAwaited awaited) {
+                createTopics(awaited.request().partitions());
+            }
             if (record.event() instanceof Answered answered) {
                 Answer first = answers.computeIfAbsent(answered.requestId(), request -> answered.answer());
                 assertThat(answered.answer())
@@ -166,9 +196,7 @@ final class SimulatedCluster {
 
     /** Goes on, with the clock stopped, until no message is left anywhere. */
     void settle() {
-        for (int steps = 0;
-                !network.isEmpty() || shards.values().stream().anyMatch(SimulatedShard::hasInput);
-                steps++) {
+        for (int steps = 0; !network.isEmpty() || shards.values().stream().anyMatch(this::hasWork); steps++) {
             assertThat(steps).as("steps without coming to rest").isLessThan(100_000);
             step();
         }

@@ -1,12 +1,14 @@
 package org.millrace.commands.admission.job;
 
 import java.util.List;
+import java.util.Optional;
 import org.millrace.commands.admission.count.QueuedCounts;
 import org.millrace.commands.admission.count.QueuedLimitCheck;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.partition.Partitions;
 import org.millrace.model.request.Request;
 import org.millrace.schemas.job.JobSpec;
 
@@ -30,6 +32,8 @@ final class QueueEntry {
         if (!queue.isExecutionQueue() && !queue.isRoutingQueue()) {
             throw PbsError.QUEUE_NOT_ENABLED.exception().advising("queue " + queue.name() + " has no queue_type");
         }
+        Optional.ofNullable(job.attributes().get(Partitions.ATTRIBUTE))
+                .ifPresent(requested -> Partitions.requireAllowed(config, queue, requested));
         if (arrival != Arrival.MOVED_BY_MANAGER) {
             requireAccess(job.owner(), queue, arrival);
             Applicant.subjobs(job.attributes()).ifPresent(size -> requireArraySize(size, queue));

@@ -14,6 +14,7 @@ import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
+import org.millrace.model.partition.Partitions;
 import org.millrace.model.request.Request;
 import org.millrace.owner.Step;
 import org.millrace.schemas.admission.AdmissionCommand.Review;
@@ -80,6 +81,12 @@ public final class Reviews {
         SortedMap<String, String> attributes = new JobSettings(
                         config, review.owner(), rights, review.job().number(), numbers.nextNumber())
                 .altered(old.attributes(), settings, review.started());
+        String partition = attributes.get(Partitions.ATTRIBUTE);
+        if (partition != null
+                && review.destination() == null
+                && !old.attribute(Partitions.ATTRIBUTE).equals(Optional.of(partition))) {
+            Partitions.requireAllowed(config, Destinations.resolve(old.queue(), config), partition);
+        }
         return new JobSpec(old.queue(), old.rank(), attributes, requests);
     }
 

@@ -5,6 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.millrace.commands.admission.count.QueuedCounts;
+import org.millrace.commands.admission.partition.PartitionState;
+import org.millrace.commands.admission.partition.Publication;
+import org.millrace.commands.admission.partition.QueuePartitions;
 import org.millrace.commands.admission.policy.References;
 import org.millrace.commands.admission.policy.SettingChecks;
 import org.millrace.commands.pool.PoolState;
@@ -18,12 +21,16 @@ import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
+import org.millrace.model.partition.Partitions;
+import org.millrace.model.policy.PartitionNames;
 import org.millrace.owner.Step;
 import org.millrace.schemas.admission.AdmissionCommand.Manage;
 import org.millrace.schemas.admission.AdmissionEvent.ChangePostponed;
 import org.millrace.schemas.admission.AdmissionEvent.PostponedChangeSettled;
 import org.millrace.schemas.admission.AdmissionRow.PostponedChange;
+import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Answer;
+import org.millrace.schemas.partition.PartitionRow;
 
 /** Makes the changes that {@code qmgr} asks for, each whole or not at all. */
 public final class Management {
@@ -35,11 +42,13 @@ public final class Management {
     private final QueuedCounts counts;
     private final PostponedChanges postponed;
     private final PoolState pools;
+    private final PartitionState partitions;
 
-    public Management(QueuedCounts counts, PostponedChanges postponed, PoolState pools) {
+    public Management(QueuedCounts counts, PostponedChanges postponed, PoolState pools, PartitionState partitions) {
         this.counts = counts;
         this.postponed = postponed;
         this.pools = pools;
+        this.partitions = partitions;
     }
 
     public void manage(Manage command, Step step) {
@@ -47,7 +56,7 @@ public final class Management {
         if (change.objection().isPresent()) {
             step.emit(new ChangePostponed(new PostponedChange(step.now().plus(SECOND_LOOK), step.defer(), command)));
         } else {
-            make(change, step);
+            makeOrAwait(change, List.of(command), step);
         }
     }
 
@@ -63,7 +72,16 @@ public final class Management {
             config = change.madeTo(config);
             whole = whole.then(change);
         }
-        make(whole, step);
+        makeOrAwait(whole, commands, step);
+    }
+
+    private void makeOrAwait(Change change, List<Manage> request, Step step) {
+        List<String> missing = Publication.missing(change.changed(), step.config());
+        if (missing.isEmpty()) {
+            make(change, step);
+        } else {
+            Publication.await(partitions, new PartitionRow.WaitingRequest(step.defer(), missing, request, null), step);
+        }
     }
 
     private Change planAmongOthers(Manage command, Identity caller, Config config) {
@@ -83,19 +101,24 @@ public final class Management {
     public void settleFirstPostponed(Step step) {
         PostponedChange first = postponed.first().orElseThrow();
         step.emit(new PostponedChangeSettled());
-        step.answer(first.origin(), settle(first, step));
+        settle(first, step).ifPresent(answer -> step.answer(first.origin(), answer));
     }
 
-    private Answer settle(PostponedChange waiting, Step step) {
+    /** No answer if the request now waits for a new partition. */
+    private Optional<Answer> settle(PostponedChange waiting, Step step) {
         try {
             Change change = plan(waiting.command(), waiting.origin().caller(), step.config());
             if (change.objection().isPresent()) {
-                return Answer.refusing(change.objection().get());
+                return change.objection().map(Answer::refusing);
+            }
+            if (!Publication.missing(change.changed(), step.config()).isEmpty()) {
+                step.handOver(waiting.origin(), Address.ADMISSION, waiting.command());
+                return Optional.empty();
             }
             make(change, step);
-            return Answer.DONE;
+            return Optional.of(Answer.DONE);
         } catch (PbsException refusal) {
-            return Answer.refusing(refusal);
+            return Optional.of(Answer.refusing(refusal));
         }
     }
 
@@ -103,6 +126,8 @@ public final class Management {
         Change change = planByKind(command, caller, config);
         for (ConfigObject object : change.changed()) {
             References.requireKnown(object, config);
+            Partitions.namedBy(object).forEach(PartitionNames::require);
+            QueuePartitions.requireFitsNodes(partitions, object, config);
             if (Set.of(ObjectKind.SERVER, ObjectKind.SCHED, ObjectKind.POLICY).contains(object.kind())) {
                 SettingChecks.requireUsable(object, config);
             }

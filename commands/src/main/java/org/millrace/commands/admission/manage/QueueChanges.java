@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.millrace.commands.admission.count.QueuedCounts;
+import org.millrace.commands.admission.partition.QueuePartitions;
 import org.millrace.model.access.Role;
 import org.millrace.model.attribute.AttributeDef.QueueScope;
 import org.millrace.model.attribute.AttributeTable;
@@ -51,6 +52,7 @@ final class QueueChanges {
     private Change edit(ConfigObject before, List<Setting> settings, Role role) {
         ConfigObject queue = before.with(
                 new AttributeEditor(ObjectKind.QUEUE, role, config.resources()).edit(before.attributes(), settings));
+        QueuePartitions.requireFitsType(before, queue);
         queue.attributes().keySet().forEach(name -> requireFitsType(name, queue));
         queue.list("route_destinations").forEach(this::requireLocal);
         requireCompleteIfEnabled(queue, before);

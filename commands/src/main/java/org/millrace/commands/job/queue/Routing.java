@@ -29,7 +29,7 @@ public final class Routing {
         boolean isRouting =
                 config.queue(spec.queue()).filter(ConfigObject::isRoutingQueue).isPresent();
         Tally.Count weight = Tally.of(owner, spec, 1, 0, config.resources()).all();
-        return new Terms(spec, isRouting ? null : Address.DEFAULT_PARTITION, weight);
+        return new Terms(spec, isRouting ? null : Repartitioning.partitionOf(config, spec), weight);
     }
 
     public static void routeAll(JobStep jobs) {

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.millrace.commands.job.depend.Links;
 import org.millrace.commands.job.depend.RunOneMembers;
+import org.millrace.commands.job.queue.Repartitioning;
 import org.millrace.commands.job.state.Takers;
 import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
@@ -12,6 +13,7 @@ import org.millrace.model.access.Role;
 import org.millrace.model.config.HookEvent;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobId;
+import org.millrace.model.policy.Scheds;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
@@ -26,6 +28,7 @@ public final class Starts {
 
     public static void runNow(JobStep jobs, JobCommand.RunNow command) {
         jobs.step().require(Role.OPERATOR);
+        Repartitioning.follow(jobs, command.job().number());
         Job job = Access.single(jobs, command.job());
         Job whole = jobs.state().get(job.id().parent());
         if (!Takers.canBeForced(job, whole)) {
@@ -40,11 +43,17 @@ public final class Starts {
         if (command.vnodes() == null && !whole.phase().isReady()) {
             throw PbsError.BAD_STATE.exception().advising("release the job, or say where to run it with -H");
         }
+        if (command.vnodes() == null && Scheds.serving(jobs.config(), partition).isEmpty()) {
+            throw PbsError.NO_SCHEDULER
+                    .exception()
+                    .advising("no sched serves partition " + partition + "; create one, or use -H");
+        }
         Candidate candidate = Offers.candidate(job, jobs.now());
         jobs.step().handOver(Address.scheduler(partition), new SchedulerCommand.PlaceNow(candidate, command.vnodes()));
     }
 
     public static void start(JobStep jobs, JobCommand.Start start) {
+        Repartitioning.follow(jobs, start.job().number());
         List<JobId> starting = Takers.of(jobs.state(), start);
         if (!starting.isEmpty() && start.clearance() == null && HookEvent.RUNJOB.isHookedIn(jobs.config())) {
             PendingStarts.hold(jobs, start);
@@ -64,6 +73,7 @@ public final class Starts {
     public static void settleTurn(JobStep jobs, JobCommand.SettleTurn command) {
         JobCommand.Start start = command.start();
         JobId member = start.job().parent();
+        Repartitioning.follow(jobs, member.number());
         boolean mayRun = command.granted()
                 || jobs.state().find(member).filter(Job::hasTurn).isPresent();
         List<JobId> starting = mayRun ? Takers.of(jobs.state(), start) : List.of();

@@ -11,6 +11,7 @@ public final class JobAppliers {
         return rules.apply(JobEvent.Created.class, QueueAppliers::created)
                 .apply(JobEvent.Altered.class, QueueAppliers::altered)
                 .apply(JobEvent.Moved.class, QueueAppliers::moved)
+                .apply(JobEvent.Repartitioned.class, QueueAppliers::repartitioned)
                 .apply(JobEvent.Reordered.class, QueueAppliers::reordered)
                 .apply(JobEvent.Held.class, QueueAppliers::held)
                 .apply(JobEvent.Released.class, QueueAppliers::released)

@@ -64,6 +64,11 @@ public final class JobState {
         return jobs.all();
     }
 
+    /** The next unfinished jobs and arrays, by number. A negative number starts with the first. */
+    public List<Job> after(long number, int limit) {
+        return number < 0 ? jobs.first(Key.ALL, limit) : jobs.after(Key.ALL, Key.of(number), limit);
+    }
+
     public Optional<JobRow.Stub> stub(long number) {
         return stubs.get(Key.of(number));
     }

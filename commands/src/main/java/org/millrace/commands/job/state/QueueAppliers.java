@@ -14,6 +14,7 @@ import org.millrace.schemas.job.JobSpec;
 import org.millrace.schemas.job.Progress;
 import org.millrace.schemas.job.Run;
 import org.millrace.schemas.job.Subjobs;
+import org.millrace.schemas.job.Terms;
 import org.millrace.schemas.job.Times;
 import org.millrace.schemas.job.Waits;
 
@@ -76,6 +77,15 @@ final class QueueAppliers {
         Job before = state.get(event.job());
         Job after = before.with(event.terms()).with(new Times(before.times().created(), at, at, null));
         JobWriter.store(state, before, timed(after, at).inNextVersion(), at);
+    }
+
+    static void repartitioned(JobState state, JobEvent.Repartitioned event, Instant at) {
+        JobWriter.change(
+                state,
+                event.job(),
+                at,
+                job -> job.with(
+                        new Terms(job.spec(), event.partition(), job.terms().weight())));
     }
 
     static void reordered(JobState state, JobEvent.Reordered event, Instant at) {

@@ -11,12 +11,17 @@ import org.millrace.schemas.job.JobRow;
 public final class Takers {
     private Takers() {}
 
-    /** The jobs or subjobs that take the proposal's first allocations: none if it is stale. */
+    /** The jobs or subjobs that take the proposal's first allocations: none if it is stale or from another partition. */
     public static List<JobId> of(JobState state, JobCommand.Start start) {
         Job whole = state.find(start.job().number()).orElse(null);
         if (whole == null
                 || whole.version() != start.version()
                 || start.allocations().isEmpty()) {
+            return List.of();
+        }
+        if (!start.allocations().stream()
+                .allMatch(allocation ->
+                        allocation.partition().equals(whole.terms().partition()))) {
             return List.of();
         }
         if (start.forced()) {

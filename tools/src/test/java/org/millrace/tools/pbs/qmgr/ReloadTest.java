@@ -39,6 +39,7 @@ import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.envelope.UserCommand;
 import org.millrace.schemas.node.NodeCommand;
+import org.millrace.schemas.partition.PartitionCommand;
 import org.millrace.schemas.payload.Payload;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.Usage;
@@ -194,6 +195,12 @@ class ReloadTest {
                 }
             }
             outcome.messages().forEach(message -> deliver(message.to(), message.record()));
+            List<String> awaited = model.admission(state -> state.partitions().awaited());
+            if (!awaited.isEmpty()) {
+                deliver(
+                        ShardId.ADMISSION,
+                        new CommandRecord(null, true, new PartitionCommand.PublishPartitions(awaited)));
+            }
         }
 
         @Override
