@@ -2,6 +2,7 @@ package org.millrace.projections;
 
 import org.millrace.model.job.JobId;
 import org.millrace.projections.accounting.AccountingRecord;
+import org.millrace.schemas.envelope.EventRecord;
 
 /**
  * Hears what an event changed, on the thread that applied it, once readers can see the change. A restart replays every
@@ -18,6 +19,9 @@ public interface Listener {
     default void startProposed(long job) {}
 
     default void nodesChanged() {}
+
+    /** Any event of this partition's scheduler. */
+    default void scheduled(String partition, EventRecord record) {}
 
     /** The job with this payload has left history, or the run with it is over, so nothing needs the payload any more. */
     default void payloadReleased(String name) {}

@@ -39,6 +39,7 @@ import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.Job;
@@ -89,6 +90,9 @@ public final class ReadModel {
                 case JOBS -> jobs.apply(jobShard(from), record, news);
                 case NODES -> applyToNodes(from, record, news);
                 case ADMISSION, SCHEDULER -> replica(from).apply(record);
+            }
+            if (from.kind() == OwnerKind.SCHEDULER) {
+                news.add(listener -> listener.scheduled(from.partition(), record));
             }
             snapshot = new Snapshot(admission.config(), jobs.jobs(), nodes, jobs.loads());
         }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Objects;
 import java.util.UUID;
@@ -52,6 +53,7 @@ import org.millrace.server.registry.RegistryRoutes;
 import org.millrace.server.rest.Backend;
 import org.millrace.server.rest.RestApi;
 import org.millrace.server.rest.stream.EventStreams;
+import org.millrace.server.schedlog.SchedLogs;
 
 /** One server instance: the owners' streams, the projections that follow their events, and the gateway in front. */
 public final class Server implements AutoCloseable {
@@ -97,6 +99,7 @@ public final class Server implements AutoCloseable {
     private Server(ServerSettings settings, Parts parts, Consumer<String> progress) throws IOException {
         this.settings = settings;
         this.parts = parts;
+        Instant started = Instant.now();
         ClusterHome home = settings.home();
         Files.createDirectories(home.sockets());
         Files.setPosixFilePermissions(
@@ -122,6 +125,7 @@ public final class Server implements AutoCloseable {
         CompletableFuture<String> instance = new CompletableFuture<>();
         ReadModel model = new ReadModel(LAYOUT, new ServerFacts(instance, samples, payloads));
         model.listen(payloads);
+        model.listen(parts.add(new SchedLogs(model::config, started, ZoneId.systemDefault())));
         AccountingLog accounting = parts.add(new AccountingLog(home.accounting(), ZoneId.systemDefault()));
         events = parts.add(new EventFeed(kafka, wire, LAYOUT, model, accounting));
         Commander commander = new Commander(kafka, wire, LAYOUT, events.answers());

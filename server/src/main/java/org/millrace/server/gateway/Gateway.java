@@ -25,6 +25,7 @@ import org.millrace.schemas.envelope.Origin;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.hook.Hooks;
 import org.millrace.server.payload.Payloads;
+import org.millrace.server.schedlog.SchedSwitches;
 
 /** Serves callers whose identity is established: their calls become commands, and their queries see every answer. */
 public final class Gateway {
@@ -72,6 +73,7 @@ public final class Gateway {
     }
 
     private CompletableFuture<Answer> deliver(Origin origin, Call call) {
+        SchedSwitches.check(call, origin.caller(), config());
         if (call instanceof Call.SubmitJob submit) {
             disk.checkRoomForJobs();
             return submissions.submit(origin, submit.job());
