@@ -8,6 +8,7 @@ import org.millrace.tools.log.DeadLettersCommand;
 import org.millrace.tools.log.EventsCommand;
 import org.millrace.tools.log.ReplayCommand;
 import org.millrace.tools.log.SendCommand;
+import org.millrace.tools.schedconfig.ImportCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             IssueTokenCommand.class,
             AgentCommand.class,
             KafkaConfigCommand.class,
+            ImportCommand.class,
             EventsCommand.class,
             SendCommand.class,
             ReplayCommand.class,

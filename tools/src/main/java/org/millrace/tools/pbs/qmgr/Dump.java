@@ -14,7 +14,7 @@ import org.millrace.model.status.Status;
 import org.millrace.tools.pbs.status.layout.Printable;
 
 /** Writes objects as the directives that would make them again. */
-final class Dump {
+public final class Dump {
     private static final Pattern BARE = Pattern.compile("[\\w@*+./:%-]+");
     private static final String HOST_ATTRIBUTE = "Mom";
     private static final int BASE64_LINE = 76;
@@ -26,7 +26,7 @@ final class Dump {
     }
 
     /** The value in a form that reads back unchanged. */
-    static String quoted(String value) {
+    public static String quoted(String value) {
         if (BARE.matcher(value).matches()) {
             return value;
         }
