@@ -18,6 +18,7 @@ import org.millrace.scheduler.calendar.Hours;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.policy.Applicant;
+import org.millrace.scheduler.policy.CheckedResources;
 import org.millrace.scheduler.policy.SchedulingPolicy;
 import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.scheduler.Allocation;
@@ -36,6 +37,7 @@ final class Planner {
     private final Bookings bookings;
     private final Instant since;
     private final PolicySettings settings;
+    private final CheckedResources checked;
     private final Hours hours;
     private final boolean strict;
     private final int backfillDepth;
@@ -50,11 +52,12 @@ final class Planner {
         this.bookings = bookings;
         this.since = now;
         this.settings = PolicySettings.of(config, partition, now);
+        this.checked = new CheckedResources(settings, config);
         this.hours = new Hours(config, settings, bookings);
         this.strict = settings.flag("strict_ordering");
         this.backfillDepth =
                 strict ? settings.number("backfill_depth").orElse(1L).intValue() : 0;
-        this.policy = new SchedulingPolicy(config, partition);
+        this.policy = new SchedulingPolicy(checked.config(), partition);
         this.untimed = policy.grouping();
         this.timed = untimed.and("walltime");
     }
@@ -89,7 +92,7 @@ final class Planner {
 
     Placer placer() {
         if (placer == null || placer.isOutOfDate()) {
-            placer = new Placer(ledger, config.resources(), policy.nodeRank());
+            placer = new Placer(ledger, config.resources(), policy.nodeRank(), checked::contains);
         }
         return placer;
     }

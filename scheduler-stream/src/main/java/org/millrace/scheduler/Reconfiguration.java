@@ -15,7 +15,7 @@ final class Reconfiguration {
     static void adopt(SchedulerState state, Config before, Step step) {
         Planner planner = state.planner(step);
         // A new partition has no jobs, and admission waits for no word from it.
-        if (before.isInitialized() && planner.policy().pools().addsTo(new PoolSizes(before))) {
+        if (before.isInitialized() && new PoolSizes(step.config()).addsTo(new PoolSizes(before))) {
             declareRunningJobs(state, planner, step);
         }
         WindowChanges.watch(state, step);

@@ -131,6 +131,7 @@ final class SchedulingPass {
 
     private void end() {
         proposals.send();
+        WindowChanges.watchIteration(state, planner, step);
         boolean unfinished = isSpent() && state.backlog().classes().size() > 0;
         strictOrder.record(!unfinished, step);
         if (unfinished && !state.agenda().isPassUnfinished()) {

@@ -134,7 +134,8 @@ class BackfillTest {
 
         assertThat(rig.events())
                 .map(EventRecord::event)
-                .filteredOn(BackfillEvent.class::isInstance)
+                .filteredOn(event ->
+                        event instanceof BackfillEvent.Estimated || event instanceof BackfillEvent.EstimateDropped)
                 .hasSize(1);
     }
 

@@ -107,7 +107,9 @@ final class SchedulerRig {
 
     /** Lets it finish its pass and its review. */
     void settle() {
-        while (!toSelf.isEmpty() || shard.nextDeadline().isPresent()) {
+        // Iterations never end.
+        while (!toSelf.isEmpty()
+                || shard.nextDeadline().filter(now.plusSeconds(60)::isAfter).isPresent()) {
             if (toSelf.isEmpty()) {
                 now = shard.nextDeadline().orElseThrow();
                 send(new CommonCommand.Tick());

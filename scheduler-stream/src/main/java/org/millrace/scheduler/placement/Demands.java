@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.millrace.model.request.Chunk;
@@ -41,11 +42,13 @@ final class Demands {
     private final Capacity capacity;
     private final Topology topology;
     private final ResourceCatalog catalog;
+    private final Predicate<String> isChecked;
     private final Set<String> queuesWithVnodes;
     private final Memo<List<Constraint>, Shape.Eligible> eligible = new Memo<>(this::filter);
     private final Memo<Stock, Double> stocks = new Memo<>(this::capacityOf);
 
-    Demands(Capacity capacity, ResourceCatalog catalog) {
+    Demands(Capacity capacity, ResourceCatalog catalog, Predicate<String> isChecked) {
+        this.isChecked = isChecked;
         this.capacity = capacity;
         this.topology = capacity.topology();
         this.catalog = catalog;
@@ -91,6 +94,9 @@ final class Demands {
         List<Allocation.Amount> amounts = new ArrayList<>();
         List<Constraint> constraints = new ArrayList<>(List.of(tie));
         for (Term term : terms) {
+            if (!isChecked.test(term.resource())) {
+                continue;
+            }
             Optional<ResourceDef> resource = catalog.find(term.resource());
             ValueType type = resource.map(ResourceDef::type).orElse(ValueType.STRING);
             if (resource.filter(ResourceDef::isConsumedOnNodes).isPresent()) {

@@ -3,6 +3,7 @@ package org.millrace.scheduler.placement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.millrace.model.request.Request;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.scheduler.ledger.Ledger;
@@ -31,12 +32,17 @@ public final class Placer {
     private final Memo<Demands.Source, Outlook> outlooks = new Memo<>(this::outlook);
 
     public Placer(Ledger ledger, ResourceCatalog catalog, Comparator<Node> rank) {
+        this(ledger, catalog, rank, resource -> true);
+    }
+
+    /** @param isChecked whether a resource that a chunk asks for matters */
+    public Placer(Ledger ledger, ResourceCatalog catalog, Comparator<Node> rank, Predicate<String> isChecked) {
         this.ledger = ledger;
         this.catalog = catalog;
         layoutVersion = ledger.layoutVersion();
         capacity = new Capacity(new Topology(ledger.nodes(), rank), catalog);
         vacancy = new Vacancy(ledger, capacity);
-        demands = new Demands(capacity, catalog);
+        demands = new Demands(capacity, catalog, isChecked);
     }
 
     public boolean isOutOfDate() {

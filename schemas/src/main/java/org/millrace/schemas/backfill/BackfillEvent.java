@@ -13,6 +13,6 @@ public sealed interface BackfillEvent extends Event {
     /** The job is no longer a top job. */
     record EstimateDropped(JobId job) implements BackfillEvent {}
 
-    /** @param due when a queue's window or dedicated time next opens or closes; null if there is neither */
+    /** @param due when a window next opens or closes, or an iteration is up; null if neither will happen */
     record WindowsWatched(@Nullable Instant due) implements BackfillEvent {}
 }
