@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.http.Context;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.List;
@@ -149,7 +150,9 @@ public final class JsonBodies {
         } else if (value instanceof Record) {
             for (RecordComponent component : value.getClass().getRecordComponents()) {
                 if (!component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
-                    requireComplete(component.getName(), component.getAccessor().invoke(value));
+                    Method accessor = component.getAccessor();
+                    accessor.setAccessible(true);
+                    requireComplete(component.getName(), accessor.invoke(value));
                 }
             }
         }

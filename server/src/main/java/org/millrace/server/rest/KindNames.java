@@ -1,6 +1,8 @@
 package org.millrace.server.rest;
 
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.millrace.model.config.ObjectKind;
 
 /** What a kind of object is called in paths and in schemas. */
@@ -12,9 +14,11 @@ final class KindNames {
         return kind.name().toLowerCase(Locale.ROOT);
     }
 
-    /** {@code Queue}. */
+    /** {@code Queue}, {@code TimeWindow}. */
     static String title(ObjectKind kind) {
-        return kind.name().charAt(0) + noun(kind).substring(1);
+        return Stream.of(noun(kind).split("_"))
+                .map(word -> Character.toUpperCase(word.charAt(0)) + word.substring(1))
+                .collect(Collectors.joining());
     }
 
     /** {@code queues}, {@code policies}. */

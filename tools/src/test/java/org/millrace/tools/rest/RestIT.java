@@ -1,0 +1,322 @@
+package org.millrace.tools.rest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.millrace.model.access.BearerToken;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.error.PbsError;
+import org.millrace.tools.cluster.Shell;
+import org.millrace.tools.cluster.TestCluster;
+
+@Timeout(300)
+class RestIT {
+    private static final int ALL = Integer.MAX_VALUE;
+
+    @TempDir
+    static Path folder;
+
+    private static TestCluster cluster;
+    private static Api api;
+
+    @BeforeAll
+    static void start() {
+        cluster = TestCluster.upIn(folder);
+        api = Api.of(cluster);
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    /** A job that leaves its output in the test's folder. */
+    private static String job(String script, String attributes) {
+        return "{'script': '" + script + "', 'attributes': {'work_dir': '" + folder + "'"
+                + (attributes.isEmpty() ? "" : ", " + attributes) + "}}";
+    }
+
+    private static String held(String name) {
+        return api.submit(job("true", "'Hold_Types': 'u', 'Job_Name': '" + name + "'"));
+    }
+
+    private static JsonNode attributesAt(String path) {
+        return api.get(path).get("attributes");
+    }
+
+    private static void assertRefused(Api.Answer answer, int status, PbsError error, String words) {
+        assertThat(answer.status()).as("%s", answer).isEqualTo(status);
+        assertThat(answer.json().get("code").asInt()).as("%s", answer).isEqualTo(error.code());
+        assertThat(answer.text()).contains(words);
+    }
+
+    @Test
+    void runsAJobWithItsDirectivesAttributesAndVariables() throws IOException {
+        String body = job(
+                "#PBS -N lost -P fit -l walltime=1:00:00,ncpus=1\\necho $SEED $FAST\\nexit 3",
+                "'Job_Name': 'won', 'Resource_List.ncpus': 2, 'Resource_List': {'mem': '1gb'}, 'Rerunable': false, 'Variable_List': {'SEED': 7, 'FAST': true}");
+        Api.Answer first = api.send("POST", "jobs", body, "Idempotency-Key", "one key");
+        String id = first.json().get("id").asText();
+
+        assertThat(first.status()).isEqualTo(201);
+        assertThat(api.send("POST", "jobs", body, "Idempotency-Key", "one key")).isEqualTo(first);
+        JsonNode job = attributesAt("jobs/" + id + "?wait=F&timeout=120");
+        assertThat(job.get("Exit_status").intValue()).isEqualTo(3);
+        assertThat(job.get("Rerunable").isBoolean()).isTrue();
+        assertThat(job.get("Resource_List").toString())
+                .contains("\"ncpus\":2", "\"mem\":1073741824", "\"walltime\":3600");
+        assertThat(Files.readString(folder.resolve("won.o" + id.split("\\.")[0])))
+                .isEqualTo("7 true\n");
+        assertThat(attributesAt("jobs/" + id + "?wait=R&timeout=600")
+                        .get("job_state")
+                        .asText())
+                .isEqualTo("F");
+        assertThat(api.get("jobs?name=won&history").get("items")).hasSize(1);
+        assertThat(api.get("jobs/" + id + "/trace").get("items")).isNotEmpty();
+        assertThat(api.get("usage?project=fit&from=2020-01-01")
+                        .at("/items/0/runs")
+                        .intValue())
+                .isEqualTo(1);
+        assertThat(api.send("GET", "usage?project=fit&by=project&format=csv", "")
+                        .text())
+                .startsWith("project,runs,walltime,")
+                .contains("\r\nfit,1,");
+        assertThat(api.get("usage?to=2020-01-01").get("items")).isEmpty();
+    }
+
+    @Test
+    void withNoFolderOutputGoesToTheOwnersHome() {
+        String id = api.submit("{'command': ['/bin/true'], 'attributes': {'Hold_Types': 'u'}}");
+
+        assertThat(attributesAt("jobs/" + id).get("Output_Path").asText())
+                .contains(":" + cluster.output("getent passwd $(id -un) | cut -d: -f6") + "/STDIN.o");
+    }
+
+    @Test
+    void changesJobs() {
+        String job = "jobs/" + held("changed");
+
+        assertThat(attributesAt(job + "?wait=F&timeout=0").get("job_state").asText())
+                .isEqualTo("H");
+        api.succeed(
+                "PATCH",
+                job,
+                "{'attributes': {'Priority': -5, 'Execution_Time': 4000000000, 'Resource_List': {'walltime': 90}}}");
+        api.succeed("POST", job + "/release", "");
+        assertThat(attributesAt(job + "?attributes=job_state,Priority,Resource_List.walltime"))
+                .isEqualTo(Api.parse("{\"job_state\":\"W\",\"Priority\":-5,\"Resource_List\":{\"walltime\":90}}"));
+        api.succeed("POST", job + "/hold", "{'types': 'o'}");
+        assertThat(attributesAt(job).get("Hold_Types").asText()).isEqualTo("o");
+        assertRefused(api.send("POST", job + "/rerun", ""), 409, PbsError.BAD_STATE, "state");
+        api.succeed("DELETE", job + "?force", "");
+        assertThat(attributesAt(job).get("job_state").asText()).isEqualTo("F");
+    }
+
+    @Test
+    void managesAndListsEveryKind() {
+        api.succeed(
+                "POST",
+                "queues",
+                "{'id': 'fast', 'attributes': {'queue_type': 'execution', 'enabled': true, 'resources_max': {'ncpus': 2}}}");
+        api.succeed("PATCH", "queues/fast", "{'attributes': {'Priority': 9, 'resources_max.ncpus': null}}");
+        api.succeed(
+                "POST",
+                "calls/Manage",
+                "{'verb': 'SET', 'kind': 'QUEUE', 'name': 'fast', 'settings': [{'attribute': 'Priority', 'operation': 'ADD', 'value': '1'}]}");
+
+        assertThat(attributesAt("queues/fast").has("resources_max")).isFalse();
+        assertThat(api.get("queues?where=Priority>9").findValuesAsText("id")).containsExactly("fast");
+        assertThat(api.get("nodes?resources_available.ncpus=4").findValuesAsText("id"))
+                .containsExactly("n1", "n2");
+        assertThat(api.get("server").get("id").asText()).isEqualTo("head");
+        for (ObjectKind kind : ObjectKind.values()) {
+            String plural = kind.name().toLowerCase(Locale.ROOT).replaceFirst("y$", "ie") + "s";
+            assertThat(api.send("GET", plural, "").status())
+                    .as(plural)
+                    .isEqualTo(kind == ObjectKind.SERVER ? 404 : 200);
+        }
+        api.succeed("DELETE", "queues/fast", "");
+        assertRefused(api.send("DELETE", "queues/fast", ""), 404, PbsError.UNKNOWN_QUEUE, "fast");
+        assertRefused(api.send("POST", "jobs", job("true", "'queue': 'fast'")), 400, PbsError.UNKNOWN_QUEUE, "fast");
+    }
+
+    @Test
+    void pagesThroughAnArray() {
+        String array =
+                api.submit(job("true", "'Hold_Types': 'u', 'Job_Name': 'paged', 'array_indices_submitted': '1-4'"));
+        List<String> listed = new ArrayList<>();
+        String cursor = "";
+        do {
+            JsonNode page =
+                    api.get("jobs?name=paged&subjobs&state=H,Q&limit=2&where=ctime>2020-01-01T00:00:00Z" + cursor);
+            listed.addAll(page.findValuesAsText("id"));
+            cursor = page.get("next").isNull()
+                    ? ""
+                    : "&cursor=" + page.get("next").asText();
+        } while (!cursor.isEmpty());
+
+        assertThat(listed).hasSize(5).doesNotHaveDuplicates().startsWith(array);
+        assertThat(attributesAt("jobs/" + array.replace("[]", "[2]"))
+                        .get("array_index")
+                        .intValue())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void textStaysTextInCsv() {
+        String id = api.submit(
+                job("true", "'Hold_Types': 'u', 'Job_Name': '-2+3', 'Account_Name': '=SUM(A1,A2)', 'Priority': -7"));
+
+        assertThat(api.send(
+                                "GET",
+                                "jobs?Priority=-7&attributes=Job_Name,Account_Name,Priority",
+                                "",
+                                "Accept",
+                                "text/csv")
+                        .text())
+                .isEqualTo("id,Job_Name,Account_Name,Priority\r\n" + id + ",'-2+3,\"'=SUM(A1,A2)\",-7\r\n");
+    }
+
+    @Test
+    void refusesBadInputByName() {
+        assertRefused(api.send("GET", "jbos", ""), 404, PbsError.UNKNOWN_REQUEST, "jbos");
+        assertRefused(api.send("PUT", "jobs", ""), 405, PbsError.UNKNOWN_REQUEST, "POST");
+        assertRefused(api.send("GET", "jobs?limt=3", ""), 400, PbsError.INVALID_REQUEST, "did you mean limit?");
+        assertRefused(api.send("GET", "jobs?limit=0", ""), 400, PbsError.INVALID_REQUEST, "limit");
+        assertRefused(api.send("GET", "jobs?cursor=AAAA", ""), 400, PbsError.INVALID_REQUEST, "cursor");
+        assertRefused(api.send("GET", "jobs?name=%ff", ""), 400, PbsError.PROTOCOL, "UTF-8");
+        assertRefused(api.send("GET", "jobs?name=" + "x".repeat(10_000), ""), 414, PbsError.PROTOCOL, "Too Long");
+        assertRefused(api.send("GET", "jobs/999999", ""), 404, PbsError.UNKNOWN_JOB, "999999");
+        assertRefused(
+                api.send("GET", "events", "", "Last-Event-ID", "admission:5"), 400, PbsError.INVALID_REQUEST, "id");
+        assertRefused(api.send("POST", "jobs", "{'scirpt': 'true'}"), 400, PbsError.PROTOCOL, "did you mean script?");
+        assertRefused(
+                api.send("POST", "jobs", job("true", "'JobName': 'x'")), 400, PbsError.UNDEFINED_ATTRIBUTE, "Job_Name");
+        assertRefused(api.send("POST", "jobs", job("#PBS -p high\\ntrue", "")), 400, PbsError.BAD_VALUE, "line 1");
+        assertRefused(api.send("POST", "jobs", "{'script': " + "[".repeat(5000)), 400, PbsError.PROTOCOL, "nested");
+        assertRefused(api.send("POST", "calls/HoldJob", "{'job': '1'}"), 400, PbsError.PROTOCOL, "types");
+        assertThat(cluster.output(
+                        "head -c 40000000 /dev/zero | curl -s -H \"Authorization: Bearer $(millrace token)\" --data-binary @- "
+                                + cluster.status().get("url").asText() + "/api/v1/jobs"))
+                .contains("\"status\":413");
+    }
+
+    @Test
+    void aTokenHasItsUsersPermissions() throws IOException {
+        Api nobody = api.withToken(cluster.output("millrace token --user nobody --lifetime 10m"));
+        String id = api.submit(job("echo top-secret", "'Hold_Types': 'u', 'Variable_List': 'KEY=top-secret'"));
+
+        assertRefused(api.withToken("mr_made_up").send("GET", "jobs", ""), 401, PbsError.BAD_CREDENTIAL, "unknown");
+        assertThat(api.get("jobs/" + id).toString()).contains("top-secret");
+        assertThat(nobody.get("jobs/" + id).toString()).doesNotContain("top-secret");
+        assertThat(new Subscriber(nobody, "from=start&follow=false").read(ALL).typesOf(id))
+                .containsExactly("Created");
+        assertRefused(nobody.send("DELETE", "jobs/" + id, ""), 403, PbsError.UNAUTHORIZED, "");
+        assertRefused(
+                nobody.send("PATCH", "server", "{'attributes': {'scheduling': false}}"),
+                403,
+                PbsError.UNAUTHORIZED,
+                "");
+        assertRefused(nobody.send("GET", "hooks", ""), 403, PbsError.HOOK_ERROR, "unauthorized");
+        assertRefused(nobody.send("GET", "events?internal", ""), 403, PbsError.UNAUTHORIZED, "managers");
+        String forRoot = "{'hash': '" + "0".repeat(64) + "', 'lifetimeSeconds': 60, 'user': 'root'}";
+        assertRefused(nobody.send("POST", "calls/AddToken", forRoot), 403, PbsError.UNAUTHORIZED, "only a manager");
+
+        api.succeed("PATCH", "server", "{'attributes': {'query_other_jobs': false}}");
+        assertRefused(nobody.send("GET", "jobs/" + id, ""), 403, PbsError.UNAUTHORIZED, id);
+        assertThat(nobody.get("jobs?history").get("items")).isEmpty();
+        assertThat(new Subscriber(nobody, "from=start&follow=false").read(ALL).events)
+                .isNotEmpty()
+                .noneMatch(event -> event.has("job"));
+
+        api.succeed("PATCH", "server", "{'attributes': {'query_other_jobs': true, 'managers': ['nobody@*']}}");
+        assertRefused(nobody.send("POST", "calls/AddToken", forRoot), 403, PbsError.UNAUTHORIZED, "own accounts");
+        api.succeed("PATCH", "server", "{'attributes': {'managers': null}}");
+        List<JsonNode> everything = new Subscriber(api, "from=start&follow=false&internal").read(ALL).events;
+        assertThat(everything.toString()).contains("JobAdmitted").doesNotContain("top-secret", "TokenAdded");
+        everything.forEach(event -> api.check(event, "Event"));
+    }
+
+    @Test
+    void aStreamEndsWithItsToken() {
+        String secret = BearerToken.generate();
+        Api brief = api.withToken(secret);
+        api.succeed("POST", "calls/AddToken", "{'hash': '" + BearerToken.hash(secret) + "', 'lifetimeSeconds': 2}");
+
+        assertThat(brief.send("GET", "events", "").text()).contains("has expired");
+    }
+
+    @Test
+    void tooManyStreamsAreRefusedUntilOneCloses() throws IOException {
+        List<InputStream> open = new ArrayList<>();
+        HttpResponse<InputStream> latest = api.open("events");
+        while (latest.statusCode() == 200 && open.size() < 100) {
+            open.add(latest.body());
+            latest = api.open("events");
+        }
+        latest.body().close();
+
+        assertThat(latest.statusCode()).isEqualTo(429);
+        assertThat(api.get("jobs").has("items")).isTrue();
+        for (InputStream stream : open) {
+            stream.close();
+        }
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> api.send("GET", "events?follow=false", "").status() == 200);
+    }
+
+    @Test
+    void aStreamThatIsCutAndResumedAcrossACrashGivesEachEventOnce() throws IOException {
+        Subscriber cut = new Subscriber(api, "from=start");
+        List<String> jobs = new ArrayList<>();
+        for (int round = 0; round < 12; round++) {
+            jobs.add(api.submit(job("true", "")));
+            cut.read(1 + round % 2);
+            if (round == 6) {
+                cluster.kill();
+                cluster.up();
+            }
+        }
+        jobs.forEach(id -> api.get("jobs/" + id + "?wait=F&timeout=120"));
+        List<String> last = new ArrayList<>();
+        cut.readUntil(() -> !cut.typesOf(last.get(0)).isEmpty(), ALL, () -> last.add(held("last")));
+        Subscriber whole = new Subscriber(api, "from=start&follow=false").read(ALL);
+        if (whole.events.size() > cut.events.size()) {
+            cut.read(whole.events.size() - cut.events.size());
+        }
+
+        assertThat(cut.events).containsExactlyInAnyOrderElementsOf(whole.events);
+        assertThat(jobs)
+                .allSatisfy(id -> assertThat(cut.typesOf(id)).containsExactly("Created", "Started", "Finished"));
+        assertThat(new Subscriber(api, "from=start&follow=false&type=Finished&job=" + jobs.get(3)).read(ALL).events)
+                .hasSize(1);
+        whole.events.forEach(event -> api.check(event, "Event"));
+    }
+
+    @Test
+    void theExampleRunsAJobToItsEnd() throws IOException {
+        Files.writeString(folder.resolve("job.sh"), "#PBS -o example.out\necho \"it's done\"\nexit 4\n");
+
+        Shell.Result result = cluster.run(Shell.CHECKOUT.resolve("examples/submit_and_wait.sh") + " job.sh");
+
+        assertThat(result.out()).as("%s", result).contains("finished with status 4");
+        assertThat(result.status()).isEqualTo(4);
+        assertThat(Files.readString(folder.resolve("example.out"))).isEqualTo("it's done\n");
+    }
+}
