@@ -12,6 +12,8 @@ import org.millrace.owner.table.Store;
 import org.millrace.scheduler.partition.NodeReleases;
 import org.millrace.schemas.backfill.BackfillEvent;
 import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.partition.CycleCommand;
+import org.millrace.schemas.partition.CycleEvent;
 import org.millrace.schemas.partition.LedgerCommand;
 import org.millrace.schemas.scheduler.SchedulerCommand;
 import org.millrace.schemas.scheduler.SchedulerEvent;
@@ -49,6 +51,16 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
             .on(SchedulerCommand.SettleGrants.class, GrantReplies::settle)
             .on(SchedulerCommand.RetryGrants.class, (state, command, step) -> GrantReplies.retry(state, step))
             .on(SchedulerCommand.ContinuePass.class, SchedulingPass::resume)
+            .on(CycleCommand.CycleNow.class, (state, command, step) -> SchedulingPass.runAtOnce(state, step))
+            .apply(
+                    CycleEvent.GapBegan.class,
+                    (state, event, at) -> state.cycleGap().began(at))
+            .apply(
+                    CycleEvent.CyclePostponed.class,
+                    (state, event, at) -> state.cycleGap().postponed(event.until()))
+            .apply(
+                    CycleEvent.GapEnded.class,
+                    (state, event, at) -> state.cycleGap().ended())
             .apply(VnodeUpdated.class, (state, event, at) -> state.ledger().put(event.node()))
             .apply(VnodeRemoved.class, (state, event, at) -> state.ledger().removeNode(event.name()))
             .apply(Allocated.class, (state, event, at) -> state.allocate(event.holding(), at))
@@ -98,7 +110,10 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
 
     @Override
     public Optional<Instant> nextDeadline(SchedulerState state, Config config) {
-        return Stream.of(state.agenda().nextReview(), state.windowWatch().due())
+        return Stream.of(
+                        state.agenda().nextReview(),
+                        state.cycleGap().nextCycle(),
+                        state.windowWatch().due())
                 .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder());
     }
@@ -106,6 +121,9 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
     @Override
     public void onDeadline(SchedulerState state, Step step) {
         WindowChanges.onDeadline(state, step);
+        if (state.cycleGap().nextCycle().filter(due -> !due.isAfter(step.now())).isPresent()) {
+            Vacating.refill(state, step);
+        }
         if (state.agenda().nextReview().filter(due -> !due.isAfter(step.now())).isPresent()) {
             Reviews.reviewSome(state, step);
         }

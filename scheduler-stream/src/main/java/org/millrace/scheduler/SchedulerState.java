@@ -16,6 +16,7 @@ import org.millrace.scheduler.calendar.Bookings;
 import org.millrace.scheduler.calendar.Walltimes;
 import org.millrace.scheduler.calendar.WindowWatch;
 import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.scheduler.partition.CycleGap;
 import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Candidate;
@@ -28,6 +29,7 @@ public final class SchedulerState {
     private final Ledger ledger;
     private final Backlog backlog;
     private final Agenda agenda;
+    private final CycleGap cycleGap;
     private final Bookings bookings = new Bookings();
     private final TopJobs topJobs;
     private final WindowWatch windowWatch;
@@ -37,6 +39,7 @@ public final class SchedulerState {
         ledger = new Ledger(store);
         backlog = new Backlog(store);
         agenda = new Agenda(store);
+        cycleGap = new CycleGap(store);
         topJobs = new TopJobs(store);
         windowWatch = new WindowWatch(store);
     }
@@ -97,6 +100,10 @@ public final class SchedulerState {
 
     Backlog backlog() {
         return backlog;
+    }
+
+    CycleGap cycleGap() {
+        return cycleGap;
     }
 
     Agenda agenda() {

@@ -43,13 +43,31 @@ final class SchedulingPass {
 
     /** Tries every class in order, for as long as anything could start. */
     static void run(SchedulerState state, Step step) {
+        if (!state.cycleGap().admitsCycle(step)) {
+            return;
+        }
         SchedulingPass pass = new SchedulingPass(state, step, false);
         pass.goThroughLineup();
         pass.end();
+        if (!state.agenda().isPassUnfinished()) {
+            state.cycleGap().cycleEnded(step);
+        }
+    }
+
+    /** Without waiting for the gap between cycles to end. */
+    static void runAtOnce(SchedulerState state, Step step) {
+        state.cycleGap().cutShort(step);
+        run(state, step);
+        Reviews.schedule(state, step);
     }
 
     /** Does what follows from one job's coming or going. True if the reasons of others may have changed. */
     static boolean runFor(JobId job, SchedulerState state, Step step) {
+        if (state.cycleGap().isKept(step)) {
+            // Others may have come during the gap, so they are not known to be blocked.
+            run(state, step);
+            return true;
+        }
         SchedulingPass pass = new SchedulingPass(state, step, true);
         if (pass.planner.isStrict()) {
             pass.goThroughLineup();

@@ -1,6 +1,7 @@
 package org.millrace.model.attribute;
 
 import static org.millrace.model.access.Role.MANAGER;
+import static org.millrace.model.attribute.Declaration.duration;
 import static org.millrace.model.attribute.Declaration.flag;
 import static org.millrace.model.attribute.Declaration.list;
 import static org.millrace.model.attribute.Declaration.number;
@@ -24,6 +25,10 @@ final class SchedAttributes {
                     .byDefault("600")
                     .taking(Allowed.between(1, Integer.MAX_VALUE))
                     .means("The most seconds between two looks at the waiting jobs."),
+            duration("job_accumulation_time")
+                    .setBy(MANAGER)
+                    .means(
+                            "The least time from the end of one cycle to the start of the next. Unset or 0, there is no gap."),
             text("state").means("`idle`, `scheduling` during a long pass, or `down` while no server hosts it."),
             text("comment").setBy(MANAGER).means("A note for users."),
             text("sched_log").setBy(MANAGER).taking(PATH).means("A folder for a daily log of its decisions."),

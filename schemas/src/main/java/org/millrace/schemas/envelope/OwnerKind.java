@@ -13,6 +13,9 @@ import org.millrace.schemas.job.JobRow;
 import org.millrace.schemas.node.NodeCommand;
 import org.millrace.schemas.node.NodeEvent;
 import org.millrace.schemas.node.NodeRow;
+import org.millrace.schemas.partition.CycleCommand;
+import org.millrace.schemas.partition.CycleEvent;
+import org.millrace.schemas.partition.CycleRow;
 import org.millrace.schemas.partition.HandoverCommand;
 import org.millrace.schemas.partition.HandoverEvent;
 import org.millrace.schemas.partition.HandoverRow;
@@ -42,9 +45,9 @@ public enum OwnerKind {
             List.of(NodeEvent.class, HandoverEvent.class),
             List.of(NodeRow.class, HandoverRow.class)),
     SCHEDULER(
-            List.of(SchedulerCommand.class, LedgerCommand.class),
-            List.of(SchedulerEvent.class, BackfillEvent.class),
-            List.of(SchedulerRow.class, BackfillRow.class));
+            List.of(SchedulerCommand.class, LedgerCommand.class, CycleCommand.class),
+            List.of(SchedulerEvent.class, BackfillEvent.class, CycleEvent.class),
+            List.of(SchedulerRow.class, BackfillRow.class, CycleRow.class));
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<Class<?>> commands;

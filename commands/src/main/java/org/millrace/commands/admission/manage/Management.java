@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.millrace.commands.admission.count.QueuedCounts;
+import org.millrace.commands.admission.partition.CycleRequests;
 import org.millrace.commands.admission.partition.PartitionState;
 import org.millrace.commands.admission.partition.Publication;
 import org.millrace.commands.admission.partition.QueuePartitions;
@@ -79,6 +80,7 @@ public final class Management {
         List<String> missing = Publication.missing(change.changed(), step.config());
         if (missing.isEmpty()) {
             make(change, step);
+            CycleRequests.send(request, step);
         } else {
             Publication.await(partitions, new PartitionRow.WaitingRequest(step.defer(), missing, request, null), step);
         }
