@@ -24,5 +24,11 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <!-- The client leaves it out of the model, and Maven applies that to every module that also has the client. -->
+    <dependency>
+      <groupId>org.mnode.ical4j</groupId>
+      <artifactId>ical4j</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>
