@@ -58,18 +58,21 @@ public final class Backfill {
 
     /**
      * Makes a request the next top job, unless no start is in sight. An estimate that is still good gives way only to
-     * an earlier one, so that the choice of vnodes for one top job does not keep shifting the others.
+     * an earlier one, and a new one keeps the old vnodes if it can, so that one top job does not keep shifting the others.
      *
      * @param mayBeEarlier false if nothing has been freed since the last pass
      */
     public void promise(Contender contender, boolean mayBeEarlier) {
         StartSearch search = search(contender);
-        Optional<Promise> standing = lastPromise(contender).filter(search::confirms);
+        Optional<Promise> last = lastPromise(contender);
+        Optional<Promise> standing = last.filter(search::confirms);
         Optional<Instant> start = Optional.empty();
         if (standing.isPresent() ? mayBeEarlier : search.isEverPossible()) {
             start = search.earliestBefore(standing.map(Promise::start).orElse(Span.END_OF_TIME));
         }
-        start.flatMap(time -> search.picksAt(time).flatMap(picks -> promise(contender, time, picks)))
+        start.flatMap(time -> last.flatMap(promise -> search.picksWithin(promise, time))
+                        .or(() -> search.picksAt(time))
+                        .flatMap(picks -> promise(contender, time, picks)))
                 .or(() -> standing)
                 .ifPresent(promises::add);
     }

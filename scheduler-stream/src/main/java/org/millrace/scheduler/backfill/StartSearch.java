@@ -75,18 +75,17 @@ final class StartSearch {
                 .filter(picks -> limits.allow(contender, start, promises));
     }
 
+    Optional<List<Pick>> picksWithin(Promise earlier, Instant start) {
+        return calendar.fitWithin(
+                earlier.booking(), contender.queue(), contender.request(), contender.from(start), promised);
+    }
+
     /** Whether an earlier estimate is still good, on its own vnodes. */
     boolean confirms(Promise earlier) {
         Instant start = earlier.start();
         return start.isAfter(calendar.now())
                 && hours.check(contender.queue(), start, contender.length()).isEmpty()
-                && calendar.fitWithin(
-                                earlier.booking(),
-                                contender.queue(),
-                                contender.request(),
-                                contender.from(start),
-                                promised)
-                        .isPresent()
+                && picksWithin(earlier, start).isPresent()
                 && limits.allow(contender, start, promises);
     }
 
