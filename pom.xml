@@ -327,6 +327,13 @@
   </build>
 
   <profiles>
+    <!-- Builds and runs the benchmarks. Use it with -Dquick: the linters would judge JMH's generated code. -->
+    <profile>
+      <id>jmh</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- The formatter check and the linters. -Dquick leaves them out. -->
     <profile>
       <id>lint</id>

@@ -1,0 +1,120 @@
+package org.millrace.benchmarks;
+
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.millrace.model.config.ConfigObject;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.job.JobId;
+import org.millrace.model.request.Request;
+import org.millrace.model.request.RequestDefaults;
+import org.millrace.model.request.Requests;
+import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.owner.MemoryShard;
+import org.millrace.owner.Outcome;
+import org.millrace.scheduler.SchedulerOwner;
+import org.millrace.scheduler.SchedulerState;
+import org.millrace.schemas.admission.Tally;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.Command;
+import org.millrace.schemas.envelope.CommandRecord;
+import org.millrace.schemas.envelope.CommonCommand;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.node.Node;
+import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.SchedulerCommand;
+
+/** One scheduler on the heap, with 2,500 nodes of four CPUs. Its clock moves a millisecond with each command. */
+final class BareScheduler {
+    static final int NODES = 2_500;
+    static final int CPUS = 4 * NODES;
+
+    private static final ShardId SHARD = ShardId.scheduler(Address.DEFAULT_PARTITION);
+    private static final Tally.Holder HOLDER = new Tally.Holder("workq", "alice", "staff", "apollo");
+    private static final int WALLTIMES = 24;
+
+    private final MemoryShard<SchedulerState> shard = new MemoryShard<>(new SchedulerOwner(), SHARD, Layout.DEFAULT);
+    private final Deque<Long> running = new ArrayDeque<>();
+    private final List<Request> requests =
+            IntStream.range(0, 2 * WALLTIMES).mapToObj(BareScheduler::request).toList();
+    private Instant now = Instant.EPOCH;
+    private long jobs;
+
+    BareScheduler() {
+        List<ConfigObject> objects = List.of(
+                object(ObjectKind.SERVER, "head", Map.of("scheduling", "True")),
+                object(ObjectKind.QUEUE, "workq", Map.of("queue_type", "Execution", "started", "True")));
+        send(new CommonCommand.Configure(objects, List.of()));
+        SortedMap<String, String> size =
+                new TreeMap<>(Map.of("resources_available.ncpus", "4", "resources_available.mem", "8gb"));
+        for (int number = 1; number <= NODES; number++) {
+            String name = "n" + number;
+            send(new SchedulerCommand.UpdateNode(new Node(name, number, name, size, true, false, "spool")));
+        }
+    }
+
+    void setBackfill(boolean on) {
+        ConfigObject sched = object(ObjectKind.SCHED, "default", Map.of("strict_ordering", on ? "True" : "False"));
+        send(new CommonCommand.Configure(List.of(sched), List.of()));
+    }
+
+    /** Offers jobs of one CPU, with two sizes of memory and walltimes of up to a day. */
+    void submit(int count) {
+        for (int job = 0; job < count; job++) {
+            jobs++;
+            Request request = requests.get((int) (jobs % requests.size()));
+            send(new SchedulerCommand.Offer(
+                    new Candidate(JobId.of(jobs), 1, HOLDER, jobs, 0, now, List.of(request)), 1));
+        }
+    }
+
+    void endOldest() {
+        send(new SchedulerCommand.Free(List.of(running.remove())));
+    }
+
+    /** Stops a benchmark that has not done the work that it claims to measure. */
+    void requireFull() {
+        if (running.size() != CPUS) {
+            throw new IllegalStateException(running.size() + " jobs are running, not " + CPUS);
+        }
+    }
+
+    private void send(Command command) {
+        now = now.plusMillis(1);
+        handle(command);
+        if (shard.nextDeadline().filter(due -> !due.isAfter(now)).isPresent()) {
+            handle(new CommonCommand.Tick());
+        }
+    }
+
+    private void handle(Command command) {
+        Outcome outcome = shard.handle(new CommandRecord(null, true, command), now);
+        for (Outcome.Message message : outcome.messages()) {
+            if (message.record().command() instanceof JobCommand.Start start) {
+                start.allocations().forEach(allocation -> running.add(allocation.id()));
+            } else if (message.to().equals(SHARD)) {
+                handle(message.record().command());
+            }
+        }
+    }
+
+    private static Request request(int kind) {
+        Map<String, String> resources = Map.of(
+                "select",
+                "1:ncpus=1:mem=" + (1 + kind / WALLTIMES) + "gb",
+                "walltime",
+                (1 + kind % WALLTIMES) + ":00:00");
+        return Requests.build(new TreeMap<>(resources), RequestDefaults.initial(), ResourceCatalog.BUILT_IN);
+    }
+
+    private static ConfigObject object(ObjectKind kind, String name, Map<String, String> attributes) {
+        return new ConfigObject(kind, name, 0, new TreeMap<>(attributes));
+    }
+}
