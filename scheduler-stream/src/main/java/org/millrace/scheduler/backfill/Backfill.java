@@ -67,7 +67,7 @@ public final class Backfill {
         Optional<Promise> last = lastPromise(contender);
         Optional<Promise> standing = last.filter(search::confirms);
         Optional<Instant> start = Optional.empty();
-        if (standing.isPresent() ? mayBeEarlier : search.isEverPossible()) {
+        if (standing.isEmpty() || mayBeEarlier) {
             start = search.earliestBefore(standing.map(Promise::start).orElse(Span.END_OF_TIME));
         }
         start.flatMap(time -> last.flatMap(promise -> search.picksWithin(promise, time))

@@ -5,7 +5,7 @@ import java.util.List;
 import org.millrace.model.job.JobId;
 import org.millrace.scheduler.calendar.Booking;
 import org.millrace.scheduler.calendar.Span;
-import org.millrace.scheduler.calendar.Walltimes;
+import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.scheduler.Allocation;
 

@@ -41,14 +41,24 @@ final class StartSearch {
 
     /** Whether it could start once all running jobs have ended, on the vnodes that are in service. */
     boolean isEverPossible() {
-        return limits.everAllow(contender)
-                && calendar.fitsUnbooked(contender.queue(), contender.request(), Span.END_OF_TIME);
+        return lowerBound(Span.END_OF_TIME).isPresent();
+    }
+
+    /** Its earliest start before the given time, if only running jobs were in its way. */
+    private Optional<Instant> lowerBound(Instant limit) {
+        boolean fitsIdleCluster = limits.everAllow(contender)
+                && calendar.placer()
+                        .pick(
+                                contender.queue(),
+                                contender.request(),
+                                calendar.placer().capacity())
+                        .isPresent();
+        return fitsIdleCluster ? firstIn(new Span(calendar.now(), limit), this::fitsUnbooked) : Optional.empty();
     }
 
     /** Its earliest start, if that is before the given time. */
     Optional<Instant> earliestBefore(Instant limit) {
-        Instant time =
-                firstIn(new Span(calendar.now(), limit), this::fitsUnbooked).orElse(limit);
+        Instant time = lowerBound(limit).orElse(limit);
         NavigableSet<Instant> cuts = time.isBefore(limit) ? cutsAfter(time) : new TreeSet<>();
         for (int stretch = 0; stretch < 2 * MOST_STRETCHES && time.isBefore(limit); stretch++) {
             if (stretch == MOST_STRETCHES && cuts.higher(time) != null) {
@@ -106,15 +116,28 @@ final class StartSearch {
         return cuts;
     }
 
-    /** Tries the start of the stretch, and the times in it at which jobs end. */
+    /** Tries the start of the stretch and the ends of jobs in it, in growing strides, since near times cost least. */
     private Optional<Instant> firstIn(Span stretch, Predicate<Instant> fits) {
         if (fits.test(stretch.from())) {
             return Optional.of(stretch.from());
         }
-        List<Instant> ends = calendar.endsWithin(stretch);
-        if (ends.isEmpty() || !fits.test(ends.get(ends.size() - 1))) {
-            return Optional.empty();
+        Instant tried = stretch.from();
+        for (int stride = 1; ; stride *= 2) {
+            List<Instant> ends = Stream.iterate(calendar.nextEnd(tried), stretch::contains, calendar::nextEnd)
+                    .limit(stride)
+                    .toList();
+            if (ends.isEmpty()) {
+                return Optional.empty();
+            }
+            tried = ends.get(ends.size() - 1);
+            if (fits.test(tried)) {
+                return Optional.of(firstOf(ends, fits));
+            }
         }
+    }
+
+    /** Halves a list of times whose last one fits. */
+    private static Instant firstOf(List<Instant> ends, Predicate<Instant> fits) {
         int low = 0;
         int high = ends.size() - 1;
         while (low < high) {
@@ -125,6 +148,6 @@ final class StartSearch {
                 low = middle + 1;
             }
         }
-        return Optional.of(ends.get(high));
+        return ends.get(high);
     }
 }

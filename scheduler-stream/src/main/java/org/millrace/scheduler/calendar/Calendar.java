@@ -8,15 +8,14 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.request.Request;
 import org.millrace.scheduler.filter.QueueTie;
 import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.scheduler.placement.Pick;
 import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.supply.Supply;
@@ -35,7 +34,7 @@ public final class Calendar {
     private final Instant now;
     private final Instant soon;
     private final Map<View, Forecast> forecasts = new HashMap<>();
-    private @Nullable NavigableSet<Instant> ends;
+    private @Nullable List<Booking> underWay;
     private long ledgerVersion;
 
     public Calendar(Ledger ledger, Supplier<Placer> placer, Bookings bookings, Instant now) {
@@ -92,13 +91,24 @@ public final class Calendar {
         return placer().pick(queue, request, forecast(time, List.of())).isPresent();
     }
 
-    /** The times at which running jobs end, in order, leaving out the very start of the span. */
-    public List<Instant> endsWithin(Span span) {
-        forgetIfLedgerChanged();
-        if (ends == null) {
-            ends = ledger.entries().stream().map(this::endOf).collect(Collectors.toCollection(TreeSet::new));
+    /** The first time after this one, which is not in the past, at which a running job may end; else the end of time. */
+    public Instant nextEnd(Instant after) {
+        Instant next = Objects.requireNonNullElse(ledger.ends().higher(after), Span.END_OF_TIME);
+        if (soon.isAfter(after) && soon.isBefore(next) && ledger.ends().floor(now) != null) {
+            next = soon;
         }
-        return List.copyOf(ends.subSet(span.from(), false, span.to(), false));
+        for (Booking booking : underWay()) {
+            Instant closing = booking.span().to();
+            next = closing.isAfter(after) && closing.isBefore(next) ? closing : next;
+        }
+        return next;
+    }
+
+    List<Booking> underWay() {
+        if (underWay == null) {
+            underWay = bookings.overlapping(new Span(now, now.plusMillis(1)));
+        }
+        return underWay;
     }
 
     /** Whether these very amounts on these very vnodes are free throughout a span. */
@@ -145,7 +155,7 @@ public final class Calendar {
 
     /** A job that is past its time is expected to end at any moment. One in a booking ends with that. */
     public Instant endOf(LedgerEntry entry) {
-        Instant end = entry.since().plus(Walltimes.held(entry.holding().amounts()));
+        Instant end = Walltimes.endOf(entry);
         String queue = entry.holding().holder().queue();
         if (bookings.confines(queue)) {
             Instant closing = bookings.serving(queue, now)
@@ -160,7 +170,6 @@ public final class Calendar {
         if (ledgerVersion != ledger.version()) {
             ledgerVersion = ledger.version();
             forecasts.clear();
-            ends = null;
         }
     }
 

@@ -19,6 +19,7 @@ import org.millrace.scheduler.supply.Supply;
 import org.millrace.scheduler.supply.Topology;
 import org.millrace.scheduler.supply.Vacancy;
 import org.millrace.schemas.node.Node;
+import org.millrace.schemas.scheduler.Allocation;
 
 /** What the vnodes can give throughout a span. It differs from the present only on the hosts where something changes. */
 final class Forecast implements Supply {
@@ -53,7 +54,8 @@ final class Forecast implements Supply {
                     }));
         }
         if (from.isAfter(calendar.now())) {
-            changedHosts.set(0, topology.hostCount());
+            calendar.ledger().forEachEndingBy(from, holding -> markChanged(holding.allocation()));
+            calendar.underWay().forEach(booking -> markChanged(booking.allocation()));
         }
         changedHosts.stream().forEach(this::readSharing);
     }
@@ -80,6 +82,13 @@ final class Forecast implements Supply {
                     case EXCL -> !busyVnodes.get(vnode);
                     case EXCLHOST -> !busyHosts.get(host);
                 };
+    }
+
+    private void markChanged(Allocation allocation) {
+        allocation
+                .slots()
+                .forEach(slot ->
+                        topology.numberOf(slot.vnode()).ifPresent(vnode -> changedHosts.set(topology.hostOf(vnode))));
     }
 
     private void readSharing(int host) {

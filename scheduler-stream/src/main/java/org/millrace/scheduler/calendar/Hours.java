@@ -14,6 +14,7 @@ import org.millrace.model.calendar.TimeWindows;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.policy.PolicySettings;
+import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.schemas.scheduler.WaitReason;
 
 /** When each queue's jobs may start, going by its {@code time_window} and by dedicated time. */

@@ -9,10 +9,13 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.millrace.model.request.Place;
 import org.millrace.owner.table.Key;
 import org.millrace.owner.table.Store;
@@ -35,6 +38,7 @@ public final class Ledger {
 
     private final SortedMap<String, Node> nodes = new TreeMap<>();
     private final SortedMap<Long, LedgerEntry> entries = new TreeMap<>();
+    private final NavigableMap<Instant, Map<Long, Holding>> byEnd = new TreeMap<>();
     private final Map<String, VnodeLoad> vnodeLoads = new HashMap<>();
     private final Map<String, HostLoad> hostLoads = new HashMap<>();
     private final RunningTotals running = new RunningTotals();
@@ -73,6 +77,16 @@ public final class Ledger {
     /** The holdings with their times, oldest first. */
     public Collection<LedgerEntry> entries() {
         return Collections.unmodifiableCollection(entries.values());
+    }
+
+    /** The times at which walltimes run out. */
+    public NavigableSet<Instant> ends() {
+        return Collections.unmodifiableNavigableSet(byEnd.navigableKeySet());
+    }
+
+    /** Visits the holdings whose walltime has run out by then. */
+    public void forEachEndingBy(Instant time, Consumer<Holding> action) {
+        byEnd.headMap(time, true).values().forEach(holdings -> holdings.values().forEach(action));
     }
 
     /** Changes whenever a vnode or a holding does. */
@@ -185,6 +199,12 @@ public final class Ledger {
     private void count(LedgerEntry entry, int sign) {
         Holding holding = entry.holding();
         version++;
+        Instant end = Walltimes.endOf(entry);
+        Map<Long, Holding> endingThen = byEnd.computeIfAbsent(end, first -> new TreeMap<>());
+        endingThen.compute(holding.id(), (id, was) -> sign > 0 ? holding : null);
+        if (endingThen.isEmpty()) {
+            byEnd.remove(end);
+        }
         running.count(holding, sign);
         for (Allocation.Slot slot : holding.allocation().slots()) {
             vnodeLoads.computeIfAbsent(slot.vnode(), name -> new VnodeLoad()).count(entry, slot, sign);

@@ -1,7 +1,9 @@
-package org.millrace.scheduler.calendar;
+package org.millrace.scheduler.ledger;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
+import org.millrace.schemas.scheduler.SchedulerRow.LedgerEntry;
 
 /** How long jobs are taken to run, given their numeric resources. */
 public final class Walltimes {
@@ -14,6 +16,10 @@ public final class Walltimes {
     public static Duration needed(Map<String, Long> amounts) {
         Duration held = held(amounts);
         return held.equals(ENDLESS) ? held.plusDays(1) : held;
+    }
+
+    public static Instant endOf(LedgerEntry entry) {
+        return entry.since().plus(held(entry.holding().amounts()));
     }
 
     /** How long it holds them once started: at least a second, and at most {@link #ENDLESS}. */
