@@ -151,6 +151,30 @@ public final class Ifl implements AutoCloseable {
         call(new Call.ReleaseNodes(job, vnodes));
     }
 
+    /**
+     * Returns the new reservation's id. It is unconfirmed until a scheduler has decided.
+     *
+     * @param attributes by PBS name, with resources as {@code Resource_List.NAME}
+     */
+    public String submitReservation(Map<String, String> attributes) {
+        return call(new Call.SubmitReservation(attributes, "", List.of(), 0)).replaceFirst(" .*", "");
+    }
+
+    /** Asks for a change. If its scheduler denies it, the reservation stays as it was. */
+    public void alterReservation(String reservation, Map<String, String> changes) {
+        call(new Call.AlterReservation(reservation, changes, 0));
+    }
+
+    /** Deletes its jobs too. */
+    public void deleteReservation(String reservation) {
+        call(new Call.DeleteReservation(reservation));
+    }
+
+    /** For managers: puts a reservation that has not started on these vnodes, which must be free. */
+    public void confirmReservation(String reservation, String vnodes) {
+        call(new Call.ConfirmReservation(reservation, vnodes));
+    }
+
     /** What {@code qmgr} does. The server's name may be empty. */
     public void manage(Verb verb, ObjectKind kind, String name, List<Setting> settings) {
         call(new Call.Manage(verb, kind, name, settings));

@@ -6,17 +6,20 @@ import org.millrace.commands.job.state.JobState;
 import org.millrace.model.config.Config;
 import org.millrace.model.job.JobId;
 import org.millrace.projections.accounting.Accountant;
+import org.millrace.projections.accounting.ReservationRecords;
 import org.millrace.projections.job.JobChanges;
 import org.millrace.projections.job.JobIndex;
 import org.millrace.projections.job.JobOwners;
 import org.millrace.projections.job.RunLists;
 import org.millrace.projections.load.LoadCounter;
 import org.millrace.projections.load.Loads;
+import org.millrace.projections.reservation.ReservationIndex;
 import org.millrace.projections.usage.UsageLedger;
 import org.millrace.schemas.envelope.CommonEvent;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.reservation.ReservationEvent;
 
 /** Follows the job shards: their jobs and history, the totals, the agents' lists and accounting. */
 final class JobProjection {
@@ -26,12 +29,16 @@ final class JobProjection {
     private final UsageLedger usage = new UsageLedger();
     private final JobOwners owners = new JobOwners();
     private JobIndex jobs = JobIndex.EMPTY;
+    private ReservationIndex reservations = ReservationIndex.EMPTY;
 
     /** Applies the event to the shard's copy too, and adds to {@code news} what listeners are to hear. */
     void apply(Replica<JobState> shard, EventRecord record, List<Consumer<Listener>> news) {
         JobChanges changes = new JobChanges(jobs);
         changes.remember(record, shard.own());
-        shard.apply(record).forEach(changes::follow);
+        for (RowChange write : shard.apply(record)) {
+            changes.follow(write);
+            reservations = reservations.following(write);
+        }
         JobIndex before = jobs;
         jobs = changes.jobs();
 
@@ -62,6 +69,9 @@ final class JobProjection {
                             .recordsOf(
                                     event, record.at(), before.find(event.job()).orElse(after), after, config)
                             .forEach(line -> news.add(listener -> listener.accounted(line))));
+        } else if (record.event() instanceof ReservationEvent.Described event) {
+            ReservationRecords.of(event, record.at(), config.serverName())
+                    .ifPresent(line -> news.add(listener -> listener.accounted(line)));
         } else if (record.event() instanceof CommonEvent.Configured) {
             // A queue's kill_delay is part of its runs' listing.
             runLists.jobs().forEach(id -> shard.own().find(id).ifPresent(job -> relist(job, config, news)));
@@ -70,6 +80,10 @@ final class JobProjection {
 
     JobIndex jobs() {
         return jobs;
+    }
+
+    ReservationIndex reservations() {
+        return reservations;
     }
 
     Loads loads() {

@@ -31,6 +31,8 @@ import org.millrace.projections.node.NodeIndex;
 import org.millrace.projections.node.NodeListing;
 import org.millrace.projections.query.Page;
 import org.millrace.projections.query.Viewer;
+import org.millrace.projections.reservation.ReservationListing;
+import org.millrace.projections.reservation.ReservedVnodes;
 import org.millrace.projections.trace.JobTrace;
 import org.millrace.projections.usage.UsageQuery;
 import org.millrace.scheduler.SchedulerOwner;
@@ -94,7 +96,7 @@ public final class ReadModel {
             if (from.kind() == OwnerKind.SCHEDULER) {
                 news.add(listener -> listener.scheduled(from.partition(), record));
             }
-            snapshot = new Snapshot(admission.config(), jobs.jobs(), nodes, jobs.loads());
+            snapshot = new Snapshot(admission.config(), jobs.jobs(), nodes, jobs.loads(), jobs.reservations());
         }
         news.forEach(listeners::forEach);
     }
@@ -123,8 +125,19 @@ public final class ReadModel {
         Viewer viewer = Viewer.of(caller, now.config());
         ConfigListing configured = new ConfigListing(viewer, now.loads());
         return switch (query.kind()) {
+            case RESERVATION ->
+                new ReservationListing(
+                                now.reservations(), viewer, number -> live.ownerOf(layout.shardOf(Address.job(number))))
+                        .answer(query);
             case JOB -> JobListing.of(now.jobs(), query, viewer, jobFacts);
-            case NODE -> new NodeListing(now.nodes(), now.loads(), viewer, this::ownerOfNode).answer(query);
+            case NODE ->
+                new NodeListing(
+                                now.nodes(),
+                                now.loads(),
+                                new ReservedVnodes(now.reservations(), now.jobs()::find),
+                                viewer,
+                                this::ownerOfNode)
+                        .answer(query);
             case SERVER -> configured.server(query, layout, live);
             case QUEUE -> configured.queues(query, now.nodes().tiedQueues());
             case RESOURCE -> configured.resources(query);

@@ -8,6 +8,7 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.config.Config;
 import org.millrace.model.policy.PolicySettings;
+import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.scheduler.backfill.Backfill;
 import org.millrace.scheduler.backfill.Contender;
 import org.millrace.scheduler.backfill.TopJobs;
@@ -116,6 +117,9 @@ final class Planner {
 
     /** Vnodes for a request that starts now, clear of all bookings but with no regard for top jobs. */
     Optional<Allocation> place(Candidate candidate, int request, Calendar calendar) {
+        if (hasLostItsReservation(candidate.holder().queue())) {
+            return Optional.empty();
+        }
         Duration length = contender(candidate, request).length();
         return calendar.fitNow(candidate.holder().queue(), candidate.requests().get(request), length, List.of())
                 .flatMap(picks -> placer().allocate(partition, request, picks));
@@ -167,8 +171,17 @@ final class Planner {
 
     private Optional<WaitReason> stoppedBy(RequestClass waiting, Contender contender, Instant now) {
         Applicant applicant = contender.applicant();
+        if (hasLostItsReservation(applicant.holder().queue())) {
+            return Optional.of(WaitReason.of(WaitReason.Rule.QUEUE_NOT_STARTED));
+        }
         return hours.check(applicant.holder().queue(), now, contender.length())
                 .or(() -> policy.check(applicant, ledger.running()))
                 .or(waiting::denial);
+    }
+
+    /** A booking is cancelled before its queue is stopped, and its jobs must not run elsewhere meanwhile. */
+    private boolean hasLostItsReservation(String queue) {
+        return !bookings.confines(queue)
+                && config.queue(queue).filter(ReservedQueues::isReserved).isPresent();
     }
 }

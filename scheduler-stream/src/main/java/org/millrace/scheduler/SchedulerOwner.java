@@ -36,7 +36,7 @@ import org.millrace.schemas.scheduler.SchedulerEvent.Withdrawn;
 
 /** The owner of one partition's ledger and of the order of its waiting jobs. */
 public final class SchedulerOwner implements Owner<SchedulerState> {
-    private final Rules<SchedulerState> rules = Rules.<SchedulerState>of(OwnerKind.SCHEDULER)
+    private final Rules<SchedulerState> rules = ReservationRules.addTo(Rules.of(OwnerKind.SCHEDULER))
             .on(SchedulerCommand.Offer.class, JobOffers::offer)
             .on(SchedulerCommand.Withdraw.class, JobOffers::withdraw)
             .on(SchedulerCommand.PlaceNow.class, ForcedRuns::placeNow)

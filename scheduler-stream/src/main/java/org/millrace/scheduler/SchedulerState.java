@@ -17,6 +17,7 @@ import org.millrace.scheduler.calendar.WindowWatch;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.scheduler.partition.CycleGap;
+import org.millrace.scheduler.reservation.Promises;
 import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Candidate;
@@ -32,6 +33,7 @@ public final class SchedulerState {
     private final CycleGap cycleGap;
     private final Bookings bookings = new Bookings();
     private final TopJobs topJobs;
+    private final Promises promises;
     private final WindowWatch windowWatch;
     private @Nullable Planner planner;
 
@@ -41,6 +43,7 @@ public final class SchedulerState {
         agenda = new Agenda(store);
         cycleGap = new CycleGap(store);
         topJobs = new TopJobs(store);
+        promises = new Promises(store, bookings);
         windowWatch = new WindowWatch(store);
     }
 
@@ -87,6 +90,10 @@ public final class SchedulerState {
 
     WindowWatch windowWatch() {
         return windowWatch;
+    }
+
+    public Promises promises() {
+        return promises;
     }
 
     public Bookings bookings() {

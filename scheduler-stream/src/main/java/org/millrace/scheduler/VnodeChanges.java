@@ -19,6 +19,7 @@ final class VnodeChanges {
     static void update(SchedulerState state, SchedulerCommand.UpdateNode update, Step step) {
         if (!state.ledger().node(update.node().name()).equals(Optional.of(update.node()))) {
             step.emit(new SchedulerEvent.VnodeUpdated(update.node()));
+            ReservationRules.reconfirm(state, step);
             reconsider(state, step);
         }
     }
@@ -30,6 +31,12 @@ final class VnodeChanges {
                     .exception()
                     .advising("vnode " + name + " has jobs; pbsnodes -o " + name + " keeps new ones off it");
         }
+        state.promises().holderOf(name).ifPresent(id -> {
+            throw PbsError.OBJECT_BUSY
+                    .exception()
+                    .advising("vnode " + name + " is reserved for " + id + "; pbsnodes -o " + name
+                            + " moves the reservation");
+        });
         if (state.ledger().node(name).isPresent()) {
             step.emit(new SchedulerEvent.VnodeRemoved(name));
             // A queue that loses its last vnode may use the untied ones.

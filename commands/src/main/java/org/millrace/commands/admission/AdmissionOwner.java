@@ -25,6 +25,8 @@ import org.millrace.schemas.admission.AdmissionEvent.RevisionApproved;
 import org.millrace.schemas.admission.AdmissionEvent.TerminationRequested;
 import org.millrace.schemas.admission.AdmissionRow;
 import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.reservation.ReservedQueueCommand;
+import org.millrace.schemas.reservation.ReservedQueueEvent;
 
 /** The one owner of job numbers, the configuration, queued limits, pools and tokens. */
 public final class AdmissionOwner implements Owner<AdmissionState> {
@@ -53,6 +55,21 @@ public final class AdmissionOwner implements Owner<AdmissionState> {
                         PostponedChangeSettled.class,
                         (state, event, at) -> state.postponed().removeFirst())
                 .apply(TerminationRequested.class, (state, event, at) -> {});
+        rules.on(
+                        ReservedQueueCommand.SubmitReservation.class,
+                        (state, command, step) -> state.reservations().submit(command, step))
+                .on(
+                        ReservedQueueCommand.AlterReservation.class,
+                        (state, command, step) -> state.reservations().alter(command, step))
+                .on(
+                        ReservedQueueCommand.ShapeQueue.class,
+                        (state, command, step) -> state.reservationQueues().shape(command, step))
+                .on(
+                        ReservedQueueCommand.CloseQueue.class,
+                        (state, command, step) -> state.reservationQueues().close(command, step))
+                .apply(
+                        ReservedQueueEvent.ReservationAdmitted.class,
+                        (state, event, at) -> state.useNumber(event.id().number()));
         Pools.addTo(rules, AdmissionState::pools);
         Publication.addTo(rules, AdmissionState::partitions);
         Tokens.addTo(rules, AdmissionState::tokens);

@@ -7,6 +7,8 @@ import org.millrace.commands.admission.job.Submissions;
 import org.millrace.commands.admission.manage.Management;
 import org.millrace.commands.admission.manage.PostponedChanges;
 import org.millrace.commands.admission.partition.PartitionState;
+import org.millrace.commands.admission.reservation.Admissions;
+import org.millrace.commands.admission.reservation.ReservationQueues;
 import org.millrace.commands.pool.PoolState;
 import org.millrace.commands.token.Tokens;
 import org.millrace.owner.table.Store;
@@ -66,6 +68,18 @@ public final class AdmissionState {
 
     Reviews reviews() {
         return new Reviews(numbers, counts);
+    }
+
+    Admissions reservations() {
+        return new Admissions(numbers, counts, reservationQueues());
+    }
+
+    ReservationQueues reservationQueues() {
+        return new ReservationQueues(counts, pools);
+    }
+
+    void useNumber(long number) {
+        numbers.useNumber(number);
     }
 
     void admitted(JobAdmitted event) {

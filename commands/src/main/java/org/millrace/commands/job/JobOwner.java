@@ -16,6 +16,7 @@ import org.millrace.commands.job.queue.Ordering;
 import org.millrace.commands.job.queue.Repartitioning;
 import org.millrace.commands.job.queue.Revisions;
 import org.millrace.commands.job.queue.Routing;
+import org.millrace.commands.job.reservation.Reservations;
 import org.millrace.commands.job.run.NodeRelease;
 import org.millrace.commands.job.run.Notices;
 import org.millrace.commands.job.run.PendingStarts;
@@ -48,6 +49,7 @@ public final class JobOwner implements Owner<JobState> {
         addQueueing(deciders);
         addRunning(deciders);
         addDependencies(deciders);
+        Reservations.addTo(builder);
         rules = builder.build();
     }
 
@@ -120,6 +122,7 @@ public final class JobOwner implements Owner<JobState> {
                         state.executionTimes().earliest(),
                         state.backoffs().earliest(),
                         state.routingTime(),
+                        state.reservations().deadlines().earliest(),
                         QueuedCounts.due(state, config),
                         History.due(state, config))
                 .flatMap(Optional::stream)
@@ -135,12 +138,14 @@ public final class JobOwner implements Owner<JobState> {
             }
             PendingStarts.endBackoffsThatAreDue(jobs);
             Routing.retryIfDue(jobs);
+            Reservations.attendToWhatIsDue(jobs);
             History.purgeWhatIsDue(jobs);
         });
     }
 
     @Override
     public void onConfigured(JobState state, Config before, Step step) {
+        JobStep.run(state, step, Reservations::offerThoseThatWait);
         JobStep.run(state, step, jobs -> {
             Repartitioning.onConfigured(jobs, before);
             Routing.routeAll(jobs);

@@ -63,4 +63,23 @@ public sealed interface Call {
      */
     record AddToken(
             String hash, long lifetimeSeconds, @Nullable String user) implements Call {}
+
+    /**
+     * The result is the new reservation's id and state, as in {@code R22.head CONFIRMED}.
+     *
+     * @param attributes by PBS name, with resources as {@code Resource_List.NAME}
+     * @param destination the queue whose partition and vnodes it is confined to; empty for none
+     * @param hosts for a maintenance reservation, in place of resources
+     * @param waitSeconds how long to wait for a scheduler. If negative, it is then deleted unless confirmed
+     */
+    record SubmitReservation(Map<String, String> attributes, String destination, List<String> hosts, long waitSeconds)
+            implements Call {}
+
+    /** The result is its id and the outcome, which is {@code ALTER REQUESTED} if none came within the wait. */
+    record AlterReservation(String reservation, Map<String, String> changes, long waitSeconds) implements Call {}
+
+    record DeleteReservation(String reservation) implements Call {}
+
+    /** @param vnodes as {@code (n1:ncpus=2)+(n2:ncpus=2)} */
+    record ConfirmReservation(String reservation, String vnodes) implements Call {}
 }

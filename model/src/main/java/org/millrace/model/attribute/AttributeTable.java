@@ -26,6 +26,7 @@ public final class AttributeTable {
     public static final AttributeTable RESOURCE = new AttributeTable("resource", ResourceAttributes.ALL);
     public static final AttributeTable HOOK = new AttributeTable("hook", HookAttributes.ALL);
     public static final AttributeTable JOB = new AttributeTable("job", JobAttributes.ALL);
+    public static final AttributeTable RESERVATION = new AttributeTable("reservation", ReservationAttributes.ALL);
     public static final AttributeTable SCHED = new AttributeTable("sched", SchedAttributes.ALL);
     public static final AttributeTable POLICY = new AttributeTable("policy", PolicyAttributes.ALL);
     public static final AttributeTable TIME_WINDOW = new AttributeTable("time_window", TimeWindowAttributes.ALL);

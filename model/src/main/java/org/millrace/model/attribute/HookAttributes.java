@@ -16,8 +16,8 @@ final class HookAttributes {
             new Allowed("true or false", Allowed.USUAL_LENGTH, value -> Optional.of(value.toLowerCase(Locale.ROOT)));
 
     private static final Allowed EVENTS = Allowed.listOf(
-            "a list from queuejob, modifyjob, movejob, runjob and periodic",
-            "queuejob|modifyjob|movejob|runjob|periodic");
+            "a list from queuejob, modifyjob, movejob, runjob, resvsub and periodic",
+            "queuejob|modifyjob|movejob|runjob|resvsub|periodic");
     private static final Allowed SECONDS = Allowed.between(1, Integer.MAX_VALUE);
 
     static final List<AttributeDef> ALL = List.of(

@@ -32,10 +32,11 @@ final class NodeAttributes {
                     .taking(Allowed.PRIORITY)
                     .means("Vnodes with a higher priority are filled first."),
             list("jobs").means("The jobs on it, once for each CPU that they hold."),
+            list("resv").means("The reservations that have it, now or later."),
             resources("resources_available")
                     .setBy(OPERATOR)
                     .means("What it offers. A value that is set beats what the agent reports."),
-            resources("resources_assigned").means("What running jobs hold."),
+            resources("resources_assigned").means("What running jobs and reservations hold."),
             text("queue")
                     .setBy(MANAGER)
                     .means("The one queue whose jobs it runs. That queue's jobs then run only on such vnodes."),

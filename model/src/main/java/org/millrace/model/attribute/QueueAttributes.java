@@ -97,6 +97,8 @@ final class QueueAttributes {
                     .byDefault("30")
                     .taking(Allowed.between(1, Integer.MAX_VALUE))
                     .means("Seconds between tries to route a job that had to wait."),
+            text("reservation").in(EXECUTION).means("The reservation that it belongs to, and goes with."),
+            text("reservation_sharing").in(EXECUTION).onlyWhenNamed().means("How that reservation shares its vnodes."),
             flag("enabled").setBy(OPERATOR).means("Whether jobs may enter."),
             text("time_window").setBy(MANAGER).in(EXECUTION).means("Its jobs start only while this window is open."),
             flag("started").setBy(OPERATOR).means("Whether its jobs are started, or routed."),

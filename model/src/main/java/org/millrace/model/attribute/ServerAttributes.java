@@ -44,6 +44,18 @@ final class ServerAttributes {
                     .taking(Forms.ACCOUNTS)
                     .means("Who may act on any job and set most attributes."),
             text("default_queue").setBy(OPERATOR).means("The queue of a job that names none."),
+            flag("acl_resv_host_enable").setBy(MANAGER).means("Whether `acl_resv_hosts` applies."),
+            list("acl_resv_hosts")
+                    .setBy(MANAGER)
+                    .taking(Forms.HOSTS)
+                    .means("The hosts that reservations may come from."),
+            flag("acl_resv_group_enable").setBy(MANAGER).means("Whether `acl_resv_groups` applies."),
+            list("acl_resv_groups")
+                    .setBy(MANAGER)
+                    .taking(Forms.GROUPS)
+                    .means("The groups whose members may make reservations."),
+            flag("acl_resv_user_enable").setBy(MANAGER).means("Whether `acl_resv_users` applies."),
+            list("acl_resv_users").setBy(MANAGER).taking(Forms.USERS).means("The users who may make reservations."),
             flag("query_other_jobs").setBy(MANAGER).byDefault("True").means("Whether users see each other's jobs."),
             resources("resources_available")
                     .setBy(OPERATOR)
@@ -66,6 +78,10 @@ final class ServerAttributes {
                     .setBy(MANAGER)
                     .byDefault("False")
                     .means("Whether users may act on their jobs from any host, not only the one they submitted from."),
+            flag("resv_enable")
+                    .setBy(MANAGER)
+                    .byDefault("True")
+                    .means("Whether advance and standing reservations may be made."),
             number("node_fail_requeue")
                     .setBy(OPERATOR)
                     .byDefault("310")

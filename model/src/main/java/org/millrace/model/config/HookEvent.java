@@ -10,7 +10,8 @@ public enum HookEvent {
     MODIFYJOB,
     MOVEJOB,
     RUNJOB,
-    PERIODIC;
+    PERIODIC,
+    RESVSUB;
 
     /** As a hook's {@code event} attribute has it. */
     public String word() {

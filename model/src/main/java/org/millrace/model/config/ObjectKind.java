@@ -12,7 +12,8 @@ public enum ObjectKind {
     JOB,
     SCHED,
     POLICY,
-    TIME_WINDOW;
+    TIME_WINDOW,
+    RESERVATION;
 
     public AttributeTable attributes() {
         return switch (this) {
@@ -21,6 +22,7 @@ public enum ObjectKind {
             case RESOURCE -> AttributeTable.RESOURCE;
             case HOOK -> AttributeTable.HOOK;
             case NODE -> AttributeTable.NODE;
+            case RESERVATION -> AttributeTable.RESERVATION;
             case JOB -> AttributeTable.JOB;
             case SCHED -> AttributeTable.SCHED;
             case POLICY -> AttributeTable.POLICY;

@@ -2,11 +2,13 @@ package org.millrace.projections.node;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.millrace.model.Version;
 import org.millrace.model.attribute.AttributeDef;
@@ -18,8 +20,10 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.projections.load.Loads;
 import org.millrace.projections.load.NodeLoad;
+import org.millrace.projections.load.Tenant;
 import org.millrace.projections.query.FlatObject;
 import org.millrace.projections.query.Viewer;
+import org.millrace.projections.reservation.ReservedVnodes;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeRow.NodeEntry;
 
@@ -32,13 +36,16 @@ public final class NodeListing {
 
     private final NodeIndex nodes;
     private final Loads loads;
+    private final ReservedVnodes reserved;
     private final Viewer viewer;
     private final Function<String, String> ownerOf;
 
     /** @param ownerOf gives the server instance for a vnode's name */
-    public NodeListing(NodeIndex nodes, Loads loads, Viewer viewer, Function<String, String> ownerOf) {
+    public NodeListing(
+            NodeIndex nodes, Loads loads, ReservedVnodes reserved, Viewer viewer, Function<String, String> ownerOf) {
         this.nodes = nodes;
         this.loads = loads;
+        this.reserved = reserved;
         this.viewer = viewer;
         this.ownerOf = ownerOf;
     }
@@ -93,17 +100,27 @@ public final class NodeListing {
         if (!load.cpus().isEmpty()) {
             values.put("jobs", jobs(load));
         }
-        addAssigned(load, values);
+        if (!reserved.on(node.name()).isEmpty()) {
+            values.put(
+                    "resv",
+                    reserved.on(node.name()).stream()
+                            .map(id -> id.at(viewer.config().serverName()))
+                            .collect(Collectors.joining(", ")));
+        }
+        addAssigned(
+                load,
+                reserved.unusedOn(node.name(), load.cpus().keySet().stream().map(Tenant::job)),
+                values);
         String owner = ownerOf.apply(node.name());
         values.put("owning_server_info", owner);
         values.put("server_instance_id", owner);
         return new FlatObject(node.name(), values);
     }
 
-    private void addAssigned(NodeLoad load, SortedMap<String, String> values) {
+    private void addAssigned(NodeLoad load, Map<String, Long> reservedOnly, SortedMap<String, String> values) {
         for (ResourceDef resource : viewer.config().resources().all()) {
             String name = resource.name();
-            long amount = load.assigned().of(name);
+            long amount = load.assigned().of(name) + reservedOnly.getOrDefault(name, 0L);
             if (resource.isConsumedOnNodes()
                     && (amount != 0
                             || ALWAYS_ASSIGNED.contains(name)
@@ -137,6 +154,11 @@ public final class NodeListing {
             states.add("job-exclusive");
         } else if (cpus > 0 && load.assigned().of("ncpus") >= cpus) {
             states.add("job-busy");
+        }
+        String rule = node.attributes().getOrDefault("sharing", "default_shared");
+        if (reserved.sharingOn(node.name()).stream()
+                .anyMatch(asked -> sharing(rule, asked).compareTo(Place.Sharing.EXCL) >= 0)) {
+            states.add("resv-exclusive");
         }
         return states.toString();
     }

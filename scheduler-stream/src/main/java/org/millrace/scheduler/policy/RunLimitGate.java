@@ -12,6 +12,7 @@ import org.millrace.model.attribute.EntityLimits.Scope;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.RunLimits;
+import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
@@ -38,10 +39,12 @@ final class RunLimitGate implements Gate {
     /** By queue, with the server's under the empty name. */
     private final SortedMap<String, RunLimits> limits = new TreeMap<>();
 
+    private final Config config;
     private final ResourceCatalog catalog;
     private final Memo<Tally.Holder, List<Bound>> bounds = new Memo<>(this::boundsOf);
 
     RunLimitGate(Config config) {
+        this.config = config;
         catalog = config.resources();
         limits.put("", RunLimits.of(config.server()));
         config.all(ObjectKind.QUEUE).forEach(queue -> limits.put(queue.name(), RunLimits.of(queue)));
@@ -70,7 +73,10 @@ final class RunLimitGate implements Gate {
 
     private List<Bound> boundsOf(Tally.Holder holder) {
         List<Bound> binding = new ArrayList<>();
-        for (String queue : List.of(holder.queue(), "")) {
+        // What a reservation holds has been promised, so the server's limits do not keep its jobs from it.
+        boolean reserved =
+                config.queue(holder.queue()).filter(ReservedQueues::isReserved).isPresent();
+        for (String queue : reserved ? List.of(holder.queue()) : List.of(holder.queue(), "")) {
             RunLimits set = limits.get(queue);
             if (set != null) {
                 binding.addAll(boundsOf(holder, queue, "", set.jobs()));

@@ -52,6 +52,13 @@ public record Layout(int jobShards, int nodeShards) {
                 .toList();
     }
 
+    /** For a message to every job shard. */
+    public List<Address> oneAddressPerJobShard() {
+        return IntStream.range(0, jobShards)
+                .mapToObj(shard -> Address.job((long) shard * JOBS_IN_A_ROW))
+                .toList();
+    }
+
     private static long crc32(String text) {
         CRC32 checksum = new CRC32();
         checksum.update(text.getBytes(UTF_8));

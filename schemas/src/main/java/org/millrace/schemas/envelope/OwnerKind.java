@@ -26,6 +26,14 @@ import org.millrace.schemas.partition.PartitionRow;
 import org.millrace.schemas.pool.PoolCommand;
 import org.millrace.schemas.pool.PoolEvent;
 import org.millrace.schemas.pool.PoolRow;
+import org.millrace.schemas.reservation.BookingCommand;
+import org.millrace.schemas.reservation.BookingEvent;
+import org.millrace.schemas.reservation.BookingRow;
+import org.millrace.schemas.reservation.ReservationCommand;
+import org.millrace.schemas.reservation.ReservationEvent;
+import org.millrace.schemas.reservation.ReservationRow;
+import org.millrace.schemas.reservation.ReservedQueueCommand;
+import org.millrace.schemas.reservation.ReservedQueueEvent;
 import org.millrace.schemas.scheduler.SchedulerCommand;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 import org.millrace.schemas.scheduler.SchedulerRow;
@@ -36,18 +44,31 @@ import org.millrace.schemas.token.TokenRow;
 /** The four kinds of owner, and the families of records that each one reads, writes and stores. */
 public enum OwnerKind {
     ADMISSION(
-            List.of(AdmissionCommand.class, PoolCommand.class, TokenCommand.class, PartitionCommand.class),
-            List.of(AdmissionEvent.class, PoolEvent.class, TokenEvent.class, PartitionEvent.class),
+            List.of(
+                    AdmissionCommand.class,
+                    ReservedQueueCommand.class,
+                    PoolCommand.class,
+                    TokenCommand.class,
+                    PartitionCommand.class),
+            List.of(
+                    AdmissionEvent.class,
+                    ReservedQueueEvent.class,
+                    PoolEvent.class,
+                    TokenEvent.class,
+                    PartitionEvent.class),
             List.of(AdmissionRow.class, PoolRow.class, TokenRow.class, PartitionRow.class)),
-    JOBS(List.of(JobCommand.class), List.of(JobEvent.class), List.of(JobRow.class)),
+    JOBS(
+            List.of(JobCommand.class, ReservationCommand.class),
+            List.of(JobEvent.class, ReservationEvent.class),
+            List.of(JobRow.class, ReservationRow.class)),
     NODES(
             List.of(NodeCommand.class, HandoverCommand.class),
             List.of(NodeEvent.class, HandoverEvent.class),
             List.of(NodeRow.class, HandoverRow.class)),
     SCHEDULER(
-            List.of(SchedulerCommand.class, LedgerCommand.class, CycleCommand.class),
-            List.of(SchedulerEvent.class, BackfillEvent.class, CycleEvent.class),
-            List.of(SchedulerRow.class, BackfillRow.class, CycleRow.class));
+            List.of(SchedulerCommand.class, LedgerCommand.class, CycleCommand.class, BookingCommand.class),
+            List.of(SchedulerEvent.class, BackfillEvent.class, CycleEvent.class, BookingEvent.class),
+            List.of(SchedulerRow.class, BackfillRow.class, CycleRow.class, BookingRow.class));
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<Class<?>> commands;

@@ -13,10 +13,13 @@ import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobRef;
+import org.millrace.model.reservation.ReservationId;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.UserCommand;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.node.NodeCommand;
+import org.millrace.schemas.reservation.ReservationCommand;
+import org.millrace.schemas.reservation.ReservedQueueCommand;
 import org.millrace.schemas.token.TokenCommand;
 
 /** The command that each call becomes. A submission is apart, since its payload is stored first. */
@@ -44,6 +47,21 @@ public final class CallTranslation {
             row(Call.RerunJob.class, (to, call) -> new JobCommand.Rerun(to.job(call.job()), call.force())),
             row(Call.RunJob.class, (to, call) -> new JobCommand.RunNow(to.job(call.job()), call.vnodes())),
             row(Call.ReleaseNodes.class, (to, call) -> new JobCommand.ReleaseNodes(to.job(call.job()), call.vnodes())),
+            row(
+                    Call.SubmitReservation.class,
+                    (to, call) -> new ReservedQueueCommand.SubmitReservation(
+                            new TreeMap<>(call.attributes()), call.destination(), call.hosts(), call.waitSeconds())),
+            row(
+                    Call.AlterReservation.class,
+                    (to, call) -> new ReservedQueueCommand.AlterReservation(
+                            to.reservation(call.reservation()), new TreeMap<>(call.changes()), call.waitSeconds())),
+            row(
+                    Call.DeleteReservation.class,
+                    (to, call) -> new ReservationCommand.DeleteReservation(to.reservation(call.reservation()))),
+            row(
+                    Call.ConfirmReservation.class,
+                    (to, call) -> new ReservationCommand.ConfirmReservation(
+                            to.reservation(call.reservation()), call.vnodes())),
             row(Call.Manage.class, (to, call) -> manage(call)),
             row(
                     Call.ManageAll.class,
@@ -77,6 +95,10 @@ public final class CallTranslation {
                         .toList();
         String workDir = job.environment().getOrDefault("PBS_O_WORKDIR", "~");
         return new AdmissionCommand.Submit(new TreeMap<>(job.attributes()), requests, workDir, payloadName);
+    }
+
+    private ReservationId reservation(String id) {
+        return ReservationId.parse(id, config::isThisServer);
     }
 
     private JobRef job(String id) {

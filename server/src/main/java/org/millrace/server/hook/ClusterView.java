@@ -59,7 +59,8 @@ record ClusterView(Config config, Function<Query, Listing> queries) {
     /** For each kind of object and for resources, the type of each name. */
     Map<String, Map<String, String>> types() {
         Map<String, Map<String, String>> types = new HashMap<>();
-        for (ObjectKind kind : List.of(ObjectKind.JOB, ObjectKind.QUEUE, ObjectKind.NODE, ObjectKind.SERVER)) {
+        for (ObjectKind kind :
+                List.of(ObjectKind.JOB, ObjectKind.QUEUE, ObjectKind.NODE, ObjectKind.SERVER, ObjectKind.RESERVATION)) {
             types.put(
                     kind.attributes().noun(),
                     kind.attributes().all().stream()

@@ -18,9 +18,14 @@ import org.millrace.server.payload.Payloads;
 /** A server's hooks. They run on threads and in processes of their own, and their results enter as commands. */
 public final class Hooks implements AutoCloseable {
     private static final Map<Class<?>, HookEvent> EVENTS = Map.of(
-            Call.SubmitJob.class, HookEvent.QUEUEJOB,
-            Call.AlterJob.class, HookEvent.MODIFYJOB,
-            Call.MoveJob.class, HookEvent.MOVEJOB);
+            Call.SubmitJob.class,
+            HookEvent.QUEUEJOB,
+            Call.AlterJob.class,
+            HookEvent.MODIFYJOB,
+            Call.MoveJob.class,
+            HookEvent.MOVEJOB,
+            Call.SubmitReservation.class,
+            HookEvent.RESVSUB);
 
     private final EventFeed events;
     private final Identity account;

@@ -38,6 +38,9 @@ final class RequestHooks {
             if (call instanceof Call.SubmitJob submit) {
                 return submit(submit.job());
             }
+            if (call instanceof Call.SubmitReservation reservation) {
+                return new ReservationHooks(chain, cluster, caller).screen(reservation);
+            }
             return call instanceof Call.AlterJob alter ? alter(alter) : move((Call.MoveJob) call);
         } catch (PbsException refusal) {
             if (refusal.error().isOutage()) {

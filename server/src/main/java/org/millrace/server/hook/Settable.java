@@ -10,7 +10,7 @@ import org.millrace.model.config.HookEvent;
 /**
  * The attributes that the hooks of an event may set.
  *
- * @param job of the event's own job
+ * @param job of the event's own job or reservation
  * @param node of any vnode
  */
 record Settable(List<String> job, List<String> node) {
@@ -33,6 +33,7 @@ record Settable(List<String> job, List<String> node) {
                                 AttributeTable.JOB,
                                 row -> !row.isReadOnly() && row.until() != AttributeDef.Until.SUBMISSION),
                         List.of());
+            case RESVSUB -> new Settable(names(AttributeTable.RESERVATION, row -> !row.isReadOnly()), List.of());
             case MOVEJOB -> new Settable(List.of("queue"), List.of());
             case RUNJOB ->
                 new Settable(

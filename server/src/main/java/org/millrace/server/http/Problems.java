@@ -107,7 +107,7 @@ public final class Problems {
         return switch (error) {
             case BAD_CREDENTIAL -> 401;
             case UNAUTHORIZED, BAD_HOST, QUEUE_ACCESS_DENIED, BAD_USER, BAD_GROUP -> 403;
-            case UNKNOWN_JOB, UNKNOWN_REQUEST -> 404;
+            case UNKNOWN_JOB, UNKNOWN_RESERVATION, UNKNOWN_REQUEST -> 404;
             case BAD_STATE,
                     MODIFY_WHILE_RUNNING,
                     JOB_FINISHED,

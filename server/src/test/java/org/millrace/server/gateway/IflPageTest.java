@@ -54,7 +54,7 @@ class IflPageTest {
                 .findFirst()
                 .orElseThrow();
         Object[] arguments = Arrays.stream(method.getGenericParameterTypes())
-                .map(type -> sample(type.getTypeName(), kind))
+                .map(type -> sample(type.getTypeName(), kind, methodName))
                 .toArray();
 
         method.invoke(new Ifl(new Recorder(), "test"), arguments);
@@ -67,15 +67,16 @@ class IflPageTest {
         String calls =
                 "submit alterjob asyalterjob deljob deljoblist holdjob rlsjob movejob orderjob msgjob sigjob rerunjob runjob "
                         + "asyrunjob asyrunjob_ack relnodesjob manager terminate locjob selectjob selstat statjob statque statnode "
-                        + "statvnode stathost statrsc stathook statserver statsched";
+                        + "statvnode stathost statrsc stathook statserver submit_resv "
+                        + "modify_resv delresv confirmresv statresv statsched";
 
         assertThat(rows().map(row -> row[0].substring("pbs_".length()))).containsOnly(calls.split(" "));
         assertThat(Files.readString(PAGE)).contains(Files.readString(Path.of("../examples/SubmitAndWait.java")));
     }
 
-    private static Object sample(String type, String kind) {
+    private static Object sample(String type, String kind, String methodName) {
         return switch (type.replaceAll("[a-z.]+\\.", "")) {
-            case "String" -> "7";
+            case "String" -> methodName.endsWith("Reservation") ? "R7" : "7";
             case "boolean" -> false;
             case "String[]" -> new String[0];
             case "List<String>" -> List.of("7");

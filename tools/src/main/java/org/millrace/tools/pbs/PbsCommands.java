@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.millrace.tools.pbs.control.ControlCommands;
 import org.millrace.tools.pbs.qmgr.Qmgr;
+import org.millrace.tools.pbs.reservation.ReservationCommands;
 import org.millrace.tools.pbs.status.StatusCommands;
 import org.millrace.tools.pbs.submit.SubmitCommands;
 
@@ -17,7 +18,12 @@ public final class PbsCommands {
     private static final SortedMap<String, PbsCommand> BY_NAME = new TreeMap<>();
 
     static {
-        Stream.of(SubmitCommands.ALL, StatusCommands.ALL, ControlCommands.ALL, List.<PbsCommand>of(new Qmgr()))
+        Stream.of(
+                        SubmitCommands.ALL,
+                        StatusCommands.ALL,
+                        ControlCommands.ALL,
+                        ReservationCommands.ALL,
+                        List.<PbsCommand>of(new Qmgr()))
                 .flatMap(List::stream)
                 .forEach(command -> BY_NAME.put(command.syntax().name(), command));
     }

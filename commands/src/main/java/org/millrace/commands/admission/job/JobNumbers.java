@@ -31,6 +31,11 @@ public final class JobNumbers {
         row.put(Key.ALL, new Counters(nextNumber(), rank + 1));
     }
 
+    /** For appliers only. */
+    public void useNumber(long number) {
+        row.put(Key.ALL, new Counters(number + 1, nextRank()));
+    }
+
     private Counters counters() {
         return row.get(Key.ALL).orElse(new Counters(0, 0));
     }

@@ -10,10 +10,11 @@ import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.partition.Partitions;
 import org.millrace.model.request.Request;
+import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.schemas.job.JobSpec;
 
 /** The checks that a job passes to enter one queue. */
-final class QueueEntry {
+public final class QueueEntry {
     private final Config config;
     private final QueuedCounts counts;
 
@@ -39,6 +40,11 @@ final class QueueEntry {
             Applicant.subjobs(job.attributes()).ifPresent(size -> requireArraySize(size, queue));
             requests.forEach(rules::requireWithinBounds);
             requireEnabled(queue);
+        }
+        if (ReservedQueues.isReserved(queue)) {
+            // Not even a manager may add to a reservation that is unconfirmed or has ended.
+            requireEnabled(queue);
+            requests.forEach(request -> ReservedQueues.requireCompatible(request, queue));
         }
         JobSpec spec = new JobSpec(queue.name(), job.rank(), job.attributes(), requests);
         QueuedLimitCheck.require(counts, config, job.counted(), job.tally(spec, config.resources()));
@@ -68,6 +74,11 @@ final class QueueEntry {
                     .exception()
                     .advising(queue.title() + " takes jobs only from a routing queue");
         }
+        requireListed(owner, queue);
+    }
+
+    /** Refuses someone whom the queue's access lists leave out. */
+    public static void requireListed(Identity owner, ConfigObject queue) {
         if (queue.flag("acl_host_enable") && !queue.accessList("acl_hosts").admitsHost(owner.host())) {
             throw PbsError.BAD_HOST
                     .exception()

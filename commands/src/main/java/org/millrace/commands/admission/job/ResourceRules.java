@@ -17,12 +17,13 @@ import org.millrace.model.request.Request;
 import org.millrace.model.request.RequestDefaults;
 import org.millrace.model.request.Requests;
 import org.millrace.model.request.Term;
+import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
 
 /** What one queue, with the server behind it, gives and allows in a job's resource list. */
-final class ResourceRules {
+public final class ResourceRules {
     private static final String JOB_WIDE = "Resource_List.";
 
     /** The limits that an agent watches. All else is fixed once the job has its nodes. */
@@ -41,7 +42,7 @@ final class ResourceRules {
     }
 
     /** Refuses a user who names a resource that only operators may ask for, for the whole job or in a chunk. */
-    static void requireMayAsk(SortedMap<String, String> resources, Rights rights, ResourceCatalog catalog) {
+    public static void requireMayAsk(SortedMap<String, String> resources, Rights rights, ResourceCatalog catalog) {
         if (rights.role().includes(Role.OPERATOR)) {
             return;
         }
@@ -95,6 +96,7 @@ final class ResourceRules {
                 requireWithinBounds(altered, name);
             }
         });
+        ReservedQueues.requireCompatible(altered, queue);
         return altered;
     }
 

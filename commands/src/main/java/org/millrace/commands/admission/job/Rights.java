@@ -15,8 +15,8 @@ import org.millrace.schemas.envelope.Screening;
  *
  * @param setByHooks as in {@link Screening}
  */
-record Rights(Role role, Map<String, String> setByHooks) {
-    static Rights of(Step step) {
+public record Rights(Role role, Map<String, String> setByHooks) {
+    public static Rights of(Step step) {
         Screening screening = step.origin().map(Origin::screening).orElse(Screening.UNCHANGED);
         return new Rights(step.config().roleOf(step.caller()), screening.setByHooks());
     }

@@ -59,7 +59,7 @@ public final class Submissions {
         step.handOver(Address.job(number), new JobCommand.Create(id, owner, spec, command.payload(), tally));
     }
 
-    private static void requireWelcome(Identity owner, Config config) {
+    public static void requireWelcome(Identity owner, Config config) {
         if (!config.isInitialized()) {
             throw PbsError.UNAVAILABLE.exception().advising("the cluster is still starting");
         }

@@ -151,7 +151,7 @@ public final class Management {
             case RESOURCE -> new ResourceChanges(config, counts).plan(command, role);
             case SCHED -> new SchedChanges(config).plan(command, role);
             case POLICY, TIME_WINDOW -> PolicyChanges.plan(command, role, config);
-            case HOOK, NODE, JOB ->
+            case HOOK, NODE, JOB, RESERVATION ->
                 throw PbsError.INVALID_REQUEST
                         .exception()
                         .advising("a " + command.kind().attributes().noun() + " is changed through its own shard");

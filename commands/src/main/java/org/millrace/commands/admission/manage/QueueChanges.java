@@ -16,6 +16,7 @@ import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Setting;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
+import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.schemas.admission.AdmissionCommand.Manage;
 
 /** Plans the creation, change or deletion of a queue. */
@@ -32,6 +33,9 @@ final class QueueChanges {
     }
 
     Change plan(Manage command, Role role) {
+        config.queue(command.name())
+                .filter(ReservedQueues::isReserved)
+                .ifPresent(queue -> ReservedQueues.requireLeftToReservation(queue, command.verb(), command.settings()));
         return switch (command.verb()) {
             case CREATE -> edit(create(command.name()), command.settings(), role);
             case SET -> edit(config.requireQueue(command.name()), command.settings(), role);

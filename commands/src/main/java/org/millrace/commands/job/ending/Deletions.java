@@ -55,6 +55,17 @@ public final class Deletions {
         Endings.finish(jobs, job, JobEnd.unreported(JobEnd.Cause.ABORTED, null, jobs.now(), reason));
     }
 
+    /** Deletes a job, array or subjob as {@code qdel} would, whatever it is doing. */
+    public static void deleteForServer(JobStep jobs, Job job) {
+        Deletion deletion = new Deletion("Server@" + jobs.config().serverName(), false);
+        if (job.id().isArrayParent()) {
+            request(jobs, job, deletion);
+            deleteSubjobs(jobs, job, null, deletion.by(), false);
+        } else {
+            deleteOne(jobs, job, deletion, false);
+        }
+    }
+
     private static boolean purgeFinished(JobStep jobs, JobRef ref) {
         Optional<JobRow.Stub> finished = Access.inHistory(jobs, ref).filter(stub -> ref.subjobs() == null);
         finished.ifPresent(stub -> {

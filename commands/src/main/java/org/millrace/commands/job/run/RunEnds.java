@@ -9,6 +9,7 @@ import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEnd;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.Phase;
+import org.millrace.schemas.job.Run;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.Usage;
@@ -48,17 +49,25 @@ public final class RunEnds {
 
     public static void nodeFailed(JobStep jobs, JobCommand.NodeFailed failure) {
         PendingStarts.nodeFailed(jobs, failure);
-        JobState state = jobs.state();
-        state.find(failure.job())
-                .flatMap(job -> job.id().array()
-                        ? state.subjobs()
-                                .holding(failure.job(), failure.partition(), failure.allocation())
-                                .map(state::get)
-                        : Optional.of(job))
+        holderOf(jobs, failure.job(), failure.partition(), failure.allocation())
                 .filter(job -> job.run()
                         .filter(run -> isHit(run.allocation(), failure))
                         .isPresent())
                 .ifPresent(job -> lost(jobs, job, NODE_FAILED, Usage.NONE, "node " + failure.vnode() + " is down"));
+    }
+
+    /** The job with this number, or its subjob, whose run has this allocation. */
+    public static Optional<Job> holderOf(JobStep jobs, long number, String partition, long allocation) {
+        JobState state = jobs.state();
+        return state.find(number)
+                .flatMap(job -> job.id().array()
+                        ? state.subjobs().holding(number, partition, allocation).map(state::get)
+                        : Optional.of(job))
+                .filter(job -> job.run()
+                        .map(Run::allocation)
+                        .filter(held ->
+                                held.id() == allocation && held.partition().equals(partition))
+                        .isPresent());
     }
 
     /** The job that has this run now, if the run is this host's to report on. */
@@ -77,9 +86,7 @@ public final class RunEnds {
 
     /** The run may have released the vnode since the ledger spoke. */
     private static boolean isHit(Allocation allocation, JobCommand.NodeFailed failure) {
-        return allocation.id() == failure.allocation()
-                && allocation.partition().equals(failure.partition())
-                && allocation.slots().stream().anyMatch(slot -> slot.vnode().equals(failure.vnode()));
+        return allocation.slots().stream().anyMatch(slot -> slot.vnode().equals(failure.vnode()));
     }
 
     private static void exited(JobStep jobs, Job job, RunEnd end, String note) {

@@ -8,6 +8,7 @@ public final class JobAppliers {
     private JobAppliers() {}
 
     public static Rules.Builder<JobState> addTo(Rules.Builder<JobState> rules) {
+        ReservationTable.addTo(rules);
         return rules.apply(JobEvent.Created.class, QueueAppliers::created)
                 .apply(JobEvent.Altered.class, QueueAppliers::altered)
                 .apply(JobEvent.Moved.class, QueueAppliers::moved)

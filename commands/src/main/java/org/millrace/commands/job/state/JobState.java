@@ -26,6 +26,7 @@ public final class JobState {
     final Timetable endTimes;
     final Timetable routingTime;
     final UnreportedCounts unreported;
+    private final ReservationTable reservations;
 
     public JobState(Store store) {
         jobs = new Table<>(store, "job", Job.class);
@@ -40,6 +41,7 @@ public final class JobState {
         endTimes = new Timetable(store, "end-time");
         routingTime = new Timetable(store, "routing-time");
         unreported = new UnreportedCounts(store);
+        reservations = new ReservationTable(store);
     }
 
     /** The unfinished job or array with this number. */
@@ -71,6 +73,10 @@ public final class JobState {
 
     public Optional<JobRow.Stub> stub(long number) {
         return stubs.get(Key.of(number));
+    }
+
+    public ReservationTable reservations() {
+        return reservations;
     }
 
     public SubjobTables subjobs() {

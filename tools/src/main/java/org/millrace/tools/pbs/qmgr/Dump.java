@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.policy.Scheds;
+import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.model.resource.ValueType;
 import org.millrace.model.status.Attribute;
 import org.millrace.model.status.Status;
@@ -43,6 +44,10 @@ public final class Dump {
     /** @param named the attributes were asked for by name, so none is left out for being particular to this cluster */
     void objects(Kind kind, List<Status> objects, boolean named) {
         for (Status object : namedOnesFirst(objects)) {
+            if (object.get(ReservedQueues.RESERVATION).isPresent()) {
+                // A reservation makes its own queue.
+                continue;
+            }
             if (kind != Kind.SERVER && !(kind == Kind.SCHED && object.name().equals(Scheds.DEFAULT))) {
                 create(kind, object);
             }

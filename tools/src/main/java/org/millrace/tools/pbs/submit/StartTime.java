@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads {@code [[[[CC]YY]MM]DD]hhmm[.SS]}. What is left out is filled in so that the time lies ahead. */
-final class StartTime {
+public final class StartTime {
     private static final Pattern FORM = Pattern.compile(
             "(?:(?:(?<year>\\d{4}|\\d\\d)?(?<month>\\d\\d))?(?<day>\\d\\d))?(?<hour>\\d\\d)(?<minute>\\d\\d)(?:\\.(?<second>\\d\\d))?");
     /** POSIX reads two-digit years from here up as 19xx. */
@@ -22,7 +22,7 @@ final class StartTime {
 
     private StartTime() {}
 
-    static Optional<Instant> parse(String text, ZonedDateTime now) {
+    public static Optional<Instant> parse(String text, ZonedDateTime now) {
         Matcher parts = FORM.matcher(text.strip());
         if (!parts.matches()) {
             return Optional.empty();

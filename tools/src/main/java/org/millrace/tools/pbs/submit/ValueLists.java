@@ -6,11 +6,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code NAME=VALUE,NAME=VALUE} lists of {@code -l}, {@code -W} and {@code -v}. */
-final class ValueLists {
+public final class ValueLists {
     private static final Pattern ASSIGNMENT = Pattern.compile("\\s*[\\w.-]+\\s*=");
 
     /** @param value null if there was no equals sign */
-    record Item(String name, @Nullable String value) {}
+    public record Item(String name, @Nullable String value) {}
 
     private ValueLists() {}
 
@@ -22,7 +22,7 @@ final class ValueLists {
                 .toList();
     }
 
-    static List<Item> resources(String list) {
+    public static List<Item> resources(String list) {
         return assignments(list).stream().map(piece -> item(piece, true, true)).toList();
     }
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from . import _constants
 from ._call import Call
 from ._errors import EventIncompatibleError
-from ._objects import EventJob, Job, Queue, server
+from ._objects import EventJob, EventReservation, Job, Queue, server
 
 
 class Event:
@@ -25,7 +25,9 @@ class Event:
         for name in ("hook_name", "requestor", "requestor_host", "alarm", "freq", "debug"):
             if name in given:
                 setattr(self, name, given[name])
-        if "job" in given:
+        if given["event"] == "resvsub":
+            self.resv = EventReservation("", given["job"])
+        elif "job" in given:
             self.job = EventJob(given["job_id"], given["job"])
         if "job_o" in given:
             self.job_o = Job(given["job_id"], given["job_o"])

@@ -18,6 +18,7 @@ class Object:
 
     _kind: ClassVar[str]
     _readers: ClassVar[dict[str, Callable[[str], Any]]] = {}
+    _rights: ClassVar[str] = ""
     _pbs_only: ClassVar[str] = ""
     _pbs_methods: ClassVar[str] = ""
     _name: str
@@ -110,7 +111,7 @@ class Object:
     def _change(self, name: str, text: str | None) -> None:
         call = current()
         changes = self._changes()
-        if changes is None or name.partition(".")[0] not in call.settable[self._kind]:
+        if changes is None or name.partition(".")[0] not in call.settable[self._rights or self._kind]:
             raise call.lacks(f"setting {name} of this {self._kind} in a {call.event['event']} hook")
         changes[name] = text
 
@@ -178,6 +179,22 @@ class EventJob(Job):
         return current().job_changes
 
 
+class EventReservation(Object):
+    """The reservation that a resvsub event is about. Its changes travel as those to an event's job do."""
+
+    _kind = "reservation"
+    _rights = "job"
+    _readers: ClassVar[dict[str, Callable[[str], Any]]] = {"Reserve_Name": str, "Reserve_Owner": str}
+    _pbs_only = "Account_Name Mail_Points Mail_Users delete_idle_time interactive reserve_job"
+
+    @property
+    def resvid(self) -> str:
+        return self._name
+
+    def _changes(self) -> dict[str, str | None]:
+        return current().job_changes
+
+
 def _vnode_state(words: str) -> int:
     return sum(_constants.VNODE_STATES[word][1] for word in words.split(","))
 
@@ -190,7 +207,7 @@ class Vnode(Named):
         "ntype": _constants.NODE_TYPES.get,
         "queue": Queue,
     }
-    _pbs_only = "current_aoe current_eoe in_multivnode_host license partition provision_enable resv topology_info"
+    _pbs_only = "current_aoe current_eoe in_multivnode_host license partition provision_enable topology_info"
 
     def _as_text(self, name: str, value_type: str, value: Any) -> str | None:
         if name == "state" and isinstance(value, int):

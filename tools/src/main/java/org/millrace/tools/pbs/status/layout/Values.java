@@ -48,7 +48,7 @@ public final class Values {
     }
 
     /** The attributes with the parts of {@code Variable_List} joined into one, where the first of them stood. */
-    static List<Attribute> withVariablesJoined(List<Attribute> attributes) {
+    public static List<Attribute> withVariablesJoined(List<Attribute> attributes) {
         String prefix = "Variable_List.";
         List<Attribute> joined = new ArrayList<>(attributes.size());
         StringJoiner variables = new StringJoiner(",");
