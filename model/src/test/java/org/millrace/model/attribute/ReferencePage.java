@@ -67,6 +67,7 @@ final class ReferencePage {
                 section("Policy", "", AttributeTable.POLICY),
                 section("Time window", "", AttributeTable.TIME_WINDOW),
                 section("Job", "", AttributeTable.JOB),
+                section("Reservation", "", AttributeTable.RESERVATION),
                 builtInResources());
     }
 
