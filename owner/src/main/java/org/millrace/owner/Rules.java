@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.millrace.schemas.codec.Families;
 import org.millrace.schemas.envelope.Command;
@@ -71,6 +72,11 @@ public final class Rules<S> {
         public <E extends Event> Builder<S> apply(Class<E> type, Applier<S, E> applier) {
             addOnce(appliers, type, (state, event, at) -> applier.apply(state, type.cast(event), at));
             return this;
+        }
+
+        /** Takes the rules of a feature that keeps its own table. */
+        public Builder<S> with(UnaryOperator<Builder<S>> more) {
+            return more.apply(this);
         }
 
         public Rules<S> build() {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -142,7 +143,7 @@ public final class ReadModel {
             case QUEUE -> configured.queues(query, now.nodes().tiedQueues());
             case RESOURCE -> configured.resources(query);
             case HOOK -> configured.hooks(query);
-            case SCHED -> new SchedListing(viewer, live).scheds(query, this::isInPass);
+            case SCHED -> new SchedListing(viewer, live).scheds(query, this::isInPass, this::fairshareUsage);
             case POLICY -> new SchedListing(viewer, live).policies(query);
             case TIME_WINDOW -> new SchedListing(viewer, live).windows(query);
         };
@@ -247,6 +248,15 @@ public final class ReadModel {
             return Optional.ofNullable(job.terms().partition())
                     .map(partition -> schedulers.get(ShardId.scheduler(partition)))
                     .flatMap(scheduler -> scheduler.own().comment(job.id().parent()));
+        }
+    }
+
+    private SortedMap<String, Double> fairshareUsage(String partition) {
+        synchronized (lock) {
+            Replica<SchedulerState> scheduler = schedulers.get(ShardId.scheduler(partition));
+            return scheduler == null
+                    ? new TreeMap<>()
+                    : new TreeMap<>(scheduler.own().usage().byEntity());
         }
     }
 

@@ -16,8 +16,13 @@ import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.scheduler.calendar.Bookings;
 import org.millrace.scheduler.calendar.Calendar;
 import org.millrace.scheduler.calendar.Hours;
+import org.millrace.scheduler.dynamic.DynamicGate;
+import org.millrace.scheduler.dynamic.Readings;
 import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.scheduler.order.JobOrder;
+import org.millrace.scheduler.order.NodeOrder;
 import org.millrace.scheduler.placement.Placer;
+import org.millrace.scheduler.placement.SetPolicy;
 import org.millrace.scheduler.policy.Applicant;
 import org.millrace.scheduler.policy.CheckedResources;
 import org.millrace.scheduler.policy.SchedulingPolicy;
@@ -44,9 +49,14 @@ final class Planner {
     private final int backfillDepth;
     private final Grouping untimed;
     private final Grouping timed;
+    private final JobOrder order;
+    private final NodeOrder nodeOrder;
+    private final SetPolicy sets;
+    private final DynamicGate dynamic;
     private @Nullable Placer placer;
+    private long rankedVersion;
 
-    Planner(String partition, Config config, Ledger ledger, Bookings bookings, Instant now) {
+    Planner(String partition, Config config, Ledger ledger, Bookings bookings, Readings readings, Instant now) {
         this.partition = partition;
         this.config = config;
         this.ledger = ledger;
@@ -59,7 +69,11 @@ final class Planner {
         this.backfillDepth =
                 strict ? settings.number("backfill_depth").orElse(1L).intValue() : 0;
         this.policy = new SchedulingPolicy(checked.config(), partition);
-        this.untimed = policy.grouping();
+        this.order = new JobOrder(config, settings, policy);
+        this.nodeOrder = new NodeOrder(settings, config.resources());
+        this.sets = SetPolicy.of(config, settings);
+        this.dynamic = new DynamicGate(settings, config.resources(), readings);
+        this.untimed = order.refine(dynamic.refine(policy.grouping()));
         this.timed = untimed.and("walltime");
     }
 
@@ -91,9 +105,14 @@ final class Planner {
         return policy;
     }
 
+    JobOrder order() {
+        return order;
+    }
+
     Placer placer() {
-        if (placer == null || placer.isOutOfDate()) {
-            placer = new Placer(ledger, config.resources(), policy.nodeRank(), checked::contains);
+        if (placer == null || placer.isOutOfDate() || (rankedVersion != ledger.version() && nodeOrder.followsLoad())) {
+            placer = new Placer(ledger, config.resources(), nodeOrder.in(ledger), checked::contains, sets);
+            rankedVersion = ledger.version();
         }
         return placer;
     }
@@ -176,6 +195,7 @@ final class Planner {
         }
         return hours.check(applicant.holder().queue(), now, contender.length())
                 .or(() -> policy.check(applicant, ledger.running()))
+                .or(() -> dynamic.check(applicant))
                 .or(waiting::denial);
     }
 

@@ -36,7 +36,10 @@ import org.millrace.schemas.scheduler.SchedulerEvent.Withdrawn;
 
 /** The owner of one partition's ledger and of the order of its waiting jobs. */
 public final class SchedulerOwner implements Owner<SchedulerState> {
-    private final Rules<SchedulerState> rules = ReservationRules.addTo(Rules.of(OwnerKind.SCHEDULER))
+    private final Rules<SchedulerState> rules = Rules.<SchedulerState>of(OwnerKind.SCHEDULER)
+            .with(UsageChanges::addTo)
+            .with(DynamicReports::addTo)
+            .with(ReservationRules::addTo)
             .on(SchedulerCommand.Offer.class, JobOffers::offer)
             .on(SchedulerCommand.Withdraw.class, JobOffers::withdraw)
             .on(SchedulerCommand.PlaceNow.class, ForcedRuns::placeNow)
@@ -113,6 +116,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
         return Stream.of(
                         state.agenda().nextReview(),
                         state.cycleGap().nextCycle(),
+                        UsageChanges.nextDue(state),
                         state.windowWatch().due())
                 .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder());
@@ -120,6 +124,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
 
     @Override
     public void onDeadline(SchedulerState state, Step step) {
+        UsageChanges.onDeadline(state, step);
         WindowChanges.onDeadline(state, step);
         if (state.cycleGap().nextCycle().filter(due -> !due.isAfter(step.now())).isPresent()) {
             Vacating.refill(state, step);

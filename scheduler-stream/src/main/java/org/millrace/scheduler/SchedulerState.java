@@ -14,6 +14,8 @@ import org.millrace.scheduler.backlog.Backlog;
 import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.scheduler.calendar.Bookings;
 import org.millrace.scheduler.calendar.WindowWatch;
+import org.millrace.scheduler.dynamic.Readings;
+import org.millrace.scheduler.fairshare.UsageBook;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.scheduler.partition.CycleGap;
@@ -35,10 +37,14 @@ public final class SchedulerState {
     private final TopJobs topJobs;
     private final Promises promises;
     private final WindowWatch windowWatch;
+    private final UsageBook usage;
+    private final Readings readings;
     private @Nullable Planner planner;
 
     SchedulerState(Store store) {
         ledger = new Ledger(store);
+        usage = new UsageBook(store);
+        readings = new Readings(store, ledger);
         backlog = new Backlog(store);
         agenda = new Agenda(store);
         cycleGap = new CycleGap(store);
@@ -105,6 +111,14 @@ public final class SchedulerState {
         return agenda.isPassUnfinished();
     }
 
+    public UsageBook usage() {
+        return usage;
+    }
+
+    Readings readings() {
+        return readings;
+    }
+
     Backlog backlog() {
         return backlog;
     }
@@ -120,7 +134,7 @@ public final class SchedulerState {
     /** It is kept between steps only to save work: a new one decides the same. */
     Planner planner(Step step) {
         if (planner == null || !planner.isFor(step.config(), step.now())) {
-            planner = new Planner(step.shard().partition(), step.config(), ledger, bookings, step.now());
+            planner = new Planner(step.shard().partition(), step.config(), ledger, bookings, readings, step.now());
         }
         return planner;
     }

@@ -5,6 +5,7 @@ import org.millrace.model.job.JobId;
 import org.millrace.owner.Step;
 import org.millrace.scheduler.backfill.Backfill;
 import org.millrace.scheduler.backlog.RequestClass;
+import org.millrace.scheduler.order.Lineup;
 import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerCommand;
@@ -36,6 +37,7 @@ final class SchedulingPass {
         this.backfill = planner.backfill(state.topJobs(), step.now());
         this.strictOrder = new StrictOrder(state, planner, backfill, step.now(), nothingFreed);
         this.proposals = new Proposals(step);
+        UsageChanges.metering(state, step).keep(planner.order().needsUsage());
         if (!planner.grouping().equals(state.backlog().grouping())) {
             step.emit(new SchedulerEvent.Regrouped(planner.grouping()));
         }
@@ -91,14 +93,20 @@ final class SchedulingPass {
     }
 
     private void goThroughLineup() {
-        Lineup lineup = new Lineup(state.backlog().classes(), planner.policy().jobOrder());
+        if (!isWorthGoingOn()) {
+            return;
+        }
+        Lineup lineup = planner.order().lineup(state.backlog(), state.ledger().running(), state.usage(), step.now());
+        int startsPerTurn = planner.order().changesWithStarts() ? 1 : STARTS_PER_STEP;
         Optional<RequestClass> next = lineup.next();
         while (next.isPresent() && !isSpent() && isWorthGoingOn() && !strictOrder.endsPassAt(lineup.turn())) {
             RequestClass waiting = next.get();
             Turn turn = lineup.turn();
             if (!strictOrder.holdsBack(turn)) {
-                boolean blocked = !turn.equals(waiting.head()) || !serve(waiting);
-                if (blocked && strictOrder.failed(waiting, turn)) {
+                boolean blocked = !turn.equals(waiting.head()) || !serve(waiting, startsPerTurn);
+                if (!blocked) {
+                    lineup.served();
+                } else if (strictOrder.failed(waiting, turn)) {
                     lineup.passOver();
                 }
             }
@@ -112,7 +120,7 @@ final class SchedulingPass {
             RequestClass waiting = state.classOf(job, request);
             Turn head = waiting.head();
             if (waiting.reason().isEmpty() && head.job().equals(job) && head.request() == request) {
-                serve(waiting);
+                serve(waiting, STARTS_PER_STEP);
             }
         }
     }
@@ -130,10 +138,13 @@ final class SchedulingPass {
                 || planner.placer().hasFreeCpus();
     }
 
-    /** Starts the first job of a class, or as many of its subjobs as fit. False if one did not. */
-    private boolean serve(RequestClass waiting) {
+    /** Starts the first job of a class, or up to so many of its subjobs. False if one did not. */
+    private boolean serve(RequestClass waiting, int most) {
+        int lastStart = starts + most;
         Candidate candidate = state.backlog().candidate(waiting.head());
-        while (!isSpent() && !state.backlog().classesOf(candidate.job()).isEmpty()) {
+        while (starts < lastStart
+                && !isSpent()
+                && !state.backlog().classesOf(candidate.job()).isEmpty()) {
             Optional<Holding> planned = planner.plan(waiting, candidate, backfill, step.now());
             if (planned.isEmpty()) {
                 return false;

@@ -24,6 +24,8 @@ public final class WaitComments {
             case JOB_WIDE_RESOURCE -> insufficient(reason.queue().isEmpty() ? "server " : "queue ", reason);
             case NODE_RESOURCE -> insufficient("", reason);
             case TOO_FEW_NODES -> "Not enough total nodes available" + figures(reason.figures());
+            case PLACEMENT_SET -> "Placement set " + reason.entity() + " has too few free resources";
+            case CANNOT_SPAN_SETS -> "can't fit in the largest placement set, and can't span psets";
             case NO_FREE_NODES -> "Not enough free nodes available";
             case CALENDAR_CONFLICT -> "Job would conflict with reservation or top job";
             case STRICT_ORDER -> "Job would break strict sorted order";

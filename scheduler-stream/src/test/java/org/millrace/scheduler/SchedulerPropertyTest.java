@@ -19,6 +19,7 @@ import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.policy.SchedulingPolicy;
+import org.millrace.scheduler.supply.NodeRank;
 import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.envelope.Command;
 import org.millrace.schemas.job.JobCommand;
@@ -172,7 +173,7 @@ class SchedulerPropertyTest {
             ShardState<SchedulerState> fresh = new ShardState<>(new SchedulerOwner(), copy);
             SchedulingPolicy policy = new SchedulingPolicy(fresh.config(), Partitions.DEFAULT);
             Ledger ledger = fresh.own().ledger();
-            Placer placer = new Placer(ledger, Samples.CATALOG, policy.nodeRank());
+            Placer placer = new Placer(ledger, Samples.CATALOG, NodeRank.BY_PRIORITY);
             for (JobId job : offered.keySet()) {
                 List<RequestClass> classes = rig.state().backlog().classesOf(job);
                 for (int request = 0; request < classes.size(); request++) {

@@ -31,6 +31,7 @@ import org.millrace.schemas.run.AgentGateway;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.agents.AgentHub;
 import org.millrace.server.agents.UsageSamples;
+import org.millrace.server.dynamic.DynamicResources;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.events.StoredEvents;
 import org.millrace.server.gateway.Commander;
@@ -156,6 +157,8 @@ public final class Server implements AutoCloseable {
         initialize(commander);
         agents.start();
         hooks.start();
+        parts.add(new DynamicResources(() -> events.latest().config(), commander::tell))
+                .start();
         parts.add(new Sweeper(payloads, LAYOUT, events, commander, accounts.self()));
         var unused = gateway.termination().thenAcceptAsync(this::stop, AFTER_THE_ANSWER);
     }

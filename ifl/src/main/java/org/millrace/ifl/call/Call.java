@@ -49,6 +49,15 @@ public sealed interface Call {
     /** Makes these changes in order, as one: if any is refused, none is made. Nodes cannot be among them. */
     record ManageAll(List<Manage> changes) implements Call {}
 
+    /** Sets one entity's fairshare usage in the partition that a sched serves. */
+    record SetUsage(String sched, String entity, double usage) implements Call {}
+
+    /** Decays that partition's fairshare usage once, now. */
+    record DecayUsage(String sched) implements Call {}
+
+    /** Forgets the usage of those who are not in the sched's {@code fairshare_tree}. */
+    record TrimUsage(String sched) implements Call {}
+
     /**
      * Stops the server. Running jobs go on, unless {@code killJobs}.
      *

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.error.Spelling;
@@ -20,15 +21,19 @@ import org.millrace.model.resource.ValueType;
  * the reference page. They list only what Millrace acts on, so anything else is refused by name.
  */
 public final class AttributeTable {
-    public static final AttributeTable SERVER = new AttributeTable("server", ServerAttributes.ALL);
-    public static final AttributeTable QUEUE = new AttributeTable("queue", QueueAttributes.ALL);
+    public static final AttributeTable SERVER =
+            new AttributeTable("server", join(ServerAttributes.ALL, OrderAttributes.OF_SERVER));
+    public static final AttributeTable QUEUE =
+            new AttributeTable("queue", join(QueueAttributes.ALL, OrderAttributes.OF_QUEUE));
     public static final AttributeTable NODE = new AttributeTable("node", NodeAttributes.ALL);
     public static final AttributeTable RESOURCE = new AttributeTable("resource", ResourceAttributes.ALL);
     public static final AttributeTable HOOK = new AttributeTable("hook", HookAttributes.ALL);
     public static final AttributeTable JOB = new AttributeTable("job", JobAttributes.ALL);
     public static final AttributeTable RESERVATION = new AttributeTable("reservation", ReservationAttributes.ALL);
-    public static final AttributeTable SCHED = new AttributeTable("sched", SchedAttributes.ALL);
-    public static final AttributeTable POLICY = new AttributeTable("policy", PolicyAttributes.ALL);
+    public static final AttributeTable SCHED =
+            new AttributeTable("sched", join(SchedAttributes.ALL, OrderAttributes.SETTINGS));
+    public static final AttributeTable POLICY =
+            new AttributeTable("policy", join(PolicyAttributes.ALL, OrderAttributes.SETTINGS));
     public static final AttributeTable TIME_WINDOW = new AttributeTable("time_window", TimeWindowAttributes.ALL);
 
     private final String noun;
@@ -41,6 +46,10 @@ public final class AttributeTable {
         for (int position = 0; position < rows.size(); position++) {
             positions.put(rows.get(position).name().toLowerCase(Locale.ROOT), position);
         }
+    }
+
+    private static List<AttributeDef> join(List<AttributeDef> first, List<AttributeDef> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 
     /** What the objects are called: {@code queue}. */

@@ -6,6 +6,7 @@ import static org.millrace.model.attribute.AttributeDef.Until.RUNNING;
 import static org.millrace.model.attribute.AttributeDef.Until.SUBMISSION;
 import static org.millrace.model.attribute.AttributeDef.Until.WAITING;
 import static org.millrace.model.attribute.Declaration.count;
+import static org.millrace.model.attribute.Declaration.duration;
 import static org.millrace.model.attribute.Declaration.flag;
 import static org.millrace.model.attribute.Declaration.number;
 import static org.millrace.model.attribute.Declaration.resources;
@@ -132,6 +133,7 @@ final class JobAttributes {
                     .means("Why it waits, where it runs or how it ended, or a note from an operator or a hook."),
             resources("estimated")
                     .means("For a top job, the `start_time` and `exec_vnode` that it is expected to get."),
+            duration("eligible_time").means("With `eligible_time_enable`, how long it has waited since `etime`."),
             time("etime").means("When it became free to run."),
             text("umask")
                     .setUntil(WAITING)

@@ -37,6 +37,7 @@ final class SchedAttributes {
                     .setBy(MANAGER)
                     .taking(Allowed.listOf("a list of policies", ".*"))
                     .means("Its policies. The first active one that has a setting decides it."),
+            list("fairshare_usage").onlyWhenNamed().means("Each entity's usage, which `pbsfs` shows and changes."),
             list("active_policy").means("Those of its policies that are active now."));
 
     static final List<AttributeDef> ALL =

@@ -104,6 +104,10 @@ public final class Config {
         return lists("operators", caller) ? Role.OPERATOR : Role.USER;
     }
 
+    public boolean isServerAccount(Identity caller) {
+        return lists("server_accounts", caller);
+    }
+
     /** The user who first started the cluster. Unless that is root, it runs only this user's jobs. */
     public String account() {
         return server().list("server_accounts").stream().findFirst().orElse("").replaceFirst("@[^@]*$", "");

@@ -12,6 +12,7 @@ import org.millrace.model.calendar.TimeWindows;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.order.UsageList;
 import org.millrace.model.policy.PolicySettings;
 import org.millrace.model.policy.Scheds;
 import org.millrace.model.status.Listing;
@@ -38,7 +39,8 @@ public final class SchedListing {
      *
      * @param isInPass whether a partition's scheduler is part of the way through its waiting jobs
      */
-    public Listing scheds(Query query, Predicate<String> isInPass) {
+    public Listing scheds(
+            Query query, Predicate<String> isInPass, Function<String, SortedMap<String, Double>> usageIn) {
         Instant now = live.now();
         Function<ConfigObject, FlatObject> shown = sched -> {
             SortedMap<String, String> values = new TreeMap<>(sched.attributes());
@@ -51,7 +53,13 @@ public final class SchedListing {
                 values.put("state", partition.filter(isInPass).isPresent() ? "scheduling" : "idle");
                 values.put("sched_host", instance.replaceFirst(":\\d+$", ""));
             }
-            List<String> active = PolicySettings.ofSched(config, sched, now).activePolicies();
+            PolicySettings settings = PolicySettings.ofSched(config, sched, now);
+            if (query.attributes().contains(UsageList.ATTRIBUTE)) {
+                partition.map(usageIn).ifPresent(usage -> values.put(UsageList.ATTRIBUTE, UsageList.format(usage)));
+                UsageList.SETTINGS.forEach(name ->
+                        values.compute(name, (same, own) -> settings.text(name).orElse(null)));
+            }
+            List<String> active = settings.activePolicies();
             if (!active.isEmpty()) {
                 values.put("active_policy", String.join(",", active));
             }

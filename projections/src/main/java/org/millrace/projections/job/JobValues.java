@@ -125,6 +125,10 @@ final class JobValues implements AttributeSource<ListedJob> {
             case "server" -> job -> server;
             case "array_id" -> job -> job.id().isSubjob() ? job.id().parent().at(server) : null;
             case "comment" -> this::comment;
+            case "eligible_time" ->
+                job -> viewer.config().server().flag("eligible_time_enable")
+                        ? EligibleTime.of(job, facts.live().now())
+                        : null;
             case "session_id" ->
                 job -> usage(job).map(usage -> positive(usage.sessionId())).orElse(null);
             case "owning_server_info", "server_instance_id" ->

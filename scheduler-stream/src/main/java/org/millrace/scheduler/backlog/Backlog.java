@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.millrace.model.job.JobId;
-import org.millrace.model.request.Request;
 import org.millrace.owner.table.Key;
 import org.millrace.owner.table.Store;
 import org.millrace.owner.table.Table;
@@ -98,9 +97,9 @@ public final class Backlog {
     }
 
     public void regroup(Grouping latest) {
+        offers.values().forEach(offer -> leave(offer.candidate()));
         grouping = latest;
         groupingRow.put(Key.ALL, new CurrentGrouping(latest));
-        offers.values().forEach(offer -> leave(offer.candidate()));
         offers.values().forEach(this::join);
     }
 
@@ -110,8 +109,9 @@ public final class Backlog {
         }
         Candidate candidate = offer.candidate();
         List<RequestClass> joined = new ArrayList<>(candidate.requests().size());
-        for (Request request : candidate.requests()) {
-            joined.add(classes.join(grouping.keyOf(candidate.holder(), request), Turn.of(candidate, joined.size())));
+        for (int request = 0; request < candidate.requests().size(); request++) {
+            joined.add(classes.join(
+                    grouping.keyOf(candidate, request), grouping.sorting().turnOf(candidate, request)));
         }
         memberships.put(candidate.job(), joined);
     }
@@ -119,7 +119,7 @@ public final class Backlog {
     private void leave(Candidate candidate) {
         List<RequestClass> joined = classesOf(candidate.job());
         for (int request = 0; request < joined.size(); request++) {
-            classes.leave(joined.get(request), Turn.of(candidate, request));
+            classes.leave(joined.get(request), grouping.sorting().turnOf(candidate, request));
         }
         memberships.remove(candidate.job());
     }

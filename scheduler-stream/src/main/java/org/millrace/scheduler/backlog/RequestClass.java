@@ -23,6 +23,11 @@ public final class RequestClass {
         return members.first();
     }
 
+    /** That turn if it still waits, else the next. */
+    public Optional<Turn> memberFrom(Turn turn) {
+        return Optional.ofNullable(members.ceiling(turn));
+    }
+
     public Optional<Turn> memberAfter(Turn turn) {
         return Optional.ofNullable(members.higher(turn));
     }

@@ -44,6 +44,11 @@ final class Enclosure implements Supply {
         return vnodes.get(vnode) && (shares ? unbooked : vacancy).admits(vnode, asked);
     }
 
+    @Override
+    public boolean isEnclosed() {
+        return true;
+    }
+
     private Levels read(String resource) {
         IntToLongFunction left =
                 booking.names(resource) ? vnode -> unused(vnode, resource) : unbooked.levels(resource)::onVnode;

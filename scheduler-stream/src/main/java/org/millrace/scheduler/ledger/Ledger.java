@@ -37,7 +37,7 @@ public final class Ledger {
     private final Table<NextNumber> nextIdRow;
 
     private final SortedMap<String, Node> nodes = new TreeMap<>();
-    private final SortedMap<Long, LedgerEntry> entries = new TreeMap<>();
+    private final NavigableMap<Long, LedgerEntry> entries = new TreeMap<>();
     private final NavigableMap<Instant, Map<Long, Holding>> byEnd = new TreeMap<>();
     private final Map<String, VnodeLoad> vnodeLoads = new HashMap<>();
     private final Map<String, HostLoad> hostLoads = new HashMap<>();
@@ -87,6 +87,16 @@ public final class Ledger {
     /** Visits the holdings whose walltime has run out by then. */
     public void forEachEndingBy(Instant time, Consumer<Holding> action) {
         byEnd.headMap(time, true).values().forEach(holdings -> holdings.values().forEach(action));
+    }
+
+    /** Those with this id or a later one. */
+    public Collection<LedgerEntry> entriesFrom(long allocation) {
+        return Collections.unmodifiableCollection(
+                entries.tailMap(allocation, true).values());
+    }
+
+    public LedgerEntry entryOf(Holding holding) {
+        return requireNonNull(entries.get(holding.id()));
     }
 
     /** Changes whenever a vnode or a holding does. */

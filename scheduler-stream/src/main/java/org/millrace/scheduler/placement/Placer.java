@@ -29,20 +29,28 @@ public final class Placer {
     private final Capacity capacity;
     private final Vacancy vacancy;
     private final Demands demands;
+    private final SetChoice sets;
     private final Memo<Demands.Source, Outlook> outlooks = new Memo<>(this::outlook);
 
     public Placer(Ledger ledger, ResourceCatalog catalog, Comparator<Node> rank) {
-        this(ledger, catalog, rank, resource -> true);
+        this(ledger, catalog, rank, resource -> true, SetPolicy.DEFAULT);
     }
 
     /** @param isChecked whether a resource that a chunk asks for matters */
-    public Placer(Ledger ledger, ResourceCatalog catalog, Comparator<Node> rank, Predicate<String> isChecked) {
+    public Placer(
+            Ledger ledger,
+            ResourceCatalog catalog,
+            Comparator<Node> rank,
+            Predicate<String> isChecked,
+            SetPolicy setPolicy) {
         this.ledger = ledger;
         this.catalog = catalog;
         layoutVersion = ledger.layoutVersion();
         capacity = new Capacity(new Topology(ledger.nodes(), rank), catalog);
         vacancy = new Vacancy(ledger, capacity);
         demands = new Demands(capacity, catalog, isChecked);
+        sets = new SetChoice(
+                setPolicy, capacity, catalog, source -> outlooks.get(source).demand());
     }
 
     public boolean isOutOfDate() {
@@ -61,8 +69,9 @@ public final class Placer {
 
     /** Vnodes for a request from a queue, out of what some time offers. */
     public Optional<List<Pick>> pick(String queue, Request request, Supply supply) {
-        Outlook outlook = outlooks.get(demands.sourceOf(queue, request));
-        return outlook.canStart() ? new FirstFit(supply, catalog).pick(outlook.demand()) : Optional.empty();
+        Demands.Source source = demands.sourceOf(queue, request);
+        Outlook outlook = outlooks.get(source);
+        return outlook.canStart() ? sets.pick(queue, source, outlook.demand(), supply) : Optional.empty();
     }
 
     public Capacity capacity() {
@@ -84,7 +93,13 @@ public final class Placer {
             return Optional.of(new WaitReason(
                     WaitReason.Rule.PLACEMENT_TOO_LARGE, true, "", "", "", WaitReason.Figures.NONE, List.of()));
         }
-        return Optional.of(new Diagnosis(outlook.demand(), capacity, vacancy(), !outlook.canStart()).reason());
+        String queue = candidate.holder().queue();
+        Optional<WaitReason> bySets = outlook.canStart()
+                ? sets.obstacle(
+                        queue, demands.sourceOf(queue, candidate.requests().get(request)), outlook.demand(), vacancy())
+                : Optional.empty();
+        return bySets.or(
+                () -> Optional.of(new Diagnosis(outlook.demand(), capacity, vacancy(), !outlook.canStart()).reason()));
     }
 
     private Outlook outlookOf(Candidate candidate, int request) {

@@ -1,33 +1,26 @@
 package org.millrace.scheduler.policy;
 
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.millrace.model.attribute.EntityLimits.Scope;
 import org.millrace.model.config.Config;
-import org.millrace.model.config.ConfigObject;
-import org.millrace.model.config.ObjectKind;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
 import org.millrace.scheduler.ledger.RunningTotals;
 import org.millrace.scheduler.memo.Memo;
-import org.millrace.scheduler.supply.NodeRank;
-import org.millrace.schemas.node.Node;
 import org.millrace.schemas.pool.PoolSizes;
 import org.millrace.schemas.pool.Shortage;
 import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.Grouping;
-import org.millrace.schemas.scheduler.Turn;
+import org.millrace.schemas.scheduler.Sorting;
 import org.millrace.schemas.scheduler.WaitReason;
 
-/** What a configuration says about which requests may start and in what order, read once. */
+/** What a configuration says about which requests may start, read once. */
 public final class SchedulingPolicy {
     private final ResourceCatalog catalog;
     private final PoolSizes pools;
@@ -35,7 +28,7 @@ public final class SchedulingPolicy {
     private final RunLimitGate limits;
     private final JobWideGate jobWide;
     private final List<Gate> gates;
-    private final Comparator<Turn> jobOrder;
+
     private final Memo<SortedMap<String, String>, SortedMap<String, Long>> amounts = new Memo<>(this::amountsOf);
 
     public SchedulingPolicy(Config config, String partition) {
@@ -45,28 +38,10 @@ public final class SchedulingPolicy {
         limits = new RunLimitGate(config);
         jobWide = new JobWideGate(config, pools);
         gates = List.of(switches, limits, jobWide);
-        jobOrder = byQueuePriority(config).thenComparing(Turn.BY_RANK);
-    }
-
-    private static Comparator<Turn> byQueuePriority(Config config) {
-        Map<String, Long> priorities = config.all(ObjectKind.QUEUE).stream()
-                .collect(Collectors.toMap(
-                        ConfigObject::name, queue -> queue.number("Priority").orElse(0L)));
-        return Comparator.comparingLong((Turn turn) -> priorities.getOrDefault(turn.queue(), 0L))
-                .reversed();
     }
 
     public boolean isScheduling() {
         return switches.isScheduling();
-    }
-
-    /** Among the first requests of different queues, the one to try first. */
-    public Comparator<Turn> jobOrder() {
-        return jobOrder;
-    }
-
-    public Comparator<Node> nodeRank() {
-        return NodeRank.BY_PRIORITY;
     }
 
     public PoolSizes pools() {
@@ -82,7 +57,8 @@ public final class SchedulingPolicy {
                 Stream.concat(limits.resources(), jobWide.resources())
                         .distinct()
                         .sorted()
-                        .toList());
+                        .toList(),
+                Sorting.NONE);
     }
 
     public Applicant applicant(Candidate candidate, int request) {

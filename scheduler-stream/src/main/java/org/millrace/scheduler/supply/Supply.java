@@ -11,4 +11,9 @@ public interface Supply {
 
     /** Whether the vnode takes a job that asks to share in this way, leaving amounts aside. */
     boolean admits(int vnode, Place.Sharing asked);
+
+    /** Whether its vnodes were chosen beforehand, so that a job cannot wait for a placement set elsewhere. */
+    default boolean isEnclosed() {
+        return false;
+    }
 }

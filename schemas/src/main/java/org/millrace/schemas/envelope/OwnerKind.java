@@ -7,6 +7,12 @@ import org.millrace.schemas.admission.AdmissionEvent;
 import org.millrace.schemas.admission.AdmissionRow;
 import org.millrace.schemas.backfill.BackfillEvent;
 import org.millrace.schemas.backfill.BackfillRow;
+import org.millrace.schemas.dynamic.DynamicCommand;
+import org.millrace.schemas.dynamic.DynamicEvent;
+import org.millrace.schemas.dynamic.DynamicRow;
+import org.millrace.schemas.fairshare.FairshareCommand;
+import org.millrace.schemas.fairshare.FairshareEvent;
+import org.millrace.schemas.fairshare.FairshareRow;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.JobRow;
@@ -66,9 +72,27 @@ public enum OwnerKind {
             List.of(NodeEvent.class, HandoverEvent.class),
             List.of(NodeRow.class, HandoverRow.class)),
     SCHEDULER(
-            List.of(SchedulerCommand.class, LedgerCommand.class, CycleCommand.class, BookingCommand.class),
-            List.of(SchedulerEvent.class, BackfillEvent.class, CycleEvent.class, BookingEvent.class),
-            List.of(SchedulerRow.class, BackfillRow.class, CycleRow.class, BookingRow.class));
+            List.of(
+                    SchedulerCommand.class,
+                    FairshareCommand.class,
+                    DynamicCommand.class,
+                    LedgerCommand.class,
+                    CycleCommand.class,
+                    BookingCommand.class),
+            List.of(
+                    SchedulerEvent.class,
+                    FairshareEvent.class,
+                    DynamicEvent.class,
+                    BackfillEvent.class,
+                    CycleEvent.class,
+                    BookingEvent.class),
+            List.of(
+                    SchedulerRow.class,
+                    FairshareRow.class,
+                    DynamicRow.class,
+                    BackfillRow.class,
+                    CycleRow.class,
+                    BookingRow.class));
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<Class<?>> commands;

@@ -11,5 +11,11 @@ import org.millrace.schemas.admission.Tally;
  *
  * @param holder with an empty user, group or project where no rule looks at it
  * @param resources only the job-wide ones that some rule looks at
+ * @param sortValues what the order of jobs reads of it
  */
-public record ClassKey(Tally.Holder holder, List<Chunk> chunks, Place place, SortedMap<String, String> resources) {}
+public record ClassKey(
+        Tally.Holder holder,
+        List<Chunk> chunks,
+        Place place,
+        SortedMap<String, String> resources,
+        List<String> sortValues) {}

@@ -8,8 +8,8 @@ import org.millrace.model.request.Request;
 import org.millrace.schemas.admission.Tally;
 
 /** What tells classes of requests apart besides queue, chunks and place. The less, the fewer classes there are. */
-public record Grouping(boolean byUser, boolean byGroup, boolean byProject, List<String> resources) {
-    public static final Grouping COARSEST = new Grouping(false, false, false, List.of());
+public record Grouping(boolean byUser, boolean byGroup, boolean byProject, List<String> resources, Sorting sorting) {
+    public static final Grouping COARSEST = new Grouping(false, false, false, List.of(), Sorting.NONE);
 
     /** One that also tells requests apart by this resource. */
     public Grouping and(String resource) {
@@ -17,10 +17,12 @@ public record Grouping(boolean byUser, boolean byGroup, boolean byProject, List<
                 .distinct()
                 .sorted()
                 .toList();
-        return new Grouping(byUser, byGroup, byProject, more);
+        return new Grouping(byUser, byGroup, byProject, more, sorting);
     }
 
-    public ClassKey keyOf(Tally.Holder holder, Request request) {
+    public ClassKey keyOf(Candidate candidate, int index) {
+        Tally.Holder holder = candidate.holder();
+        Request request = candidate.requests().get(index);
         SortedMap<String, String> relevant = new TreeMap<>();
         for (String resource : resources) {
             String value = request.resources().get(resource);
@@ -33,6 +35,6 @@ public record Grouping(boolean byUser, boolean byGroup, boolean byProject, List<
                 byUser ? holder.user() : "",
                 byGroup ? holder.group() : "",
                 byProject ? holder.project() : "");
-        return new ClassKey(seen, request.chunks(), request.place(), relevant);
+        return new ClassKey(seen, request.chunks(), request.place(), relevant, sorting.valuesOf(candidate, index));
     }
 }

@@ -9,10 +9,6 @@ public record Turn(String queue, long rank, JobId job, int request) implements C
     public static final Comparator<Turn> BY_RANK =
             Comparator.comparingLong(Turn::rank).thenComparing(Turn::job).thenComparingInt(Turn::request);
 
-    public static Turn of(Candidate candidate, int request) {
-        return new Turn(candidate.holder().queue(), candidate.rank(), candidate.job(), request);
-    }
-
     @Override
     public int compareTo(Turn other) {
         int byQueue = queue.compareTo(other.queue);

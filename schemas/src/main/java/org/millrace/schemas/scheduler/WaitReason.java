@@ -35,6 +35,9 @@ public record WaitReason(
         TOO_FEW_NODES,
         NO_FREE_NODES,
         PLACEMENT_TOO_LARGE,
+        /** There is room, but not within one placement set. The reason's entity names the smallest that could hold it. */
+        PLACEMENT_SET,
+        CANNOT_SPAN_SETS,
         /** It fits now, but would still hold what a reservation or a top job has been promised. */
         CALENDAR_CONFLICT,
         /** It fits now, but a job that goes before it does not, and there is no backfill. */

@@ -13,9 +13,11 @@ import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobRef;
+import org.millrace.model.policy.Scheds;
 import org.millrace.model.reservation.ReservationId;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.UserCommand;
+import org.millrace.schemas.fairshare.FairshareCommand;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.node.NodeCommand;
 import org.millrace.schemas.reservation.ReservationCommand;
@@ -62,6 +64,12 @@ public final class CallTranslation {
                     Call.ConfirmReservation.class,
                     (to, call) -> new ReservationCommand.ConfirmReservation(
                             to.reservation(call.reservation()), call.vnodes())),
+            row(
+                    Call.SetUsage.class,
+                    (to, call) ->
+                            new FairshareCommand.SetUsage(to.partitionOf(call.sched()), call.entity(), call.usage())),
+            row(Call.DecayUsage.class, (to, call) -> new FairshareCommand.DecayUsage(to.partitionOf(call.sched()))),
+            row(Call.TrimUsage.class, (to, call) -> new FairshareCommand.TrimUsage(to.partitionOf(call.sched()))),
             row(Call.Manage.class, (to, call) -> manage(call)),
             row(
                     Call.ManageAll.class,
@@ -99,6 +107,13 @@ public final class CallTranslation {
 
     private ReservationId reservation(String id) {
         return ReservationId.parse(id, config::isThisServer);
+    }
+
+    private String partitionOf(String sched) {
+        return Scheds.partitionOf(Scheds.require(config, sched))
+                .orElseThrow(() -> PbsError.BAD_VALUE
+                        .exception()
+                        .advising("sched " + sched + " serves no partition, so it has no usage"));
     }
 
     private JobRef job(String id) {

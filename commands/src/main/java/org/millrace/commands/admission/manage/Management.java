@@ -9,6 +9,7 @@ import org.millrace.commands.admission.partition.CycleRequests;
 import org.millrace.commands.admission.partition.PartitionState;
 import org.millrace.commands.admission.partition.Publication;
 import org.millrace.commands.admission.partition.QueuePartitions;
+import org.millrace.commands.admission.policy.OrderChecks;
 import org.millrace.commands.admission.policy.References;
 import org.millrace.commands.admission.policy.SettingChecks;
 import org.millrace.commands.pool.PoolState;
@@ -128,6 +129,7 @@ public final class Management {
         Change change = planByKind(command, caller, config);
         for (ConfigObject object : change.changed()) {
             References.requireKnown(object, config);
+            OrderChecks.requireUsable(object, caller, config);
             Partitions.namedBy(object).forEach(PartitionNames::require);
             QueuePartitions.requireFitsNodes(partitions, object, config);
             if (Set.of(ObjectKind.SERVER, ObjectKind.SCHED, ObjectKind.POLICY).contains(object.kind())) {

@@ -18,6 +18,7 @@ public final class ControlCommands {
                             new Qrun(),
                             new Qmsg(),
                             new ReleaseNodes(),
+                            new Pbsfs(),
                             new Qterm()),
                     QueueSwitch.ALL.stream())
             .toList();

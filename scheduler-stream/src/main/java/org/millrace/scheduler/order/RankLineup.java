@@ -1,4 +1,4 @@
-package org.millrace.scheduler;
+package org.millrace.scheduler.order;
 
 import java.util.Comparator;
 import java.util.Map;
@@ -12,8 +12,8 @@ import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.scheduler.backlog.RequestClasses;
 import org.millrace.schemas.scheduler.Turn;
 
-/** The order of a pass: the queues' classes, merged. A class that starts a job comes again at its next one's turn. */
-final class Lineup {
+/** For an order that keeps each queue in rank order: merges the queues, and looks only at the classes that come. */
+final class RankLineup implements Lineup {
     private final RequestClasses classes;
 
     /** The next class of each queue. Only the queue being served changes meanwhile, and it is not in here. */
@@ -26,7 +26,7 @@ final class Lineup {
     private @Nullable Turn last;
     private Map.@Nullable Entry<Turn, RequestClass> current;
 
-    Lineup(RequestClasses classes, Comparator<Turn> order) {
+    RankLineup(RequestClasses classes, Comparator<Turn> order) {
         this.classes = classes;
         this.order = order;
         passedOver = new TreeMap<>(order);
@@ -34,7 +34,8 @@ final class Lineup {
         fronts.addAll(classes.firstOfEachQueue());
     }
 
-    Optional<RequestClass> next() {
+    @Override
+    public Optional<RequestClass> next() {
         if (last != null) {
             classes.nextInQueue(last).ifPresent(fronts::add);
         }
@@ -49,13 +50,18 @@ final class Lineup {
         return Optional.ofNullable(current).map(Map.Entry::getValue);
     }
 
-    /** The turn at which the last class came. */
-    Turn turn() {
+    @Override
+    public Turn turn() {
         return Objects.requireNonNull(current).getKey();
     }
 
-    /** Leaves that turn waiting, and lets its class come again at the turn of its next member. */
-    void passOver() {
+    @Override
+    public void served() {
+        // The next member is found in its queue, like any other class.
+    }
+
+    @Override
+    public void passOver() {
         RequestClass waiting = Objects.requireNonNull(current).getValue();
         waiting.memberAfter(turn()).ifPresent(member -> passedOver.put(member, waiting));
     }

@@ -3,7 +3,7 @@ package org.millrace.scheduler.supply;
 import java.util.Comparator;
 import org.millrace.schemas.node.Node;
 
-/** The order in which vnodes are tried. */
+/** The default order of vnodes, for tests that need no settings. */
 public final class NodeRank {
     /** Highest {@code Priority} first, then in order of creation. */
     public static final Comparator<Node> BY_PRIORITY = Comparator.comparingLong(NodeRank::priority)

@@ -1,0 +1,78 @@
+package org.millrace.server.dynamic;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.millrace.model.config.Config;
+import org.millrace.model.config.ConfigObject;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.schemas.dynamic.DynamicCommand;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.Command;
+
+class ResourceScriptTest {
+    private static final Duration AMPLE = Duration.ofMinutes(1);
+
+    @TempDir
+    Path folder;
+
+    private String script(String body, String mode) throws IOException {
+        Path file = Files.writeString(folder.resolve("count"), "#!/bin/sh\n" + body + "\n");
+        return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode))
+                .toString();
+    }
+
+    @Test
+    void theFirstLineReachesTheScheduler() throws Exception {
+        SortedMap<String, String> settings = new TreeMap<>(Map.of(
+                "server_dyn_res",
+                "seats !" + script("echo \" $1\"; echo more", "rwx------") + " 7,other !" + folder.resolve("absent")));
+        Config config = new Config(List.of(
+                new ConfigObject(ObjectKind.SERVER, "head", 0, new TreeMap<>()),
+                new ConfigObject(ObjectKind.SCHED, "default", 1, settings)));
+        CompletableFuture<Map<Address, Command>> sent = new CompletableFuture<>();
+
+        try (DynamicResources resources =
+                new DynamicResources(() -> config, (to, command) -> sent.complete(Map.of(to, command)))) {
+            resources.start();
+
+            assertThat(sent)
+                    .succeedsWithin(AMPLE)
+                    .isEqualTo(Map.of(
+                            Address.DEFAULT_SCHEDULER,
+                            new DynamicCommand.ReportResources(new TreeMap<>(Map.of("seats", "7", "other", "")))));
+        }
+    }
+
+    @Test
+    void aScriptThatOthersCouldChangeIsNotRun() throws IOException {
+        List<String> writable = List.of(script("echo 1", "rwxrwx---"));
+        assertThatThrownBy(() -> ResourceScript.run(writable, AMPLE)).hasMessageContaining("count can be written");
+
+        List<String> replaceable = List.of(script("echo 1", "rwx------"));
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
+        assertThatThrownBy(() -> ResourceScript.run(replaceable, AMPLE)).hasMessageContaining("can be written");
+    }
+
+    @Test
+    void aScriptThatFailsOrHangsGivesNoValue() throws IOException {
+        List<String> failing = List.of(script("echo 1; exit 3", "rwx------"));
+        assertThatThrownBy(() -> ResourceScript.run(failing, AMPLE)).hasMessageContaining("status 3");
+
+        List<String> hanging = List.of(script("exec sleep 600", "rwx------"));
+        assertThatThrownBy(() -> ResourceScript.run(hanging, Duration.ofMillis(50)))
+                .hasMessageContaining("did not end");
+    }
+}
