@@ -1,0 +1,68 @@
+package org.millrace.tools.schedconfig;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.millrace.tools.cluster.TestCluster;
+
+class SchedulingPolicyIT {
+    @TempDir
+    static Path folder;
+
+    private static TestCluster cluster;
+
+    @BeforeAll
+    static void start() {
+        cluster = TestCluster.upIn(folder);
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void theExampleRunsAsItIsAndItsSchedLogsTheDecision() {
+        Path example = Path.of("../examples/nights-and-weekends.sh").toAbsolutePath();
+        cluster.output("qmgr -c 'set sched default sched_log=" + folder.resolve("sched_logs") + "'");
+
+        assertThat(cluster.output("'" + example + "'")).contains("in_order", "It ran in queue batch.");
+        cluster.await("grep -q ';Job;[0-9]*.head;Job placed on (n1:ncpus=1)' sched_logs/*");
+    }
+
+    @Test
+    void schedulingIsNotTurnedOnWithALogThatCannotBeWritten() {
+        cluster.output("touch plain && qmgr -c \"create sched s1 sched_log=$PWD/plain/logs\"");
+
+        assertThat(cluster.output("qmgr -c 'set sched s1 scheduling=true' 2>&1; qmgr -c 'list sched s1'"))
+                .contains("(15310)", "scheduling = False");
+    }
+
+    @Test
+    void anImportIsWholeOrNothingAndTwiceIsTheSameAsOnce() throws IOException {
+        Path files = Files.createDirectory(folder.resolve("sched_priv"));
+        Files.writeString(files.resolve("holidays"), "YEAR 2030\nweekday 0600 1730\n1 Jan 1\n");
+        Files.writeString(files.resolve("sched_config"), "strict_ordering: true ALL\ndedicated_time: missing\n");
+        String importing = "millrace import-sched-config --sched s2 sched_priv 2>&1";
+        String showing = "qmgr -c 'list sched s2; list policy s2_prime; print time_window s2_prime,s2_holidays'";
+        cluster.output("qmgr -c 'create sched s2'");
+
+        assertThat(cluster.output("! " + importing)).contains("Unknown time window");
+        assertThat(cluster.output("qmgr -c 'list time_window'")).doesNotContain("s2_");
+
+        Files.writeString(
+                files.resolve("sched_config"), "strict_ordering: true ALL\nnonsense: 1\nresources: mem prime");
+        assertThat(cluster.output(importing)).contains("nonsense");
+        String once = cluster.output(showing);
+        assertThat(once).contains("strict_ordering = True", "policy = s2_prime,s2_nonprime", "resources = mem");
+
+        cluster.output(importing);
+        assertThat(cluster.output(showing)).isEqualTo(once);
+    }
+}
