@@ -3,6 +3,9 @@ package org.millrace.tools.pbs.qmgr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -10,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -96,6 +100,39 @@ class ReloadTest {
         assertThat(fresh.qmgr("list node gpu0")).contains("Mom = n1\n", "offline");
         assertThat(fresh.qmgr("export hook gate application/x-python default"))
                 .isEqualTo("import pbs\n\npbs.event().accept()\n");
+    }
+
+    @Test
+    void theManualsRecipesAreAcceptedAndReload() throws IOException {
+        Owners site = new Owners();
+        // A node changes partition only through the schedulers, which are not here.
+        Pattern.compile("(?s)```qmgr\n(.*?)```")
+                .matcher(Files.readString(Path.of("../docs/recipes.md")))
+                .results()
+                .map(recipe -> recipe.group(1))
+                .filter(recipe -> !recipe.contains("partition="))
+                .forEach(site::qmgr);
+        String printed = site.qmgr("print server");
+
+        Owners fresh = new Owners();
+        fresh.qmgr(printed);
+
+        assertThat(printed).contains("create policy in_order", "fair_share = True");
+        assertThat(fresh.qmgr("print server")).isEqualTo(printed);
+    }
+
+    @Test
+    void theUsualValuesOfSchedConfigAreAccepted() {
+        Owners site = new Owners();
+
+        site.qmgr("""
+                set sched round_robin=false, node_sort_key="sort_priority HIGH", fair_share=false
+                set sched fairshare_usage_res=cput, fairshare_entity=euser, fairshare_decay_factor=0.5
+                set sched fairshare_decay_time=24:00:00, resources="ncpus,mem,arch,host,vnode,aoe,eoe"
+                create policy default_prime by_queue=true
+                """);
+
+        assertThat(site.qmgr("list sched default node_sort_key")).contains("sort_priority HIGH");
     }
 
     @Test
