@@ -12,6 +12,7 @@ import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.owner.table.StagedStore;
 import org.millrace.owner.table.Store;
+import org.millrace.owner.table.StoreFailure;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.CommandRecord;
 import org.millrace.schemas.envelope.CommonCommand.Configure;
@@ -54,10 +55,15 @@ public final class Shard<S> {
         if (awaitsConfiguration()) {
             return Optional.empty();
         }
-        return Stream.concat(
-                        owner.nextDeadline(state.own(), state.config()).stream(),
-                        state.receipts().nextExpiry().stream())
-                .min(Comparator.naturalOrder());
+        try {
+            return Stream.concat(
+                            owner.nextDeadline(state.own(), state.config()).stream(),
+                            state.receipts().nextExpiry().stream())
+                    .min(Comparator.naturalOrder());
+        } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError fault) {
+            // The tick meets the same fault where it can be reported, and commands go on meanwhile.
+            return Optional.of(Instant.EPOCH);
+        }
     }
 
     /** A new partition's scheduler gets the configuration in pieces, of which the server is the last. */
@@ -73,10 +79,12 @@ public final class Shard<S> {
                 decision.finish();
             }
             return outcome(decision, null);
+        } catch (StoreFailure passing) {
+            throw passing.original();
         } catch (PbsException refusal) {
             undo(decision);
             return refuse(input, now, refusal, input.origin() == null ? refusal.getMessage() : null);
-        } catch (RuntimeException | AssertionError | StackOverflowError fault) {
+        } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError fault) {
             undo(decision);
             String cause = fault
                     + Arrays.stream(fault.getStackTrace())

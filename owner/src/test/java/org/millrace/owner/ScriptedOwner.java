@@ -3,8 +3,10 @@ package org.millrace.owner;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.millrace.model.Limits;
 import org.millrace.model.access.Identity;
+import org.millrace.model.config.Config;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobRef;
 import org.millrace.owner.table.Key;
@@ -57,6 +59,14 @@ public final class ScriptedOwner implements Owner<ScriptedOwner.Words> {
                 .forEach(type -> rules.apply(
                         type.asSubclass(Event.class), (words, event, at) -> keep(words, (TokenAdded) event)));
         return rules.build();
+    }
+
+    @Override
+    public Optional<Instant> nextDeadline(Words words, Config config) {
+        if (words.index().contains("timeless")) {
+            throw new ArithmeticException("a deadline out of range");
+        }
+        return Optional.empty();
     }
 
     private static void obey(AddToken command, Step step) {

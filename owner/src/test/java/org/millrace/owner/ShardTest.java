@@ -8,11 +8,13 @@ import static org.millrace.owner.ScriptedOwner.request;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobRef;
 import org.millrace.owner.table.MemoryStore;
+import org.millrace.owner.table.Store;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.Command;
 import org.millrace.schemas.envelope.CommandRecord;
@@ -21,8 +23,10 @@ import org.millrace.schemas.envelope.CommonEvent.Answered;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.registry.RegistryUnavailableException;
 
 class ShardTest {
     private final MemoryShard<ScriptedOwner.Words> shard =
@@ -86,6 +90,44 @@ class ShardTest {
         assertThat(answerOf(outcome).code()).isEqualTo(PbsError.INTERNAL.code());
         assertThat(outcome.failure()).contains("a bug");
         assertThat(words()).containsExactly("next");
+    }
+
+    @Test
+    void aFaultInFindingTheNextDeadlineIsReportedByATickAndStopsNothing() {
+        shard.handle(request("1", "timeless"), NOON);
+
+        assertThat(shard.nextDeadline().orElseThrow()).isBefore(NOON);
+        assertThat(shard.handle(new CommandRecord(null, true, new Tick()), NOON).failure())
+                .contains("out of range");
+        assertThat(answerOf(shard.handle(request("2", "next"), NOON))).isEqualTo(Answer.of("heard next"));
+    }
+
+    @Test
+    void aStoreThatCannotBeReadLeavesTheCommandUndecided() {
+        RuntimeException outage = new RegistryUnavailableException("no registry to read an old row with", null);
+        Store failing = new Store() {
+            @Override
+            public Row get(String key) {
+                if (key.startsWith("receipt")) {
+                    throw outage;
+                }
+                return null;
+            }
+
+            @Override
+            public void put(String key, Row row) {}
+
+            @Override
+            public void remove(String key) {}
+
+            @Override
+            public List<Map.Entry<String, Row>> range(String from, String to, int limit) {
+                return List.of();
+            }
+        };
+        Shard<?> blind = new Shard<>(new ScriptedOwner(), ShardId.ADMISSION, Layout.DEFAULT, failing);
+
+        assertThatThrownBy(() -> blind.handle(request("1", "one"), NOON)).isSameAs(outage);
     }
 
     @Test

@@ -42,11 +42,21 @@ record EncodedOutcome(
         List<Write> writes = new ArrayList<>();
         outcome.writes()
                 .forEach((key, row) -> writes.add(new Write(
-                        key,
+                        fitting(key),
                         row.orElse(null),
                         row.map(value -> encode(wire.rows(shard.kind()), new RowRecord(value), value))
                                 .orElse(new byte[0]))));
         return new EncodedOutcome(records, writes, outcome.failure());
+    }
+
+    /** A key goes to Kafka with its row, and a write that Kafka refuses would stop the stream. */
+    private static String fitting(String key) {
+        if (key.length() > Limits.RECORD_BYTES / 2) {
+            throw PbsError.TOO_LARGE
+                    .exception()
+                    .advising("it would be filed under a key of " + key.length() + " bytes");
+        }
+        return key;
     }
 
     private static String keyOf(EventRecord event, ShardId shard) {
