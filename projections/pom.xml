@@ -25,5 +25,9 @@
       <artifactId>pcollections</artifactId>
       <version>4.0.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -52,6 +52,7 @@ import org.millrace.schemas.payload.Payload;
 import org.millrace.schemas.run.Launch;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
+import org.slf4j.LoggerFactory;
 
 /**
  * Everything that can be read about a cluster, built from its owners' events. One thread applies them, each shard's in
@@ -99,7 +100,17 @@ public final class ReadModel {
             }
             snapshot = new Snapshot(admission.config(), jobs.jobs(), nodes, jobs.loads(), jobs.reservations());
         }
-        news.forEach(listeners::forEach);
+        news.forEach(item -> listeners.forEach(listener -> tell(listener, item)));
+    }
+
+    /** The event has been applied and cannot be read again, so a failure that got out would stop the reader for good. */
+    private static void tell(Listener listener, Consumer<Listener> news) {
+        try {
+            news.accept(listener);
+        } catch (RuntimeException fault) {
+            LoggerFactory.getLogger(ReadModel.class)
+                    .error("{} missed a change", listener.getClass().getSimpleName(), fault);
+        }
     }
 
     public Config config() {

@@ -5,6 +5,8 @@ import static org.millrace.projections.MemoryCluster.ALICE;
 import static org.millrace.projections.MemoryCluster.pairs;
 import static org.millrace.projections.MemoryCluster.ref;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Verb;
@@ -33,6 +35,28 @@ class AgentListsTest {
         cluster.end(id, 0);
         assertThat(cluster.model.runsOf("n1").runs()).isEmpty();
         assertThat(cluster.model.launchOf("n1", run)).isEmpty();
+    }
+
+    @Test
+    void aListenerThatFailsStopsNeitherTheModelNorOtherListeners() {
+        List<String> told = new ArrayList<>();
+        cluster.model.listen(new Listener() {
+            @Override
+            public void runsChanged(String host) {
+                throw new IllegalStateException("a bug");
+            }
+        });
+        cluster.model.listen(new Listener() {
+            @Override
+            public void runsChanged(String host) {
+                told.add(host);
+            }
+        });
+
+        cluster.submit(ALICE);
+
+        assertThat(told).containsExactly("n1");
+        assertThat(cluster.model.runsOf("n1").runs()).hasSize(1);
     }
 
     @Test
