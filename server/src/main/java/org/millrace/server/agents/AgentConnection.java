@@ -33,10 +33,11 @@ final class AgentConnection implements AgentGateway.Connection {
     private final UsageSamples samples;
     private final Set<RunId> listed = new HashSet<>();
     private final Semaphore changes = new Semaphore(0);
-    private volatile Instant lastHeard = Instant.now();
+    private final Silences silences;
     private boolean withholding;
 
-    AgentConnection(HostReport report, ReadModel model, Commander commander, UsageSamples samples) {
+    AgentConnection(HostReport report, ReadModel model, Commander commander, UsageSamples samples, Silences silences) {
+        this.silences = silences;
         this.report = report;
         this.model = model;
         this.commander = commander;
@@ -47,17 +48,13 @@ final class AgentConnection implements AgentGateway.Connection {
         return report;
     }
 
-    Instant lastHeard() {
-        return lastHeard;
-    }
-
     void runsChanged() {
         changes.release();
     }
 
     @Override
     public RunList awaitRuns(long knownRevision) throws InterruptedException {
-        lastHeard = Instant.now();
+        silences.heard(report.host(), Instant.now());
         changes.drainPermits();
         RunList runs = model.runsOf(report.host());
         if (runs.revision() == knownRevision && changes.tryAcquire(HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS)) {

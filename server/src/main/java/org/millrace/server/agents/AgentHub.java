@@ -29,10 +29,7 @@ import org.slf4j.LoggerFactory;
 /** Connects agents, and keeps each node's up or down state in line with whether its agent is calling. */
 public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AgentHub.class);
-    private static final Duration SILENCE = Duration.ofSeconds(20);
     private static final Duration REVIEW_EVERY = Duration.ofSeconds(1);
-    /** A longer gap between reviews means that this server was not listening. */
-    private static final Duration LONGEST_GAP = Duration.ofSeconds(5);
 
     private static final Duration TIME_TO_DRAIN = Duration.ofMinutes(1);
 
@@ -43,8 +40,7 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     private final Map<String, AgentConnection> connections = new ConcurrentHashMap<>();
     private final ScheduledExecutorService reviewer =
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "node-review"));
-    private Instant listeningSince = Instant.EPOCH;
-    private Instant lastReview = Instant.EPOCH;
+    private final Silences silences = new Silences();
 
     public AgentHub(EventFeed events, Commander commander, UsageSamples samples, Identity account) {
         this.events = events;
@@ -60,8 +56,17 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
 
     @Override
     public Connection connect(HostReport host) {
+        silences.joinBegun(host.host());
+        try {
+            return join(host);
+        } finally {
+            silences.joinOver(host.host(), Instant.now());
+        }
+    }
+
+    private Connection join(HostReport host) {
         ReadModel model = events.current();
-        AgentConnection connection = new AgentConnection(host, model, commander, samples);
+        AgentConnection connection = new AgentConnection(host, model, commander, samples, silences);
         connections.put(host.host(), connection);
         List<String> vnodes =
                 model.nodesOf(host.host()).stream().map(Node::name).toList();
@@ -98,26 +103,22 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     }
 
     private void review() {
-        Instant now = Instant.now();
-        if (lastReview.plus(LONGEST_GAP).isBefore(now)) {
-            listeningSince = now;
-        }
-        lastReview = now;
+        silences.reviewBegun(Instant.now());
         try {
-            events.latest().nodes().forEach(node -> review(node, now.minus(SILENCE)));
+            events.latest().nodes().forEach(this::review);
         } catch (RuntimeException failure) {
             LOG.error("Cannot review the nodes", failure);
         }
     }
 
-    private void review(Node node, Instant silentIfBefore) {
+    private void review(Node node) {
         AgentConnection agent = connections.get(node.host());
-        if (agent != null && agent.lastHeard().isAfter(silentIfBefore)) {
+        if (agent != null && silences.isCalling(node.host())) {
             if (!node.up()) {
                 commander.tell(
                         Address.node(node.name()), new NodeCommand.AgentHeard(node.name(), agent.report(), false));
             }
-        } else if (node.up() && listeningSince.isBefore(silentIfBefore)) {
+        } else if (node.up() && silences.isSilent(node.host())) {
             commander.tell(Address.node(node.name()), new NodeCommand.AgentSilent(node.name()));
         }
     }
