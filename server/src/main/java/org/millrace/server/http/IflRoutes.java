@@ -8,9 +8,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.Executor;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.http.Protocol;
+import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
@@ -20,6 +22,12 @@ import org.millrace.server.gateway.Gateway;
 
 /** The gateway's side of the Java client's protocol. */
 public final class IflRoutes {
+    /** Each wait holds one of the listener's threads, and other requests need the rest. */
+    private static final int MOST_WAITS = 300;
+
+    private static final int MOST_WAITS_OF_ONE_USER = 128;
+
+    private final Seats waits = new Seats("waits for jobs", MOST_WAITS, MOST_WAITS_OF_ONE_USER);
     private final Gateway gateway;
     private final Callers callers;
 
@@ -45,8 +53,16 @@ public final class IflRoutes {
         Call call = JsonBodies.read(http, type);
         String requestId = Objects.toString(
                 http.header(Protocol.REQUEST_ID), UUID.randomUUID().toString());
-        http.future(
-                () -> endpoint.call(requestId, call).thenAccept(result -> reply(http, new Protocol.Result(result))));
+        // The answer arrives on the thread that reads events for everyone, which a slow reader must not block.
+        Executor writers = new Peer(http).executor();
+        http.future(() -> endpoint.call(requestId, call)
+                .whenCompleteAsync(
+                        (result, failure) -> {
+                            if (failure == null) {
+                                reply(http, new Protocol.Result(result));
+                            }
+                        },
+                        writers));
     }
 
     /** Written as it is made, in the form of {@link Protocol.Found}. */
@@ -66,9 +82,15 @@ public final class IflRoutes {
     }
 
     private void awaitJob(Context http) {
-        Endpoint endpoint = endpoint(http);
+        Identity caller = callers.identify(http);
         Protocol.Await await = JsonBodies.read(http, Protocol.Await.class);
-        reply(http, endpoint.awaitJob(await.job(), await.states(), Duration.ofMillis(Math.max(0, await.millis()))));
+        Duration wait = Duration.ofMillis(Math.max(0, await.millis()));
+        waits.take(caller.user(), Duration.ZERO);
+        try {
+            reply(http, gateway.endpointFor(caller).awaitJob(await.job(), await.states(), wait));
+        } finally {
+            waits.giveBack(caller.user());
+        }
     }
 
     private void trace(Context http) {

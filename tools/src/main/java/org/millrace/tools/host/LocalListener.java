@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
@@ -33,6 +34,10 @@ public final class LocalListener implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LocalListener.class);
     private static final int BACKLOG = 1024;
     private static final int MOST_CONNECTIONS_PER_USER = 4096;
+    /** At least room for the largest call, and at most a small part of the heap. */
+    private static final int MOST_BYTES_PER_USER =
+            (int) Math.max(96 << 20, Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 32));
+
     private static final Duration TIME_TO_ASK = Duration.ofSeconds(30);
     private static final Duration TIME_TO_FINISH = Duration.ofSeconds(1);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
@@ -56,6 +61,8 @@ public final class LocalListener implements AutoCloseable {
     private final ScheduledThreadPoolExecutor timer;
     private final Set<SocketChannel> connections = ConcurrentHashMap.newKeySet();
     private final Map<String, Semaphore> placesByUser = new ConcurrentHashMap<>();
+
+    private final Map<String, Semaphore> bytesByUser = new ConcurrentHashMap<>();
 
     private LocalListener(Path socket, ServerSocketChannel channel, Handler handler) {
         this.socket = socket;
@@ -90,15 +97,25 @@ public final class LocalListener implements AutoCloseable {
     private void acceptAll() {
         while (channel.isOpen()) {
             try {
-                SocketChannel connection = channel.accept();
-                connections.add(connection);
-                threads.execute(() -> serve(connection));
+                handOff(channel.accept());
             } catch (IOException | RuntimeException failure) {
                 if (channel.isOpen()) {
                     LOG.warn("Cannot accept a connection on {}: {}", socket, failure.toString());
                     LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
                 }
             }
+        }
+    }
+
+    private void handOff(SocketChannel connection) {
+        connections.add(connection);
+        try {
+            threads.execute(() -> serve(connection));
+        } catch (OutOfMemoryError noThread) {
+            // The system's limit on threads is reported this way. Jobs count against it too, so it passes.
+            connections.remove(connection);
+            cut(connection);
+            throw new RejectedExecutionException(noThread);
         }
     }
 
@@ -111,9 +128,9 @@ public final class LocalListener implements AutoCloseable {
                     .getName();
             Semaphore places = placesByUser.computeIfAbsent(user, name -> new Semaphore(MOST_CONNECTIONS_PER_USER));
             if (places.tryAcquire()) {
-                try {
-                    handler.serve(new Peer(
-                            user, Channels.newInputStream(connection), Channels.newOutputStream(connection), cutOff));
+                Semaphore bytes = bytesByUser.computeIfAbsent(user, name -> new Semaphore(MOST_BYTES_PER_USER));
+                try (InputStream in = new MeteredInput(Channels.newInputStream(connection), bytes)) {
+                    handler.serve(new Peer(user, in, Channels.newOutputStream(connection), cutOff));
                 } finally {
                     places.release();
                 }
