@@ -33,6 +33,7 @@ static struct bytes results;    /* Of the changes made so far, for the host of a
 static struct bytes last_reason; /* Why a host last said to try again. */
 static bool changing;           /* The command has asked for a change. */
 static bool waits_for_job;      /* The command waits for as long as a job takes. */
+static size_t answers_this_time;
 static double last_progress;
 
 static double now(void) {
@@ -157,9 +158,14 @@ static void expect_same_as_before(bool same) {
     }
 }
 
+/* Being asked the same again in a replay is no progress, or an outage could be waited out for ever. */
 static bool answer(int host, const struct bytes *frame) {
+    static size_t most_answers;
     expect_same_as_before(frame != NULL);
-    last_progress = now();
+    if (++answers_this_time > most_answers) {
+        most_answers = answers_this_time;
+        last_progress = now();
+    }
     return send_all(host, frame);
 }
 
@@ -210,6 +216,7 @@ static void converse(int host) {
     bool trusted = may_see_callers_files(host);
     output_restart();
     files_restart();
+    answers_this_time = 0;
     buffer.size = 0;
     append_hello(&buffer, trusted);
     append_frame(&buffer, RESULTS, &results);

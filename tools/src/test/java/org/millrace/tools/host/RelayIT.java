@@ -187,6 +187,15 @@ class RelayIT {
     }
 
     @Test
+    void readingTheScriptAgainDoesNotProlongTheWait() throws IOException {
+        host.answer = () -> CompletableFuture.failedFuture(PbsError.OUTCOME_UNKNOWN.exception());
+        host.start(
+                (caller, pbs) -> caller.readInput(100).length + pbs.call(CHANGE).length());
+
+        assertThat(shell.run("echo true | PBS_REQUEST_TIMEOUT=1 qsub").err()).startsWith("qsub" + OUTAGE);
+    }
+
+    @Test
     void aChangeThatIsNeverAnsweredHasAnUnknownOutcome() throws IOException {
         host.answer = CompletableFuture::new;
         host.start((caller, pbs) -> print(caller, pbs.call(CHANGE)));
