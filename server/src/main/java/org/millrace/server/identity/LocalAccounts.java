@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsError;
@@ -45,8 +46,13 @@ public final class LocalAccounts {
 
     /** The account that runs this process. */
     public Identity self() {
+        return identify(ownName());
+    }
+
+    /** Of the account that runs this process. It is a number if the system has no name for it, as in many containers. */
+    public static String ownName() {
         try {
-            return identify(Files.getOwner(Path.of("/proc/self")).getName());
+            return Files.getOwner(Path.of("/proc/self")).getName();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -73,6 +79,9 @@ public final class LocalAccounts {
         }
         String[] entry =
                 ask("the home of " + user, "getent", "passwd", "--", user).split(":");
+        if (entry.length <= HOME_FIELD && isOwnNumber(user)) {
+            return Objects.requireNonNullElse(System.getenv("HOME"), "/");
+        }
         if (entry.length <= HOME_FIELD) {
             throw PbsError.BAD_USER.exception().advising("the server's host has no account for " + user);
         }
@@ -81,10 +90,13 @@ public final class LocalAccounts {
     }
 
     private static List<String> groupsOf(String user) {
-        return Arrays.stream(
-                        ask("the groups of " + user, "id", "-Gnz", "--", user).split("\0"))
-                .filter(name -> !name.isBlank())
-                .toList();
+        String subject = "the groups of " + user;
+        String groups = isOwnNumber(user) ? ask(subject, "id", "-Gnz") : ask(subject, "id", "-Gnz", "--", user);
+        return Arrays.stream(groups.split("\0")).filter(name -> !name.isBlank()).toList();
+    }
+
+    private static boolean isOwnNumber(String user) {
+        return user.matches("\\d+") && user.equals(ownName());
     }
 
     private static String ask(String subject, String... command) {

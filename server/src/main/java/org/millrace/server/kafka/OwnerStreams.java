@@ -1,6 +1,9 @@
 package org.millrace.server.kafka;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -74,6 +77,7 @@ public final class OwnerStreams implements AutoCloseable {
 
     private void run(String name, OwnerTopology topology, Properties settings) {
         KafkaStreams application = new KafkaStreams(topology.build(), settings);
+        closeStoresToOthers();
         application.setUncaughtExceptionHandler(failure -> {
             LOG.error("A thread of {} failed and is replaced", name, failure);
             return StreamThreadExceptionResponse.REPLACE_THREAD;
@@ -86,6 +90,15 @@ public final class OwnerStreams implements AutoCloseable {
         });
         applications.put(name, application);
         application.start();
+    }
+
+    /** Each new application opens the folder to the account's group. */
+    private void closeStoresToOthers() {
+        try {
+            Files.setPosixFilePermissions(stores, PosixFilePermissions.fromString("rwx------"));
+        } catch (IOException failure) {
+            LOG.warn("Cannot close {} to other users", stores, failure);
+        }
     }
 
     @Override

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,8 +45,11 @@ final class PayloadCopy implements TopicFollower.Reader, AutoCloseable {
 
     PayloadCopy(Path folder) {
         try {
+            // Kafka Streams opens the folder above to the account's group, and these are users' secrets.
+            Files.setPosixFilePermissions(
+                    Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
             pieces = RocksDB.open(options, folder.toString());
-        } catch (RocksDBException failure) {
+        } catch (IOException | RocksDBException failure) {
             throw new UncheckedIOException(
                     new IOException("cannot open " + folder + ": " + failure.getMessage(), failure));
         }

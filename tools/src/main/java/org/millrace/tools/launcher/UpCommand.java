@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.millrace.ifl.ClusterHome;
+import org.millrace.server.identity.LocalAccounts;
 import org.millrace.tools.launcher.daemon.BackgroundDaemon;
 import org.millrace.tools.launcher.daemon.ClusterSettings;
 import org.millrace.tools.launcher.daemon.Daemon;
@@ -70,7 +71,7 @@ final class UpCommand implements Callable<Integer>, Daemon.Watcher {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        String user = System.getProperty("user.name");
+        String user = LocalAccounts.ownName();
         HomeFolder home = new HomeFolder(ClusterHome.forNewCluster(System.getenv(), user));
         home.checkBelongsTo(user);
         ClusterSettings settings = settings(home);

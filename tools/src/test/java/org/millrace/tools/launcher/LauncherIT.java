@@ -61,6 +61,12 @@ class LauncherIT {
     }
 
     @Test
+    void onlyItsAccountCanEnterTheClustersPrivateFolders() {
+        assertThat(cluster.output("cd home; stat -c %a broker logs server_priv stores stores/payloads tmp | uniq"))
+                .isEqualTo("700");
+    }
+
+    @Test
     void aSecondStartIsRefusedAndChangesNothing() {
         String before = cluster.output("cat home/cluster.properties; millrace status");
 

@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import org.millrace.ifl.ClusterHome;
 
@@ -40,7 +42,11 @@ public record HomeFolder(ClusterHome shared) {
     }
 
     Path spool(String node) {
-        return root().resolve("spool").resolve(node);
+        return spools().resolve(node);
+    }
+
+    private Path spools() {
+        return root().resolve("spool");
     }
 
     Path lock() {
@@ -59,26 +65,41 @@ public record HomeFolder(ClusterHome shared) {
         return root().resolve("cluster.properties");
     }
 
-    /** A cluster's files are of no use to another account, and files written by root would lock its owner out. */
+    /**
+     * A cluster's files are of no use to another account, and files written by root would lock its owner out. Whoever
+     * owns one of its folders could read its secrets, or have it run a library of theirs.
+     */
     public void checkBelongsTo(String user) {
-        try {
-            if (Files.exists(settings())
-                    && !Files.getOwner(settings()).getName().equals(user)) {
-                String owner = Files.getOwner(settings()).getName();
+        List<Path> parts =
+                List.of(settings(), lock(), shared.sockets(), spools(), broker(), logs(), scratch(), shared.stores());
+        for (Path part : parts) {
+            String owner = ownerOf(part).orElse(user);
+            if (!owner.equals(user)) {
                 throw new LaunchException(
                         "the cluster in %s belongs to %s. Start it as %s, or set MILLRACE_HOME to another folder."
                                 .formatted(root(), owner, owner));
             }
+        }
+    }
+
+    private static Optional<String> ownerOf(Path file) {
+        try {
+            return Files.exists(file, LinkOption.NOFOLLOW_LINKS)
+                    ? Optional.of(
+                            Files.getOwner(file, LinkOption.NOFOLLOW_LINKS).getName())
+                    : Optional.empty();
         } catch (IOException failure) {
-            throw new LaunchException("cannot read " + settings(), failure);
+            throw new LaunchException("cannot read " + file, failure);
         }
     }
 
     /** Makes what is missing. Other users must be able to reach the sockets and their jobs' files, and nothing else. */
     public void prepare() {
         try {
-            make(root(), OPEN);
-            for (Path folder : List.of(shared.sockets(), root().resolve("spool"))) {
+            if (!Files.isDirectory(root())) {
+                make(root(), OPEN);
+            }
+            for (Path folder : List.of(shared.sockets(), spools())) {
                 make(folder, OPEN);
             }
             for (Path folder : List.of(logs(), scratch(), shared.stores())) {
@@ -133,8 +154,8 @@ public record HomeFolder(ClusterHome shared) {
     private static void make(Path folder, String permissions) throws IOException {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
-            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString(permissions));
         }
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString(permissions));
     }
 
     /** Leaves an equal file alone, so that a cluster on a full disk can still start. */

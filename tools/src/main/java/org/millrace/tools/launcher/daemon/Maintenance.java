@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Properties;
 import org.millrace.server.broker.EmbeddedBroker;
+import org.millrace.server.identity.LocalAccounts;
 
 /** Runs work that needs a cluster's Kafka and files, and no server. The cluster is left up or down as it was found. */
 public final class Maintenance {
@@ -19,7 +20,7 @@ public final class Maintenance {
 
     public static void run(HomeFolder home, Daemon.Watcher watcher, Work work)
             throws IOException, InterruptedException {
-        home.checkBelongsTo(System.getProperty("user.name"));
+        home.checkBelongsTo(LocalAccounts.ownName());
         Properties remembered = home.rememberedSettings();
         if (remembered.isEmpty()) {
             throw new LaunchException("there is no cluster in " + home.root() + ".");

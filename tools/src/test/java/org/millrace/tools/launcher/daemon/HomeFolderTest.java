@@ -1,0 +1,44 @@
+package org.millrace.tools.launcher.daemon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.millrace.ifl.ClusterHome;
+
+class HomeFolderTest {
+    @TempDir
+    Path folder;
+
+    private HomeFolder home() {
+        return new HomeFolder(new ClusterHome(folder));
+    }
+
+    @Test
+    void aPrivateFolderThatWasMadeBeforehandIsClosedToOthers() throws IOException {
+        Files.setPosixFilePermissions(
+                Files.createDirectory(home().scratch()), PosixFilePermissions.fromString("rwxrwxrwx"));
+
+        home().prepare();
+
+        assertThat(Files.getPosixFilePermissions(home().scratch()))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    }
+
+    @Test
+    void aHomeWithAnotherAccountsFolderInItIsRefused() throws IOException {
+        Files.createDirectory(home().scratch());
+        String owner = Files.getOwner(folder).getName();
+
+        home().checkBelongsTo(owner);
+
+        assertThatThrownBy(() -> home().checkBelongsTo("someone-else"))
+                .isInstanceOf(LaunchException.class)
+                .hasMessageContaining("belongs to " + owner);
+    }
+}
