@@ -20,6 +20,8 @@
   <logger name="org.millrace" level="INFO"/>
   <!-- Every first start would warn, many times, that Kafka's own topics already exist. -->
   <logger name="org.apache.kafka.server.DefaultAutoTopicCreationManager" level="ERROR"/>
+  <!-- It warns of every retry, and the first write of a transaction often needs one. -->
+  <logger name="org.apache.kafka.clients.producer.internals.Sender" level="ERROR"/>
   <root level="${millrace.log.libraries:-WARN}">
     <appender-ref ref="file"/>
   </root>

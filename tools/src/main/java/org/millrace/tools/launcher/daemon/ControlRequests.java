@@ -7,13 +7,16 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.millrace.ifl.Ifl;
 import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Query;
+import org.millrace.model.status.Status;
 import org.millrace.owner.stream.StorePage;
 import org.millrace.server.Server;
 
@@ -107,16 +110,22 @@ final class ControlRequests implements AutoCloseable {
     }
 
     private synchronized String prepareToStop(Ifl pbs, boolean killJobs) {
-        int running = pbs.query(RUNNING_JOBS).orThrow().size();
+        Set<String> before = runningJobs(pbs);
+        int running = before.size();
         int left = running;
         if (killJobs) {
             pbs.terminate(true);
             server.stopRequested().join();
-            left = pbs.query(RUNNING_JOBS).orThrow().size();
+            // Jobs that have taken their places get no process until the next start.
+            left = (int) runningJobs(pbs).stream().filter(before::contains).count();
         }
         String ended = left < running ? "Ended " + Counts.of(running - left, "job") + ". " : "";
         return "%sCluster %s is down, and leaves %s running.\n"
                 .formatted(ended, settings.name(), Counts.of(left, "job"));
+    }
+
+    private static Set<String> runningJobs(Ifl pbs) {
+        return pbs.query(RUNNING_JOBS).orThrow().stream().map(Status::name).collect(Collectors.toSet());
     }
 
     /** Waits for a count of jobs that is under way, which needs the server. */

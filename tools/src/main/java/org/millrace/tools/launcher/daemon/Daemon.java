@@ -68,7 +68,10 @@ public final class Daemon {
         settings.schemaRegistry().ifPresent(Preflight::registry);
         Optional<String> bootstrap = settings.bootstrap();
         Properties outsideKafka = bootstrap.isPresent() ? Preflight.kafka(bootstrap.get()) : null;
-        home.remember(settings);
+        // An outside Kafka may turn out to hold another cluster, whose name must then still be free to take.
+        if (outsideKafka == null) {
+            home.remember(settings);
+        }
         home.expectUp();
 
         Properties kafka = outsideKafka != null ? outsideKafka : startBroker();
