@@ -19,12 +19,14 @@ import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.projections.ReadModel;
+import org.millrace.schemas.envelope.OwnerKind;
 
 /** What must hold of a simulated cluster, worked out from what users can see rather than from the ledger. */
 final class Checks {
     private static final Pattern SLOT = Pattern.compile("([\\w-]+)((?::\\w+=\\w+)+)");
 
     private final SimulatedCluster cluster;
+    private long jobEventsChecked;
 
     Checks(SimulatedCluster cluster) {
         this.cluster = cluster;
@@ -37,6 +39,14 @@ final class Checks {
     }
 
     void nothingIsOvercommitted() {
+        long jobEvents = cluster.shards().stream()
+                .filter(shard -> shard.id().kind() == OwnerKind.JOBS)
+                .mapToLong(shard -> shard.events().size())
+                .sum();
+        if (jobEvents == jobEventsChecked) {
+            return;
+        }
+        jobEventsChecked = jobEvents;
         Query running = Query.all(ObjectKind.JOB)
                 .with(Query.Option.SUBJOBS)
                 .where(Criterion.is("job_state", "RE"))

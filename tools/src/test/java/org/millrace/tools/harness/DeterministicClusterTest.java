@@ -62,7 +62,7 @@ class DeterministicClusterTest {
         assertThat(workload.requests())
                 .allMatch(request -> cluster.answer(request).isPresent(), "is answered");
         assertThat(starts.count()).isPositive();
-        starts.checkNoneIsRepeated();
+        starts.checkNoneIsRepeated(cluster);
         checks.historyHoldsExactly(workload.acceptedJobs());
         checks.replayEqualsLiveState();
         checks.everythingWasGivenBack(HOSTS);

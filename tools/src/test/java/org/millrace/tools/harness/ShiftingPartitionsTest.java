@@ -73,7 +73,7 @@ class ShiftingPartitionsTest {
         }
 
         assertThat(checks.unfinished()).isEmpty();
-        starts.checkNoneIsRepeated();
+        starts.checkNoneIsRepeated(cluster);
         partitions.eachNodeIsInItsOwnLedger();
         checks.replayEqualsLiveState();
         checks.everythingWasGivenBack(HOSTS);
