@@ -38,7 +38,7 @@ public final class Sweeper implements AutoCloseable {
         @Override
         public Stream<Row> rows() {
             ReadModel model = events.current();
-            return layout.allShards().stream().flatMap(shard -> model.rows(shard).values().stream());
+            return layout.allShards(model.config()).stream().flatMap(shard -> model.rows(shard).values().stream());
         }
 
         /** In the order that a submission passes them. */
