@@ -141,7 +141,9 @@ public final class BookingDesk {
         Optional<Allocation> kept = before.filter(
                         was -> was.spec().request().equals(asked.spec().request()))
                 .filter(was -> was.spec().occurrences().get(index).covers(occurrence)
-                        || siting.isFree(was.plan().placement(index), gained(was.spec().occurrences().get(index), occurrence)))
+                        || siting.isFree(
+                                was.plan().placement(index),
+                                gained(was.spec().occurrences().get(index), occurrence)))
                 .map(was -> was.plan().placement(index));
         boolean hasJobs = index == asked.current()
                 && before.filter(Promise::running).isPresent()

@@ -101,7 +101,12 @@ public final class CallTranslation {
                 : job.requests().stream()
                         .<SortedMap<String, String>>map(TreeMap::new)
                         .toList();
-        String workDir = job.environment().getOrDefault("PBS_O_WORKDIR", "~");
+        String workDir = job.environment().get("PBS_O_WORKDIR");
+        if (workDir == null) {
+            throw PbsError.BAD_VALUE
+                    .about("Variable_List")
+                    .advising("set PBS_O_WORKDIR to the folder that output goes to");
+        }
         return new AdmissionCommand.Submit(new TreeMap<>(job.attributes()), requests, workDir, payloadName);
     }
 
