@@ -24,7 +24,18 @@ public final class Key {
     }
 
     public Key and(String part) {
-        return new Key(text + URLEncoder.encode(part, UTF_8) + "/");
+        return new Key(text + (isPlain(part) ? part : URLEncoder.encode(part, UTF_8)) + "/");
+    }
+
+    /** Most parts need no escaping, and finding that out is much cheaper than the encoder. */
+    private static boolean isPlain(String part) {
+        for (int i = 0; i < part.length(); i++) {
+            char c = part.charAt(i);
+            if (c > 'z' || !(Character.isLetterOrDigit(c) || c == '-' || c == '.' || c == '_')) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Adds a number that is not negative. A letter for its length comes first, so that 9 sorts before 10. */

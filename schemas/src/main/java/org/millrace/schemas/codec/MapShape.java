@@ -42,8 +42,7 @@ record MapShape(Shape entry) implements Shape {
         return in -> {
             SortedMap<String, Object> entries = new TreeMap<>();
             for (long left = in.readMapStart(); left > 0; left = left == 1 ? in.mapNext() : left - 1) {
-                // The same few names head the entries of every job.
-                entries.put(in.readString().intern(), requireNonNull(entryReader.read(in)));
+                entries.put(ScalarShape.readString(in), requireNonNull(entryReader.read(in)));
             }
             return entries;
         };

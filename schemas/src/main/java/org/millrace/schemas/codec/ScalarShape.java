@@ -1,6 +1,5 @@
 package org.millrace.schemas.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -39,7 +38,7 @@ record ScalarShape(Schema schema, Writer writer, Shape.Reader reader) implements
                     plain(
                             Schema.Type.STRING,
                             (value, out) -> out.writeString((String) value),
-                            in -> new String(readBytes(in), UTF_8))),
+                            ScalarShape::readString)),
             Map.entry(
                     byte[].class,
                     plain(Schema.Type.BYTES, (value, out) -> out.writeBytes((byte[]) value), ScalarShape::readBytes)),
@@ -57,6 +56,10 @@ record ScalarShape(Schema schema, Writer writer, Shape.Reader reader) implements
 
     private static Shape plain(Schema.Type type, Writer writer, Reader reader) {
         return new ScalarShape(Schema.create(type), writer, reader);
+    }
+
+    static String readString(Decoder in) throws IOException {
+        return SharedStrings.of(readBytes(in));
     }
 
     private static byte[] readBytes(Decoder in) throws IOException {

@@ -8,12 +8,15 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.events.EventReader;
@@ -24,7 +27,7 @@ import org.millrace.server.kafka.KafkaAccess;
 public final class Replay implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
 
-    private final EventReader reader;
+    private final Map<ShardId, EventReader> readers = new HashMap<>();
     private final Map<ShardId, ReplayedShard> shards = new LinkedHashMap<>();
     private final Map<ShardId, Queue<LoggedEvent>> unapplied = new HashMap<>();
 
@@ -34,31 +37,46 @@ public final class Replay implements AutoCloseable {
             shards.put(id, new ReplayedShard(id));
             unapplied.put(id, new ArrayDeque<>());
         }
-        reader = new EventReader(kafka, wire, EventReader.beginnings(ids), true);
         try {
-            readAll(reader, event -> shard(event.shard()).apply(event), progress);
+            // Job shards write about half of all events, so they get a reader and a thread of their own.
+            for (List<ShardId> half : ids.stream()
+                    .collect(Collectors.groupingBy(id -> id.kind() == OwnerKind.JOBS))
+                    .values()) {
+                EventReader reader = new EventReader(kafka, wire, EventReader.beginnings(half), true);
+                half.forEach(id -> readers.put(id, reader));
+            }
+            readAll(Set.copyOf(readers.values()), event -> shard(event.shard()).apply(event), progress);
         } catch (RuntimeException failure) {
-            reader.close();
+            close();
             throw failure;
         }
     }
 
     static void readAll(EventReader reader, Consumer<LoggedEvent> applier, Consumer<String> progress) {
-        long start = System.nanoTime();
-        long secondsTold = 0;
-        long events = 0;
+        readAll(Set.of(reader), applier, progress);
+    }
+
+    /** Each reader has a thread of its own. All have ended when this returns or throws. */
+    private static void readAll(Set<EventReader> readers, Consumer<LoggedEvent> applier, Consumer<String> progress) {
+        ReplayProgress tally = new ReplayProgress(progress);
+        Executor threadEach = task -> new Thread(task, "replay").start();
+        CompletableFuture<?>[] readings = readers.stream()
+                .map(reader -> CompletableFuture.runAsync(() -> readOne(reader, applier, tally), threadEach))
+                .toArray(CompletableFuture<?>[]::new);
+        try {
+            CompletableFuture.allOf(readings).join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
+        tally.finish();
+    }
+
+    private static void readOne(EventReader reader, Consumer<LoggedEvent> applier, ReplayProgress tally) {
         while (!reader.isCaughtUp()) {
             List<LoggedEvent> batch = reader.poll(POLL);
             batch.forEach(applier);
-            events += batch.size();
-            long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
-            if (seconds > secondsTold) {
-                secondsTold = seconds;
-                progress.accept("Replayed " + events + " events, " + reader.percentRead() + "%");
-            }
+            tally.add(reader, batch.size());
         }
-        progress.accept(
-                String.format(Locale.ROOT, "Replayed %d events in %.1f s", events, (System.nanoTime() - start) / 1e9));
     }
 
     public Set<ShardId> ids() {
@@ -80,7 +98,9 @@ public final class Replay implements AutoCloseable {
         while (shard.sequence() < sequence && Instant.now().isBefore(deadline)) {
             LoggedEvent next = waitingFor(id).poll();
             if (next == null) {
-                reader.poll(POLL).forEach(event -> waitingFor(event.shard()).add(event));
+                requireNonNull(readers.get(id))
+                        .poll(POLL)
+                        .forEach(event -> waitingFor(event.shard()).add(event));
             } else {
                 shard.apply(next);
             }
@@ -93,6 +113,6 @@ public final class Replay implements AutoCloseable {
 
     @Override
     public void close() {
-        reader.close();
+        Set.copyOf(readers.values()).forEach(EventReader::close);
     }
 }

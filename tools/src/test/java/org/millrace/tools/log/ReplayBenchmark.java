@@ -2,7 +2,6 @@ package org.millrace.tools.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -67,21 +66,14 @@ class ReplayBenchmark {
             ClusterTopics.ensure(kafka.admin(), LAYOUT);
             long written = store(kafka);
             long start = System.nanoTime();
-            long cpuAtStart = cpuNanos();
+
             try (Replay replay = new Replay(kafka, wire, LAYOUT.allShards(), progress -> {})) {
                 System.out.printf(
-                        "%d events of %d jobs: %.0f a second, and %.0f for each second of the replaying thread's CPU%n",
-                        written,
-                        JOBS,
-                        written * 1e9 / (System.nanoTime() - start),
-                        written * 1e9 / (cpuNanos() - cpuAtStart));
+                        "%d events of %d jobs: %.0f a second%n",
+                        written, JOBS, written * 1e9 / (System.nanoTime() - start));
                 assertThat(replay.eventsApplied()).isEqualTo(written);
             }
         }
-    }
-
-    private static long cpuNanos() {
-        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 
     private long store(KafkaAccess kafka) {
