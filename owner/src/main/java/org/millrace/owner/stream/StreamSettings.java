@@ -43,13 +43,12 @@ public final class StreamSettings {
         return settings;
     }
 
-    /** For a scheduler. A process may run many, each on one Kafka partition and mostly idle. */
-    public static Properties ofScheduler(String application, String instance, Path stores, Properties client) {
+    /** For the schedulers of named partitions, of which a process may run many. */
+    public static Properties withSmallBuffers(String application, String instance, Path stores, Properties client) {
         Properties settings = of(application, instance, stores, client);
         settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 2L << 20);
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG), 4L << 20);
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 16 << 10);
-        settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 3000);
         return settings;
     }
 }

@@ -14,6 +14,7 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThr
 import org.millrace.commands.admission.AdmissionOwner;
 import org.millrace.commands.job.JobOwner;
 import org.millrace.commands.node.NodeOwner;
+import org.millrace.model.partition.Partitions;
 import org.millrace.owner.stream.LiveStores;
 import org.millrace.owner.stream.OwnerTopology;
 import org.millrace.owner.stream.StreamSettings;
@@ -71,7 +72,10 @@ public final class OwnerStreams implements AutoCloseable {
         if (!closed && !applications.containsKey(name)) {
             OwnerTopology topology =
                     new OwnerTopology(layout, wire, liveStores).add(new SchedulerOwner(), scheduler.partition());
-            run(name, topology, StreamSettings.ofScheduler(name, instance, stores, client));
+            Properties settings = scheduler.partition().equals(Partitions.DEFAULT)
+                    ? StreamSettings.of(name, instance, stores, client)
+                    : StreamSettings.withSmallBuffers(name, instance, stores, client);
+            run(name, topology, settings);
         }
     }
 
