@@ -9,6 +9,7 @@ final class Scenes {
             new Scene("A job, and the events that it causes", Scenes::firstJob),
             new Scene("A job that has to wait says why", Scenes::waiting),
             new Scene("An array of jobs", Scenes::array),
+            new Scene("Two partitions, each with its own scheduler", Scenes::partitions),
             new Scene("Jobs outlive the server", Scenes::crash),
             new Scene("The state is what the events say", Scenes::verify));
 
@@ -59,6 +60,21 @@ final class Scenes {
                 "echo 'echo $PBS_ARRAY_INDEX squared is $((PBS_ARRAY_INDEX * PBS_ARRAY_INDEX))' | qsub -N square -J 1-6");
         stage.awaitState(array, "F");
         stage.type("cat square.o*");
+    }
+
+    private static void partitions(Stage stage) {
+        stage.type("qmgr -c 'create sched side partition=side,scheduling=true'");
+        stage.type("qmgr -c 'set node n2 partition=side'");
+        stage.type("qmgr -c 'create queue sideq queue_type=e,enabled=t,started=t,partition=side'");
+        stage.say("Stop the default scheduler. The other one has its own stream, and goes on.");
+        stage.type("qmgr -c 'set sched default scheduling=false'");
+        String stopped = stage.type("qsub -N stopped -- /bin/true");
+        String going = stage.type("qsub -N going -q sideq -- /bin/true");
+        stage.awaitState(going, "F");
+        stage.type("qstat -xf " + stopped + " " + going + " | grep -E 'Job Id|job_state|exec_vnode|partition'");
+        stage.type("qmgr -c 'set sched default scheduling=true'");
+        stage.awaitState(stopped, "F");
+        stage.type("qmgr -c 'unset node n2 partition'");
     }
 
     private static void crash(Stage stage) {
