@@ -1,5 +1,7 @@
 package org.millrace.server.events;
 
+import org.millrace.schemas.partition.HandoverEvent;
+
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.millrace.model.job.JobId;
@@ -26,7 +28,9 @@ public record Subjects(Set<JobId> jobs, Set<String> nodes, Set<String> users) {
         }
         if (record.event() instanceof NodeEvent own) {
             found.nodes.add(own.name());
-        } else if (record.event() instanceof SchedulerEvent.VnodeRemoved removed) {
+        } else if (record.event() instanceof HandoverEvent handover) {
+found.nodes.add(handover.name());
+} else if (record.event() instanceof SchedulerEvent.VnodeRemoved removed) {
             found.nodes.add(removed.name());
         }
         Leaves.visit(record.event(), WHOLE, found::note);

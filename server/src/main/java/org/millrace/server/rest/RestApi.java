@@ -30,7 +30,7 @@ public final class RestApi implements AutoCloseable {
             }
         }
         all.addAll(
-                List.of(SubmitRoute.operation(), ReadRoutes.trace(), UsageRoute.operation(), EventsRoute.operation()));
+                List.of(SubmitRoute.operation(), ReserveRoute.operation(), ReadRoutes.trace(), UsageRoute.operation(), EventsRoute.operation()));
         all.addAll(CallRoutes.generic());
         return all;
     }

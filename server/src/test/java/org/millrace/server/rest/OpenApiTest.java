@@ -26,7 +26,13 @@ class OpenApiTest {
     }
 
     @Test
-    void everyReferenceLeadsSomewhere() {
+void everyKindThatIsListedCanBeCreated() {
+assertThat(ObjectKind.values()).filteredOn(kind -> kind != ObjectKind.SERVER)
+.allMatch(kind -> DOCUMENT.path("paths").path("/" + KindNames.plural(kind)).has("post"));
+}
+
+@Test
+void everyReferenceLeadsSomewhere() {
         assertThat(DOCUMENT.findValuesAsText("$ref"))
                 .isNotEmpty()
                 .allSatisfy(reference -> assertThat(

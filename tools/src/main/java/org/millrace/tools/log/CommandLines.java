@@ -1,5 +1,9 @@
 package org.millrace.tools.log;
 
+import org.millrace.schemas.envelope.Address;
+import org.millrace.model.reservation.ReservationId;
+import org.millrace.schemas.envelope.ShardId;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JacksonException;
@@ -79,8 +83,10 @@ final class CommandLines {
     private final String defaultUser;
     private final String defaultWorkDir;
     private final JobNames jobs;
+private final List<ShardId> shards;
 
-    CommandLines(Function<String, Identity> accounts, String defaultUser, String defaultWorkDir, JobNames jobs) {
+    CommandLines(Function<String, Identity> accounts, String defaultUser, String defaultWorkDir, JobNames jobs, List<ShardId> shards) {
+this.shards = shards;
         this.accounts = accounts;
         this.defaultUser = defaultUser;
         this.defaultWorkDir = defaultWorkDir;
@@ -99,15 +105,25 @@ final class CommandLines {
         if (type.equals(SUBMIT)) {
             completeSubmission(json, Payloads.newName(user, requestId));
         }
-        Line line = CODEC.fromJson(json, Map.of(JobRef.class, jobs::parse));
+        Line line = CODEC.fromJson(json, Map.of(JobRef.class, jobs::parse, ReservationId.class, jobs::parseReservation));
         Commander.checkRequestId(requestId);
-        if (ClusterLog.LAYOUT.shardOf(line.command().address()).number() < 0) {
-            throw PbsError.UNKNOWN_JOB.about(line.command().address().key());
-        }
+        requireOwner(line.command().address());
         return new Request(identify(user), requestId, line.command(), payloadOf(line));
     }
 
-    private static JsonNode readJson(String text) {
+    /** A write to a topic that is not there would hold up all later lines, and nothing would answer it. */
+private void requireOwner(Address to) {
+if (shards.contains(ClusterLog.LAYOUT.shardOf(to))) {
+return;
+}
+if (to.kind() != OwnerKind.SCHEDULER) {
+throw PbsError.UNKNOWN_JOB.about(to.key());
+}
+List<String> partitions = shards.stream().map(ShardId::partition).filter(name -> !name.isEmpty()).toList();
+throw PbsError.BAD_VALUE.about("partition").advising("the partitions are " + String.join(", ", partitions));
+}
+
+private static JsonNode readJson(String text) {
         try {
             return JSON.readTree(text);
         } catch (JacksonException malformed) {

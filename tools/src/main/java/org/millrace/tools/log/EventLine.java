@@ -1,5 +1,8 @@
 package org.millrace.tools.log;
 
+import org.millrace.schemas.envelope.Address;
+import org.millrace.model.reservation.ReservationId;
+
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +18,7 @@ import org.millrace.server.events.LoggedEvent;
 
 /** An event in one line, for people: when, where, what, and the first of its details. */
 final class EventLine {
-    private static final Set<Class<?>> WHOLE = Set.of(JobId.class, Identity.class, IndexSet.class, Allocation.class);
+    private static final Set<Class<?>> WHOLE = Set.of(JobId.class, ReservationId.class, Identity.class, IndexSet.class, Allocation.class);
     private static final Pattern PLAIN = Pattern.compile("[^\\s\\p{C}\"]+");
     private static final int DETAIL_CHARACTERS = 100;
 
@@ -35,7 +38,7 @@ final class EventLine {
         return "%s  %-9s  %-17s  %s%s"
                 .formatted(
                         Moments.show(event.record().at()),
-                        event.shard().kind().label(),
+                        event.shard().partition().equals(Address.DEFAULT_PARTITION) ? event.shard().kind().label() : event.shard().family(),
                         event.type(),
                         StringUtils.abbreviate(String.join(" ", details), DETAIL_CHARACTERS),
                         by == null ? "" : "  by " + shown(by))

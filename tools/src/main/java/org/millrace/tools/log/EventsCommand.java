@@ -1,5 +1,7 @@
 package org.millrace.tools.log;
 
+import org.millrace.schemas.envelope.CommonEvent;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,6 +87,9 @@ public final class EventsCommand implements Callable<Integer> {
             while (more) {
                 List<LoggedEvent> batch = reader.poll(POLL);
                 batch.forEach(this::noteOwner);
+if (follow && batch.stream().anyMatch(EventsCommand::mayPublishPartition)) {
+reader.include(log.shards());
+}
                 List<String> lines = batch.stream()
                         .filter(event -> filter.matches(event, number -> Optional.ofNullable(owners.get(number))))
                         .map(event -> json ? event.toJson().toString() : EventLine.of(event))
@@ -102,7 +107,11 @@ public final class EventsCommand implements Callable<Integer> {
                 : EventReader.since(log.kafka(), log.shards(), since);
     }
 
-    private void noteOwner(LoggedEvent event) {
+    private static boolean mayPublishPartition(LoggedEvent event) {
+return event.shard().equals(ShardId.ADMISSION) && event.record().event() instanceof CommonEvent.Configured;
+}
+
+private void noteOwner(LoggedEvent event) {
         if (event.record().event() instanceof JobEvent.Created created
                 && users.contains(created.owner().user())) {
             owners.put(created.job().number(), created.owner().user());

@@ -1,5 +1,7 @@
 package org.millrace.tools.log;
 
+import org.millrace.model.reservation.ReservationId;
+
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -24,7 +26,11 @@ record JobNames(Config server) {
         return new JobNames(new Config(List.of(new ConfigObject(ObjectKind.SERVER, name, 0, attributes))));
     }
 
-    JobRef parse(String id) {
+    ReservationId parseReservation(String id) {
+return ReservationId.parse(id, server::isThisServer);
+}
+
+JobRef parse(String id) {
         try {
             return JobRef.parse(id, server::isThisServer);
         } catch (PbsException refusal) {

@@ -1,5 +1,8 @@
 package org.millrace.tools.log;
 
+import org.millrace.schemas.reservation.BookingEvent;
+import org.millrace.model.reservation.ReservationId;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
@@ -29,7 +32,15 @@ class EventTextTest {
     }
 
     @Test
-    void aUsersTextStaysOnItsLine() {
+void aLineNamesItsPartitionAndItsReservation() {
+BookingEvent cancelled = new BookingEvent.BookingCancelled(new ReservationId(ReservationId.Sort.ADVANCE, 22));
+
+assertThat(EventLine.of(new LoggedEvent(ShardId.scheduler("gpu"), 5, new EventRecord(3, NOON, null, cancelled))))
+.containsSubsequence("scheduler.gpu", "BookingCancelled", "id=R22");
+}
+
+@Test
+void aUsersTextStaysOnItsLine() {
         JobEvent.Held held = new JobEvent.Held(JobId.ofArray(7).subjob(2), "u", "two\nlines \u001b[2J");
 
         assertThat(EventLine.of(new LoggedEvent(ShardId.jobs(0), 5, new EventRecord(3, NOON, "ada@host", held))))

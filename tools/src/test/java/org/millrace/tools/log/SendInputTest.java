@@ -1,5 +1,9 @@
 package org.millrace.tools.log;
 
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.reservation.ReservationCommand;
+import org.millrace.model.reservation.ReservationId;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,7 +27,7 @@ class SendInputTest {
             user -> new Identity(user, "host", user.equals("ghost") ? List.of() : List.of("staff")),
             "ada",
             "/work",
-            JobNames.of("head", "host"));
+            JobNames.of("head", "host"), ClusterLog.LAYOUT.allShards());
 
     private CommandLines.Request parse(String line) {
         return parser.parse(line.replace('\'', '"'));
@@ -94,7 +98,21 @@ class SendInputTest {
     }
 
     @Test
-    void deepNestingIsRefused() {
+void aReservationIdMayBeWrittenAsUsersTypeIt() {
+assertThat(parse("{'command':{'type':'DeleteReservation','id':'S22.head'}}").command())
+.isEqualTo(new ReservationCommand.DeleteReservation(new ReservationId(ReservationId.Sort.STANDING, 22)));
+}
+
+@Test
+void onlyAPartitionThatExistsIsWrittenTo() {
+assertThat(parse("{'command':{'type':'DecayUsage','partition':'pbs-default'}}").command().address())
+.isEqualTo(Address.DEFAULT_SCHEDULER);
+assertThatThrownBy(() -> parse("{'command':{'type':'DecayUsage','partition':'default'}}"))
+.isInstanceOfSatisfying(PbsException.class, refusal -> assertThat(refusal.advice()).isEqualTo("the partitions are pbs-default"));
+}
+
+@Test
+void deepNestingIsRefused() {
         assertThatThrownBy(() -> parse("[".repeat(100_000))).isInstanceOf(PbsException.class);
     }
 

@@ -1,5 +1,8 @@
 package org.millrace.server.rest.stream;
 
+import org.millrace.schemas.envelope.ShardId;
+import java.util.function.Supplier;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Duration;
@@ -51,11 +54,17 @@ final class EventStream {
         return feed.latest().ownerOfJob(job).or(() -> feed.current().ownerOfJob(job));
     }
 
-    void run(EventReader reader, BooleanSupplier isOver) throws IOException {
+    /** @param shards all that there are at the moment */
+void run(EventReader reader, Supplier<List<ShardId>> shards, BooleanSupplier isOver) throws IOException {
         try {
             writeHeartbeat();
             while (!isOver.getAsBoolean() && (wanted.follows() || !reader.isCaughtUp())) {
-                write(reader.poll(POLL));
+                if (wanted.follows()) {
+List<ShardId> all = shards.get();
+position.include(all);
+reader.include(all);
+}
+write(reader.poll(POLL));
                 if (lastWritten.plus(HEARTBEAT).isBefore(Instant.now())) {
                     writeHeartbeat();
                 }

@@ -55,8 +55,7 @@ public final class EventStreams implements AutoCloseable {
     /** Refuses the subscription, or answers the request with its events until either side ends it. */
     public void serve(Subscription wanted, Context http) {
         var unused = EventStream.viewOf(wanted, feed);
-        List<ShardId> followed = shards.get();
-        StreamPosition position = startOf(wanted, followed);
+        StreamPosition position = startOf(wanted, shards.get());
         String user = wanted.caller().get().user();
         Peer peer = new Peer(http);
         http.future(() -> {
@@ -66,14 +65,7 @@ public final class EventStreams implements AutoCloseable {
             Thread thread = new Thread(
                     () -> {
                         try {
-                            // A subscriber resumes by itself, and then gets any new shard too.
-                            stream(
-                                    wanted,
-                                    position,
-                                    http,
-                                    () -> closed
-                                            || peer.hasLeft()
-                                            || !shards.get().equals(followed));
+                            stream(wanted, position, http, () -> closed || peer.hasLeft());
                         } catch (IOException | RuntimeException failure) {
                             LOG.info("Cut an event stream of {}: {}", user, failure.toString());
                             peer.disconnect();
@@ -95,7 +87,7 @@ public final class EventStreams implements AutoCloseable {
         Writer out = new BufferedWriter(new OutputStreamWriter(http.res().getOutputStream(), UTF_8));
         String knownId = "now".equals(wanted.from()) ? "" : position.toString();
         try (EventReader reader = new EventReader(kafka, wire, position.offsets(), wanted.follows())) {
-            new EventStream(wanted, position, knownId, feed, out).run(reader, isOver);
+            new EventStream(wanted, position, knownId, feed, out).run(reader, shards, isOver);
         }
     }
 

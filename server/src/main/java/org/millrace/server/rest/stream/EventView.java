@@ -1,5 +1,9 @@
 package org.millrace.server.rest.stream;
 
+import org.millrace.schemas.partition.PartitionEvent;
+import org.millrace.schemas.reservation.ReservationEvent;
+import org.millrace.model.reservation.ReservationId;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
@@ -66,12 +70,20 @@ final class EventView {
         if (permitted.record().event() instanceof JobEvent.OfJob event) {
             json.put("job", event.job().at(viewer.config().serverName()));
         }
-        json.setAll(permitted.toJson());
+        reservationOf(permitted.record().event()).ifPresent(id -> json.put("reservation", id.at(viewer.config().serverName())));
+json.setAll(permitted.toJson());
         redaction.applyTo(json.path("event"));
         return json;
     }
 
-    private boolean isShown(LoggedEvent logged) {
+    private static Optional<ReservationId> reservationOf(Event event) {
+if (event instanceof ReservationEvent.Described described) {
+return Optional.of(described.reservation().id());
+}
+return event instanceof ReservationEvent.ReservationRemoved removed ? Optional.of(removed.id()) : Optional.empty();
+}
+
+private boolean isShown(LoggedEvent logged) {
         Event event = logged.record().event();
         if (event instanceof CommonEvent common) {
             return common instanceof CommonEvent.Answered answered
@@ -85,7 +97,7 @@ final class EventView {
             case JOBS, NODES ->
                 event instanceof JobEvent.OfJob own
                         ? sees(own.job())
-                        : event instanceof JobEvent
+                        : event instanceof JobEvent || event instanceof ReservationEvent.PendingChanged
                                 ? withInternals
                                 : Subjects.of(logged.record()).jobs().stream().allMatch(this::sees);
         };
@@ -95,6 +107,7 @@ final class EventView {
     private static boolean isSecret(Event event) {
         return event instanceof TokenEvent
                 || event instanceof AdmissionEvent.ChangePostponed
+|| event instanceof PartitionEvent.PartitionsAwaited
                 || event.getClass().getName().contains("Hook");
     }
 

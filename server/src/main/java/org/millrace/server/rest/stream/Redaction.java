@@ -19,11 +19,11 @@ import org.millrace.projections.query.Viewer;
 
 /** Takes out of events the values that a caller may not read. */
 final class Redaction {
-    /** The names of stored scripts, the ids of agents' spools, and what a request asked for before its checks. */
-    private static final Set<String> FOR_NOBODY = Set.of("payload", "spool", "requester");
+    /** The names of stored scripts, the ids of agents' spools, requests that wait, and what hooks have changed. */
+private static final Set<String> FOR_NOBODY = Set.of("payload", "spool", "requester", "asker", "waiter", "clearance");
 
     /** What {@code qstat} shows only to managers, as {@code schedselect}, {@code queue_rank} and {@code egroup}. */
-    private static final Set<String> FOR_MANAGERS = Set.of("chunks", "rank", "groups", "weight", "sources", "notice");
+    private static final Set<String> FOR_MANAGERS = Set.of("chunks", "rank", "groups", "weight", "sources", "settings", "notice");
 
     private final Viewer viewer;
     private final Set<String> hiddenResources;
@@ -65,7 +65,7 @@ final class Redaction {
         } else if (value instanceof ObjectNode members) {
             if (members.get("attributes") instanceof ObjectNode attributes
                     && (name.equals("spec") || name.equals("node"))) {
-                ObjectKind kind = name.equals("spec") ? ObjectKind.JOB : ObjectKind.NODE;
+                ObjectKind kind = name.equals("spec") ? kindOfSpec(members) : ObjectKind.NODE;
                 attributes.properties().removeIf(attribute -> !isReadable(kind, attribute.getKey()));
             }
             members.properties().removeIf(member -> isHiddenResource(member.getKey()));
@@ -73,7 +73,11 @@ final class Redaction {
         }
     }
 
-    private boolean isWithheld(String member) {
+    private static ObjectKind kindOfSpec(ObjectNode spec) {
+return spec.has("occurrences") ? ObjectKind.RESERVATION : ObjectKind.JOB;
+}
+
+private boolean isWithheld(String member) {
         return FOR_NOBODY.contains(member) || (viewer.role() != Role.MANAGER && FOR_MANAGERS.contains(member));
     }
 

@@ -60,7 +60,12 @@ final class StreamPosition {
                 .advising("send an id as it was received, or ask for from=start, from=now or from=TIME");
     }
 
-    void pass(LoggedEvent event) {
+    /** Takes in, from their start, the shards that are new. */
+void include(List<ShardId> shards) {
+shards.forEach(shard -> next.putIfAbsent(shard, 0L));
+}
+
+void pass(LoggedEvent event) {
         next.put(event.shard(), event.offset() + 1);
     }
 
