@@ -39,39 +39,25 @@ class Log:
         printed = subprocess.check_output(["millrace", "kafka-config"], text=True)
         settings: Record = dict(line.split("=", 1) for line in printed.splitlines())
         self.schemas = schemas
-        self.registry = SchemaRegistryClient(
-            {"url": settings.pop("schema.registry.url")}
-        )
-        self.consumer = Consumer(
-            {**settings, "group.id": "submit-and-wait", "enable.auto.commit": False}
-        )
+        self.registry = SchemaRegistryClient({"url": settings.pop("schema.registry.url")})
+        self.consumer = Consumer({**settings, "group.id": "submit-and-wait", "enable.auto.commit": False})
         del settings["isolation.level"]
         self.producer = Producer({**settings, "enable.idempotence": True})
-        self.consumer.assign(
-            [end for topic in EVENT_TOPICS for end in self.ends(topic)]
-        )
+        self.consumer.assign([end for topic in EVENT_TOPICS for end in self.ends(topic)])
 
     def ends(self, topic: str) -> Iterator[Partition]:
         seconds = PATIENCE.total_seconds()
-        for number in (
-            self.consumer.list_topics(topic, seconds).topics[topic].partitions
-        ):
-            _, end = self.consumer.get_watermark_offsets(
-                Partition(topic, number), seconds
-            )
+        for number in self.consumer.list_topics(topic, seconds).topics[topic].partitions:
+            _, end = self.consumer.get_watermark_offsets(Partition(topic, number), seconds)
             yield Partition(topic, number, end)
 
     def write(self, name: str, key: str, record: Record) -> None:
         """Returns once the record is stored."""
         topic = f"millrace.{name}"
         schema = (self.schemas / f"{name}.avsc").read_text()
-        serialize = AvroSerializer(
-            self.registry, schema, conf={"auto.register.schemas": False}
-        )
+        serialize = AvroSerializer(self.registry, schema, conf={"auto.register.schemas": False})
         value = serialize(record, SerializationContext(topic, MessageField.VALUE))
-        self.producer.produce(
-            topic, value, key, partition=0, on_delivery=require_stored
-        )
+        self.producer.produce(topic, value, key, partition=0, on_delivery=require_stored)
         if self.producer.flush(PATIENCE.total_seconds()):
             raise TimeoutError(f"cannot write to {topic}")
 
@@ -138,12 +124,8 @@ def wait(log: Log, user: str, request_id: str) -> Record:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Submit a job and wait for its end.")
-    parser.add_argument(
-        "script", nargs="?", default="echo Hello", help="the job's shell text"
-    )
-    parser.add_argument(
-        "--schemas", type=Path, default=SCHEMAS, help="the folder of .avsc files"
-    )
+    parser.add_argument("script", nargs="?", default="echo Hello", help="the job's shell text")
+    parser.add_argument("--schemas", type=Path, default=SCHEMAS, help="the folder of .avsc files")
     arguments = parser.parse_args()
 
     user = pwd.getpwuid(os.getuid()).pw_name

@@ -14,6 +14,7 @@
         <include>bin/millrace</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <include>schemas/avro/**</include>
       </includes>
     </fileSet>
     <fileSet>

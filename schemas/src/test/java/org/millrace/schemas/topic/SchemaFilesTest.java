@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.SchemaFormatter;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -24,15 +25,21 @@ class SchemaFilesTest {
         return Codecs.all().keySet();
     }
 
+    @BeforeAll
+    static void rewriteIfAsked() throws IOException {
+        if (System.getProperty("update") != null) {
+            for (String name : names()) {
+                Schema schema = Codecs.all().get(name).schema();
+                Files.writeString(FOLDER.resolve(name + ".avsc"), SchemaFormatter.format("json/pretty", schema) + "\n");
+            }
+        }
+    }
+
     @ParameterizedTest
     @MethodSource("names")
     void theFileIsCurrent(String name) throws IOException {
         Schema schema = Codecs.all().get(name).schema();
         Path file = FOLDER.resolve(name + ".avsc");
-        if (System.getProperty("update") != null) {
-            Files.createDirectories(FOLDER);
-            Files.writeString(file, SchemaFormatter.format("json/pretty", schema) + "\n");
-        }
 
         assertThat(parse(file).equals(schema))
                 .as("%s is current; -Dupdate rewrites it", file)

@@ -33,7 +33,6 @@ import org.millrace.schemas.envelope.CommonRow;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.RowRecord;
 import org.millrace.schemas.envelope.ShardId;
-import org.millrace.schemas.topic.Codecs;
 import org.millrace.schemas.topic.Topics;
 import org.millrace.server.kafka.Owners;
 import org.millrace.tools.cluster.Shell;
@@ -174,22 +173,15 @@ class LogToolsIT {
 
     @Test
     @Order(4)
-    void thePythonExampleSubmitsAJobAndReadsItsEnd() throws IOException {
+    void thePythonExampleSubmitsAJobAndReadsItsEnd() {
         String python = System.getenv().getOrDefault("MILLRACE_TEST_PYTHON", "python3");
         assumeTrue(
                 cluster.run(python + " -c 'import confluent_kafka.schema_registry.avro'")
                                 .status()
                         == 0,
                 "set MILLRACE_TEST_PYTHON to a Python that has confluent-kafka[avro]");
-        Path schemas = Files.createDirectory(folder.resolve("avro"));
-        for (var codec : Codecs.all().entrySet()) {
-            Files.writeString(
-                    schemas.resolve(codec.getKey() + ".avsc"),
-                    codec.getValue().schema().toString(true));
-        }
 
-        Shell.Result result =
-                cluster.run(python + " '" + Shell.CHECKOUT + "/examples/submit_and_wait.py' --schemas avro 'exit 3'");
+        Shell.Result result = cluster.run(python + " '" + Shell.CHECKOUT + "/examples/submit_and_wait.py' 'exit 3'");
 
         assertThat(result.out()).as(result.err()).matches("submitted \\d+\\.head\nexited with status 3\n");
         assertThat(result.status()).isEqualTo(3);
