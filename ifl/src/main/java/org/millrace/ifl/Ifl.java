@@ -118,7 +118,7 @@ public final class Ifl implements AutoCloseable {
         call(new Call.MoveJob(job, queue));
     }
 
-    /** Swaps two jobs' places in their queue. */
+    /** Swaps two jobs' places, and their queues if those differ. */
     public void orderJobs(String job, String other) {
         call(new Call.OrderJobs(job, other));
     }
@@ -149,6 +149,11 @@ public final class Ifl implements AutoCloseable {
     /** @param vnodes none means all but those of the job's first host */
     public void releaseNodes(String job, List<String> vnodes) {
         call(new Call.ReleaseNodes(job, vnodes));
+    }
+
+    /** Releases all but the job's first host and a number of other hosts, or the chunks of a {@code select=}. */
+    public void keepNodes(String job, String keep) {
+        call(new Call.KeepNodes(job, keep));
     }
 
     /**

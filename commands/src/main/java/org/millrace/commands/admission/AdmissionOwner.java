@@ -15,6 +15,7 @@ import org.millrace.schemas.admission.AdmissionCommand.Initialize;
 import org.millrace.schemas.admission.AdmissionCommand.Manage;
 import org.millrace.schemas.admission.AdmissionCommand.Recount;
 import org.millrace.schemas.admission.AdmissionCommand.Review;
+import org.millrace.schemas.admission.AdmissionCommand.ReviewExchange;
 import org.millrace.schemas.admission.AdmissionCommand.Submit;
 import org.millrace.schemas.admission.AdmissionCommand.Terminate;
 import org.millrace.schemas.admission.AdmissionEvent.ChangePostponed;
@@ -42,6 +43,9 @@ public final class AdmissionOwner implements Owner<AdmissionState> {
                         (state, command, step) -> state.management().manageAll(command.changes(), step))
                 .on(Submit.class, (state, command, step) -> state.submissions().submit(command, step))
                 .on(Review.class, (state, command, step) -> state.reviews().review(command, step))
+                .on(
+                        ReviewExchange.class,
+                        (state, command, step) -> state.reviews().exchange(command, step))
                 .on(Recount.class, (state, command, step) -> step.emit(new Recounted(command.differences())))
                 .apply(JobAdmitted.class, (state, event, at) -> state.admitted(event))
                 .apply(RevisionApproved.class, (state, event, at) -> state.approved(event))

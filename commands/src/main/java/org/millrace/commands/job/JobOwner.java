@@ -13,6 +13,7 @@ import org.millrace.commands.job.ending.History;
 import org.millrace.commands.job.queue.Approvals;
 import org.millrace.commands.job.queue.Holds;
 import org.millrace.commands.job.queue.Ordering;
+import org.millrace.commands.job.queue.QueueExchange;
 import org.millrace.commands.job.queue.Repartitioning;
 import org.millrace.commands.job.queue.Revisions;
 import org.millrace.commands.job.queue.Routing;
@@ -67,6 +68,8 @@ public final class JobOwner implements Owner<JobState> {
                 .on(JobCommand.Order.class, Ordering::order)
                 .on(JobCommand.SwapRank.class, Ordering::swap)
                 .on(JobCommand.TakeRank.class, Ordering::take)
+                .on(JobCommand.OfferPlace.class, QueueExchange::askAdmission)
+                .on(JobCommand.TakePlace.class, QueueExchange::take)
                 .on(JobCommand.Delete.class, Deletions::delete)
                 .on(JobCommand.ContinueDelete.class, Deletions::sweep);
     }
@@ -84,7 +87,8 @@ public final class JobOwner implements Owner<JobState> {
                 .on(JobCommand.Message.class, Notices::message)
                 .on(JobCommand.ContinueNotices.class, Notices::sweep)
                 .on(JobCommand.ConfirmNotices.class, Notices::confirm)
-                .on(JobCommand.ReleaseNodes.class, NodeRelease::release);
+                .on(JobCommand.ReleaseNodes.class, NodeRelease::release)
+                .on(JobCommand.KeepNodes.class, NodeRelease::keep);
     }
 
     private static void addDependencies(Deciders deciders) {

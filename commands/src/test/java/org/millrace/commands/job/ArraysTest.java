@@ -110,6 +110,19 @@ class ArraysTest extends JobScenario {
     }
 
     @Test
+    void aSignalThatCannotReachEverySubjobSaysSo() {
+        JobId array = array("1-300");
+        refused(PbsError.BAD_STATE, ALICE, new JobCommand.Signal(ref(array), "USR1"));
+        IntStream.range(0, 3).forEach(i -> start(array, 100));
+        IntStream.range(0, 32).forEach(i -> ask(ALICE, new JobCommand.Signal(ref(array, "7,290"), "HUP")));
+
+        assertThat(refused(PbsError.RESOURCE_UNAVAILABLE, ALICE, new JobCommand.Signal(ref(array), "USR1"))
+                        .advice())
+                .contains("298 of 300");
+        assertThat(job(array.subjob(300)).run().orElseThrow().notices()).hasSize(1);
+    }
+
+    @Test
     void requestsForManyRunningSubjobsTakeSeveralSteps() {
         JobId array = array("1-900");
         IntStream.range(0, 9).forEach(i -> start(array, 100));

@@ -43,6 +43,9 @@ public sealed interface Call {
     /** @param vnodes none means all but those of the job's first host */
     record ReleaseNodes(String job, List<String> vnodes) implements Call {}
 
+    /** @param keep what to keep besides the job's first host: a number of hosts, or {@code select=} and chunks */
+    record KeepNodes(String job, String keep) implements Call {}
+
     /** @param name empty for the server */
     record Manage(Verb verb, ObjectKind kind, String name, List<Setting> settings) implements Call {}
 

@@ -78,6 +78,9 @@ public sealed interface AdmissionCommand extends Command {
             @Nullable String destination)
             implements AdmissionCommand {}
 
+    /** From a job's shard: judge two moves, each to the other job's place. The reply is {@link JobCommand.TakePlace}. */
+    record ReviewExchange(Review first, Review second) implements AdmissionCommand {}
+
     /** From a job shard: add these differences to what is counted as queued. */
     record Recount(List<Tally> differences) implements AdmissionCommand {}
 }

@@ -46,7 +46,7 @@ public sealed interface JobCommand extends Command {
 
     record Move(JobRef job, String queue) implements FromUser {}
 
-    /** Swaps two jobs' places in their queue. */
+    /** Swaps two jobs' places, and their queues if those differ. */
     record Order(JobRef job, JobRef other) implements FromUser {}
 
     /** @param signal a name, with or without SIG, or a number */
@@ -62,6 +62,13 @@ public sealed interface JobCommand extends Command {
 
     /** Gives back vnodes of a running job: those named, or with none named all but its first host's. */
     record ReleaseNodes(JobRef job, List<String> vnodes) implements FromUser {}
+
+    /**
+     * Gives back all vnodes of a running job but its first host's and those described.
+     *
+     * @param keep a number of other hosts, or {@code select=} and chunks
+     */
+    record KeepNodes(JobRef job, String keep) implements FromUser {}
 
     // From admission
 
@@ -164,6 +171,12 @@ public sealed interface JobCommand extends Command {
     /** Last step of an {@link Order}. */
     record TakeRank(JobId job, JobId other, String queue, long rank) implements JobCommand {}
 
+    /** Third step of an {@link Order} across queues: the other job is ready to move to this one's queue. */
+    record OfferPlace(JobRef job, AdmissionCommand.Review other) implements JobCommand {}
+
+    /** Admission has approved both moves of an {@link Order} across queues. The second goes on from the first's shard. */
+    record TakePlace(Revise first, Revise second) implements JobCommand {}
+
     // From job shards: dependencies
 
     /**
@@ -232,7 +245,12 @@ public sealed interface JobCommand extends Command {
 
     record ContinueRerun(Sweep sweep, boolean force) implements JobCommand {}
 
-    record ContinueNotices(Sweep sweep, List<Notice.Kind> kinds, String text) implements JobCommand {}
+    /**
+     * @param reached the running subjobs that have been given the notices so far
+     * @param passedOver those that had no room for them
+     */
+    record ContinueNotices(Sweep sweep, List<Notice.Kind> kinds, String text, int reached, int passedOver)
+            implements JobCommand {}
 
     /** @param after the last job number that was tried */
     record ContinueRouting(long after) implements JobCommand {}

@@ -49,6 +49,7 @@ public final class CallTranslation {
             row(Call.RerunJob.class, (to, call) -> new JobCommand.Rerun(to.job(call.job()), call.force())),
             row(Call.RunJob.class, (to, call) -> new JobCommand.RunNow(to.job(call.job()), call.vnodes())),
             row(Call.ReleaseNodes.class, (to, call) -> new JobCommand.ReleaseNodes(to.job(call.job()), call.vnodes())),
+            row(Call.KeepNodes.class, (to, call) -> new JobCommand.KeepNodes(to.job(call.job()), call.keep())),
             row(
                     Call.SubmitReservation.class,
                     (to, call) -> new ReservedQueueCommand.SubmitReservation(

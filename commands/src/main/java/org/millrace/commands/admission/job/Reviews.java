@@ -18,6 +18,7 @@ import org.millrace.model.partition.Partitions;
 import org.millrace.model.request.Request;
 import org.millrace.owner.Step;
 import org.millrace.schemas.admission.AdmissionCommand.Review;
+import org.millrace.schemas.admission.AdmissionCommand.ReviewExchange;
 import org.millrace.schemas.admission.AdmissionEvent.RevisionApproved;
 import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.envelope.Address;
@@ -54,10 +55,25 @@ public final class Reviews {
             throw PbsError.BAD_STATE.exception();
         }
         long rank = numbers.nextRank();
-        Applicant job = Applicant.existing(review, altered, rank);
-        ConfigObject queue = Destinations.resolve(review.destination(), step.config());
-        Arrival arrival = rights.role() == Role.MANAGER ? Arrival.MOVED_BY_MANAGER : Arrival.DIRECT;
-        approve(review, new Router(step.config(), counts).send(job, queue, arrival), rank, step);
+        approve(review, moved(Applicant.existing(review, altered, rank), review.destination(), step), rank, step);
+    }
+
+    /** A refusal of the second move drops the whole step, so both are approved or neither is. */
+    public void exchange(ReviewExchange exchange, Step step) {
+        JobCommand.Revise first = inPlaceOf(exchange.second().spec(), exchange.first(), step);
+        JobCommand.Revise second = inPlaceOf(exchange.first().spec(), exchange.second(), step);
+        step.handOver(Address.job(first.job().number()), new JobCommand.TakePlace(first, second));
+    }
+
+    private JobCommand.Revise inPlaceOf(JobSpec other, Review review, Step step) {
+        Applicant job = Applicant.existing(review, review.spec(), other.rank());
+        return count(review, moved(job, other.queue(), step), null, step);
+    }
+
+    private JobSpec moved(Applicant job, String destination, Step step) {
+        ConfigObject queue = Destinations.resolve(destination, step.config());
+        Arrival arrival = Rights.of(step).role() == Role.MANAGER ? Arrival.MOVED_BY_MANAGER : Arrival.DIRECT;
+        return new Router(step.config(), counts).send(job, queue, arrival);
     }
 
     private JobSpec altered(Review review, Rights rights, Config config) {
@@ -106,6 +122,10 @@ public final class Reviews {
     }
 
     private void approve(Review review, JobSpec spec, @Nullable Long newRank, Step step) {
+        step.handOver(Address.job(review.job().number()), count(review, spec, newRank, step));
+    }
+
+    private JobCommand.Revise count(Review review, JobSpec spec, @Nullable Long newRank, Step step) {
         SpecSize.require(spec);
         Tally before = review.counted();
         Tally after = Applicant.existing(review, spec, spec.rank())
@@ -119,6 +139,6 @@ public final class Reviews {
         if (newRank != null || !differences.isEmpty()) {
             step.emit(new RevisionApproved(review.job(), newRank, differences));
         }
-        step.handOver(Address.job(review.job().number()), new JobCommand.Revise(review, spec, differences));
+        return new JobCommand.Revise(review, spec, differences);
     }
 }

@@ -11,7 +11,7 @@ import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.JobSpec;
 import org.millrace.schemas.job.Phase;
 
-/** {@code qorder}: two waiting jobs of one queue swap ranks, by way of both their shards. */
+/** {@code qorder}: two waiting jobs swap ranks, by way of both their shards. */
 public final class Ordering {
     private Ordering() {}
 
@@ -28,10 +28,8 @@ public final class Ordering {
         Job job = waiting(jobs, command.job());
         JobSpec spec = job.spec();
         if (!spec.queue().equals(command.queue())) {
-            throw PbsError.INVALID_REQUEST
-                    .exception()
-                    .advising("the jobs are in queues " + command.queue() + " and " + spec.queue()
-                            + "; qmove changes a job's queue");
+            QueueExchange.propose(jobs, job, command);
+            return;
         }
         jobs.emit(new JobEvent.Reordered(job.id(), command.rank(), command.first()));
         jobs.step()

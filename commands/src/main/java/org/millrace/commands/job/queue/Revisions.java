@@ -55,7 +55,12 @@ public final class Revisions {
         }
     }
 
-    private static boolean allows(Job job, @Nullable String destination) {
+    /** Whether the job is still as it was when it was reviewed. */
+    static boolean isCurrent(Job job, Review review) {
+        return job.version() == review.version() && allows(job, review.destination());
+    }
+
+    static boolean allows(Job job, @Nullable String destination) {
         return job.phase() != Phase.EXITING && (destination == null || !job.isActive());
     }
 
@@ -69,7 +74,7 @@ public final class Revisions {
     static void revise(JobStep jobs, JobCommand.Revise revise) {
         Review review = revise.review();
         Job job = jobs.state().find(review.job()).orElse(null);
-        if (job == null || job.version() != review.version() || !allows(job, review.destination())) {
+        if (job == null || !isCurrent(job, review)) {
             QueuedCounts.correct(jobs.step(), revise.counted(), List.of());
             askAgain(jobs, job, review);
         } else if (changesDependencies(revise) && Declarations.differInRunOne(job.spec(), revise.spec())) {

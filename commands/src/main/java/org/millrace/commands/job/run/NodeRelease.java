@@ -6,11 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.Spelling;
+import org.millrace.model.job.JobRef;
 import org.millrace.model.request.Request;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.schemas.envelope.Address;
@@ -27,12 +29,28 @@ public final class NodeRelease {
     private NodeRelease() {}
 
     public static void release(JobStep jobs, JobCommand.ReleaseNodes command) {
-        Job job = Access.single(jobs, command.job());
+        Job job = running(jobs, command.job());
+        giveBack(jobs, job, leaving(job.run().orElseThrow().allocation(), command.vnodes()));
+    }
+
+    public static void keep(JobStep jobs, JobCommand.KeepNodes command) {
+        Job job = running(jobs, command.job());
+        Allocation held = job.run().orElseThrow().allocation();
+        Set<String> leaving = new TreeSet<>(leaving(held, List.of()));
+        leaving.removeAll(new KeptVnodes(job.request(), held, jobs.config().resources()).describedBy(command.keep()));
+        giveBack(jobs, job, leaving);
+    }
+
+    private static Job running(JobStep jobs, JobRef ref) {
+        Job job = Access.single(jobs, ref);
         if (job.phase() != Phase.RUNNING) {
             throw PbsError.BAD_STATE.exception();
         }
+        return job;
+    }
+
+    private static void giveBack(JobStep jobs, Job job, Set<String> leaving) {
         Allocation held = job.run().orElseThrow().allocation();
-        Set<String> leaving = leaving(held, command.vnodes());
         if (leaving.isEmpty()) {
             return;
         }
@@ -64,18 +82,24 @@ public final class NodeRelease {
                         slot -> slot.host().equals(held.firstHost()),
                         Collectors.mapping(Slot::vnode, Collectors.toSet())));
         Set<String> others = requireNonNull(onFirstHost.get(false));
+        Map<String, Set<String>> byHost = held.slots().stream()
+                .collect(Collectors.groupingBy(Slot::host, Collectors.mapping(Slot::vnode, Collectors.toSet())));
+        Set<String> chosen = new TreeSet<>();
         for (String vnode : named) {
-            if (requireNonNull(onFirstHost.get(true)).contains(vnode)) {
+            if (vnode.equals(held.firstHost())
+                    || requireNonNull(onFirstHost.get(true)).contains(vnode)) {
                 throw PbsError.INVALID_REQUEST.saying(
                         "Can't free '" + vnode + "' since it's on a primary execution host");
             }
-            if (!others.contains(vnode)) {
+            Set<String> meant = others.contains(vnode) ? Set.of(vnode) : byHost.getOrDefault(vnode, Set.of());
+            if (meant.isEmpty()) {
                 throw PbsError.INVALID_REQUEST
                         .saying("node(s) requested to be released not part of the job: " + vnode)
                         .advising(Spelling.suggestion(vnode, others));
             }
+            chosen.addAll(meant);
         }
-        return named.isEmpty() ? others : Set.copyOf(named);
+        return named.isEmpty() ? others : chosen;
     }
 
     private static Slot inChunk(Slot slot, int chunk) {

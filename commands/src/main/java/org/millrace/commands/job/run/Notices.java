@@ -7,6 +7,7 @@ import org.millrace.commands.job.step.JobStep;
 import org.millrace.commands.job.step.Sweeps;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobRef;
+import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
@@ -46,22 +47,37 @@ public final class Notices {
                 .ifPresent(job -> jobs.emit(new JobEvent.NoticesDelivered(job.id(), command.through())));
     }
 
-    /** Subjobs whose agents have fallen too far behind are passed over. */
-    public static boolean sweep(JobStep jobs, JobCommand.ContinueNotices command) {
-        return Sweeps.advance(
-                jobs,
-                command.sweep(),
-                subjob -> Sweeps.wasRunning(subjob, command.sweep()) && hasRoom(subjob),
-                subjob -> postOne(jobs, subjob, command.kinds(), command.text()),
-                rest -> new JobCommand.ContinueNotices(rest, command.kinds(), command.text()));
+    /** The answer waits for the last subjob, so that it can tell of those whose agents are too far behind. */
+    public static void sweep(JobStep jobs, JobCommand.ContinueNotices command) {
+        Sweeps.Batch batch = Sweeps.next(jobs, command.sweep());
+        List<Job> running = batch.subjobs().stream()
+                .filter(subjob -> Sweeps.wasRunning(subjob, command.sweep()))
+                .toList();
+        List<Job> withRoom = running.stream().filter(Notices::hasRoom).toList();
+        withRoom.forEach(subjob -> postOne(jobs, subjob, command.kinds(), command.text()));
+        int reached = command.reached() + withRoom.size();
+        int passedOver = command.passedOver() + running.size() - withRoom.size();
+        if (batch.rest().isPresent()) {
+            jobs.step()
+                    .handOver(
+                            Address.job(command.sweep().array().number()),
+                            new JobCommand.ContinueNotices(
+                                    batch.rest().orElseThrow(), command.kinds(), command.text(), reached, passedOver));
+        } else if (passedOver > 0) {
+            jobs.refuse(PbsError.RESOURCE_UNAVAILABLE
+                    .exception()
+                    .advising("sent to " + reached + " of " + (reached + passedOver) + " running subjobs; the nodes of"
+                            + " the rest have yet to take their earlier signals and messages"));
+        } else if (reached == 0) {
+            jobs.refuse(PbsError.BAD_STATE.exception());
+        }
     }
 
     private static void post(JobStep jobs, Job job, JobRef ref, List<Notice.Kind> kinds, String text) {
         if (job.id().array()) {
-            if (!sweep(
-                    jobs, new JobCommand.ContinueNotices(Sweeps.begin(jobs, job, Access.indices(ref)), kinds, text))) {
-                throw PbsError.BAD_STATE.exception();
-            }
+            sweep(
+                    jobs,
+                    new JobCommand.ContinueNotices(Sweeps.begin(jobs, job, Access.indices(ref)), kinds, text, 0, 0));
         } else if (job.phase() != Phase.RUNNING) {
             throw PbsError.BAD_STATE.exception();
         } else if (hasRoom(job)) {

@@ -3,6 +3,7 @@ package org.millrace.commands.job.step;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -34,26 +35,34 @@ public final class Sweeps {
      */
     public static boolean advance(
             JobStep jobs, Sweep sweep, Predicate<Job> suits, Consumer<Job> act, Function<Sweep, JobCommand> rest) {
+        Batch batch = next(jobs, sweep);
+        List<Job> suited = batch.subjobs().stream().filter(suits).toList();
+        suited.forEach(act);
+        batch.rest().map(rest).ifPresent(jobs.step()::sendToSelf);
+        return !suited.isEmpty() || batch.rest().isPresent();
+    }
+
+    /** One step's share of the subjobs that a request names, and where to go on if there may be more. */
+    public record Batch(List<Job> subjobs, Optional<Sweep> rest) {}
+
+    public static Batch next(JobStep jobs, Sweep sweep) {
         IndexSet among = sweep.among();
         int limit = among == null ? SUBJOBS_AT_ONCE : Math.min(SUBJOBS_AT_ONCE, lastOf(among) - sweep.after());
         List<Job> batch = jobs.state()
                 .find(sweep.array())
                 .map(array -> jobs.state().subjobs().expanded(array, sweep.after(), limit))
                 .orElse(List.of());
-        List<Job> suited = batch.stream()
+        List<Job> named = batch.stream()
                 .filter(subjob -> among == null || among.contains(index(subjob)))
-                .filter(suits)
                 .toList();
-        suited.forEach(act);
         if (batch.size() < limit) {
-            return !suited.isEmpty();
+            return new Batch(named, Optional.empty());
         }
         int reached = index(batch.get(limit - 1));
         if (among != null && reached >= lastOf(among)) {
-            return !suited.isEmpty();
+            return new Batch(named, Optional.empty());
         }
-        jobs.step().sendToSelf(rest.apply(new Sweep(sweep.array(), among, sweep.askedAt(), reached)));
-        return true;
+        return new Batch(named, Optional.of(new Sweep(sweep.array(), among, sweep.askedAt(), reached)));
     }
 
     /** A request is not meant for runs that begin while it is under way. */

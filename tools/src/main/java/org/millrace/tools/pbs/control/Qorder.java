@@ -12,7 +12,7 @@ import org.millrace.tools.pbs.PbsCommand;
 import org.millrace.tools.pbs.Syntax;
 import org.millrace.tools.pbs.UsageException;
 
-/** Swaps the places of two jobs in a queue. */
+/** Swaps the places of two waiting jobs. */
 final class Qorder implements PbsCommand {
     private static final Syntax SYNTAX = new Syntax(
             "qorder",

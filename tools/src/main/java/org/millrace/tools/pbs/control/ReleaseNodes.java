@@ -1,5 +1,6 @@
 package org.millrace.tools.pbs.control;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -17,10 +18,13 @@ final class ReleaseNodes extends JobsCommand {
             """
             usage: pbs_release_nodes [-j job_identifier] host_or_vnode1 host_or_vnode2 ...
                    pbs_release_nodes [-j job_identifier] -a
+                   pbs_release_nodes [-j job_identifier] -k <select statement> | <node count>
                    pbs_release_nodes --version
             """,
             List.of(
                     Syntax.Option.flag("a", "release every vnode that is not on the job's first host"),
+                    new Syntax.Option(
+                            "k", "keep", "keep the first host, and this many others or the chunks of select=..."),
                     new Syntax.Option("j", "job_identifier", "the job; inside a job, that job by default")),
             "pbs_release_nodes -j 12 n3 n4");
 
@@ -40,9 +44,10 @@ final class ReleaseNodes extends JobsCommand {
     @Override
     Function<String, Call> calls(Arguments arguments) {
         List<String> vnodes = arguments.allOperands();
-        if (arguments.has("a") != vnodes.isEmpty()) {
-            throw new UsageException("give either -a or the nodes to release");
+        Optional<String> keep = arguments.value("k");
+        if (Collections.frequency(List.of(arguments.has("a"), keep.isPresent(), !vnodes.isEmpty()), true) != 1) {
+            throw new UsageException("give one of -a, -k and the nodes to release");
         }
-        return job -> new Call.ReleaseNodes(job, vnodes);
+        return job -> keep.isPresent() ? new Call.KeepNodes(job, keep.get()) : new Call.ReleaseNodes(job, vnodes);
     }
 }

@@ -40,6 +40,7 @@ class ControlCommandsTest {
                 arguments("qmsg -O hello 7", new Call.MessageJob("7", true, false, "hello")),
                 arguments("pbs_release_nodes -j 7 n2", new Call.ReleaseNodes("7", List.of("n2"))),
                 arguments("pbs_release_nodes -a -j 7", new Call.ReleaseNodes("7", List.of())),
+                arguments("pbs_release_nodes -j 7 -k select=2", new Call.KeepNodes("7", "select=2")),
                 arguments("qterm", new Call.Terminate(false, false)),
                 arguments("qterm -t immediate head", new Call.Terminate(true, true)),
                 arguments(
@@ -73,6 +74,8 @@ class ControlCommandsTest {
                 "qterm -t delay",
                 "pbs_release_nodes -a",
                 "pbs_release_nodes -j 7",
+                "pbs_release_nodes -j 7 -a -k 1",
+                "pbs_release_nodes -j 7 -k 1 n2",
                 "pbs_release_nodes -j 7 -a n2"
             })
     void aMistakeShowsUsageAndChangesNothing(String line) {
