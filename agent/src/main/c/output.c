@@ -65,6 +65,12 @@ static bool copy(int from, int to) {
     return count == 0;
 }
 
+/* The spool's copy is removed next, so this one must survive a power cut. A device or a pipe cannot be synced. */
+static bool settle(int fd) {
+    struct stat status;
+    return fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 || fdatasync(fd) == 0;
+}
+
 void deliver_stream(const char *stream) {
     static const char *previous = "";
     char *path = destination(stream);
@@ -75,7 +81,7 @@ void deliver_stream(const char *stream) {
     /* Two streams that name one file both end up in it. */
     int to = from < 0 ? -1 : create(path, direct || strcmp(path, previous) == 0 ? 0 : O_TRUNC);
     previous = path;
-    if (to < 0 || fcntl(to, F_SETFL, O_APPEND) != 0 || !copy(from, to) || close(to) != 0)
+    if (to < 0 || fcntl(to, F_SETFL, O_APPEND) != 0 || !copy(from, to) || !settle(to) || close(to) != 0)
         record("undelivered.%s cannot write %s: %s", stream, path, strerror(errno));
 }
 

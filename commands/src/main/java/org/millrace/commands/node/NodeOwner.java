@@ -18,6 +18,7 @@ import org.millrace.schemas.node.NodeEvent.NodeDeleted;
 import org.millrace.schemas.node.NodeEvent.NodeDeletionAsked;
 import org.millrace.schemas.node.NodeEvent.NodeFailureDeclared;
 import org.millrace.schemas.node.NodeEvent.NodeReported;
+import org.millrace.schemas.node.NodeEvent.NodeSilenceRestarted;
 import org.millrace.schemas.node.NodeEvent.NodeWentDown;
 import org.millrace.schemas.partition.HandoverCommand;
 import org.millrace.schemas.partition.HandoverEvent;
@@ -38,6 +39,7 @@ public final class NodeOwner implements Owner<NodeState> {
             .apply(NodeReported.class, NodeState::described)
             .apply(NodeWentDown.class, NodeState::wentDown)
             .apply(NodeFailureDeclared.class, (state, event, at) -> state.endSilence(event.name()))
+            .apply(NodeSilenceRestarted.class, (state, event, at) -> state.beginSilence(event.name(), at))
             .apply(NodeDeletionAsked.class, (state, event, at) -> state.deletionAsked(event))
             .apply(NodeDeleted.class, (state, event, at) -> state.deleted(event.name()))
             .build();

@@ -99,8 +99,13 @@ public final class NodeState {
         Node was = entry.node();
         Node down = new Node(was.name(), was.serial(), was.host(), was.attributes(), false, was.offline(), was.spool());
         put(down, entry.sources(), at);
-        Silence silence = new Silence(event.name(), at);
-        silenceByName.put(Key.of(event.name()), silence);
+        beginSilence(event.name(), at);
+    }
+
+    void beginSilence(String name, Instant at) {
+        endSilence(name);
+        Silence silence = new Silence(name, at);
+        silenceByName.put(Key.of(name), silence);
         silenceByTime.put(timeKey(silence), silence);
     }
 

@@ -1,5 +1,6 @@
 package org.millrace.commands.node;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.millrace.model.config.Config;
@@ -10,6 +11,7 @@ import org.millrace.schemas.node.NodeCommand.AgentSilent;
 import org.millrace.schemas.node.NodeEvent.NodeCreated;
 import org.millrace.schemas.node.NodeEvent.NodeFailureDeclared;
 import org.millrace.schemas.node.NodeEvent.NodeReported;
+import org.millrace.schemas.node.NodeEvent.NodeSilenceRestarted;
 import org.millrace.schemas.node.NodeEvent.NodeWentDown;
 import org.millrace.schemas.node.NodeRow.NodeEntry;
 import org.millrace.schemas.run.HostReport;
@@ -17,6 +19,9 @@ import org.millrace.schemas.scheduler.SchedulerCommand;
 
 /** Follows agents as they come and go. The gateway may say either many times; only a change is recorded. */
 final class Presence {
+    /** A deadline that is met later than this fell while no server was running. */
+    private static final Duration LATEST_TICK = Duration.ofSeconds(15);
+
     private Presence() {}
 
     static void heard(NodeState state, AgentHeard command, Step step) {
@@ -50,6 +55,10 @@ final class Presence {
 
     static void declareFirstFailure(NodeState state, Step step) {
         String name = state.longestSilence().orElseThrow().name();
+        if (nextFailure(state, step.config()).orElseThrow().plus(LATEST_TICK).isBefore(step.now())) {
+            step.emit(new NodeSilenceRestarted(name));
+            return;
+        }
         step.emit(new NodeFailureDeclared(name));
         step.send(Ledgers.of(state.find(name).orElseThrow().node()), new SchedulerCommand.FailNode(name));
     }

@@ -213,6 +213,14 @@ class NodeOwnerTest {
     }
 
     @Test
+    void silenceWhileNoServerRanDoesNotCount() {
+        shard.tell(new AgentSilent("n1"));
+
+        assertThat(shard.after(Duration.ofHours(1)).messages()).isEmpty();
+        assertThat(sent(FailNode.class, shard.after(Duration.ofSeconds(310)))).containsExactly(new FailNode("n1"));
+    }
+
+    @Test
     void nodeThatReturnsInTimeDoesNotFail() {
         shard.tell(new AgentSilent("n1"));
         shard.tell(joining("n1"));

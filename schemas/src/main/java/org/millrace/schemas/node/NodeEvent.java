@@ -34,6 +34,9 @@ public sealed interface NodeEvent extends Event {
     /** It has been down for {@code node_fail_requeue}, so its jobs are given up. */
     record NodeFailureDeclared(String name) implements NodeEvent {}
 
+    /** No server was listening for part of its silence, which is therefore counted afresh. */
+    record NodeSilenceRestarted(String name) implements NodeEvent {}
+
     /** The ledger has been asked to give it up, for this request. */
     record NodeDeletionAsked(String name, String requestId) implements NodeEvent {}
 

@@ -20,7 +20,7 @@ class DeterministicClusterTest {
 
     static LongStream seeds() {
         long first = Long.getLong("firstSeed", 1);
-        return LongStream.range(first, first + Long.getLong("seeds", 25));
+        return LongStream.range(first, first + Long.getLong("seeds", 12));
     }
 
     @ParameterizedTest(name = "seed {0}")

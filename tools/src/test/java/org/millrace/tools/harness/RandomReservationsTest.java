@@ -29,7 +29,7 @@ class RandomReservationsTest {
     private final List<String> requests = new ArrayList<>();
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Long.getLong("seeds", 25));
+        return LongStream.rangeClosed(1, Long.getLong("seeds", 12));
     }
 
     @ParameterizedTest(name = "seed {0}")

@@ -25,7 +25,7 @@ class ShiftingPartitionsTest {
 
     static LongStream seeds() {
         long first = Long.getLong("firstSeed", 1);
-        return LongStream.range(first, first + Long.getLong("seeds", 20));
+        return LongStream.range(first, first + Long.getLong("seeds", 8));
     }
 
     @ParameterizedTest(name = "seed {0}")

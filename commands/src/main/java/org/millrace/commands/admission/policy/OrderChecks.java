@@ -1,6 +1,6 @@
 package org.millrace.commands.admission.policy;
 
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
@@ -14,7 +14,7 @@ public final class OrderChecks {
     private OrderChecks() {}
 
     public static void requireUsable(ConfigObject object, Identity caller, Config config) {
-        Map<String, String> changed = new TreeMap<>(object.attributes());
+        NavigableMap<String, String> changed = new TreeMap<>(object.attributes());
         config.find(object.kind(), object.name())
                 .ifPresent(was -> was.attributes().forEach(changed::remove));
         if (changed.containsKey(DynamicResource.SETTING) && !config.isServerAccount(caller)) {
