@@ -66,11 +66,12 @@ public final class NodeOwner implements Owner<NodeState> {
 
     @Override
     public void onDeadline(NodeState state, Step step) {
-        Presence.declareFirstFailure(state, step);
+        Presence.meetDeadline(state, step);
     }
 
     @Override
     public void onConfigured(NodeState state, Config before, Step step) {
         NodeManagement.followConfiguration(state, before, step);
+        Presence.followSetting(state, before, step);
     }
 }

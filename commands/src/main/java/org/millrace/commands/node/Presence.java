@@ -53,12 +53,31 @@ final class Presence {
                         state.longestSilence().map(silence -> silence.since().plusSeconds(Math.max(1, seconds))));
     }
 
-    static void declareFirstFailure(NodeState state, Step step) {
-        String name = state.longestSilence().orElseThrow().name();
+    static void meetDeadline(NodeState state, Step step) {
         if (nextFailure(state, step.config()).orElseThrow().plus(LATEST_TICK).isBefore(step.now())) {
-            step.emit(new NodeSilenceRestarted(name));
+            step.emit(new NodeSilenceRestarted(
+                    state.longestSilence().orElseThrow().name()));
+        } else {
+            declareFirstFailure(state, step);
+        }
+    }
+
+    /** A shorter {@code node_fail_requeue} may put deadlines in the past, with no outage behind it. */
+    static void followSetting(NodeState state, Config before, Step step) {
+        if (before.server()
+                .text("node_fail_requeue")
+                .equals(step.config().server().text("node_fail_requeue"))) {
             return;
         }
+        while (nextFailure(state, step.config())
+                .filter(due -> due.isBefore(step.now()))
+                .isPresent()) {
+            declareFirstFailure(state, step);
+        }
+    }
+
+    private static void declareFirstFailure(NodeState state, Step step) {
+        String name = state.longestSilence().orElseThrow().name();
         step.emit(new NodeFailureDeclared(name));
         step.send(Ledgers.of(state.find(name).orElseThrow().node()), new SchedulerCommand.FailNode(name));
     }

@@ -234,9 +234,8 @@ class NodeOwnerTest {
         shard.tell(new AgentSilent("n1"));
         assertThat(shard.after(Duration.ofDays(1)).messages()).isEmpty();
 
-        configure("set server", "node_fail_requeue=-1");
-
-        assertThat(sent(FailNode.class, shard.after(Duration.ZERO))).hasSize(1);
+        assertThat(sent(FailNode.class, configure("set server", "node_fail_requeue=-1")))
+                .hasSize(1);
     }
 
     @Test
@@ -288,8 +287,9 @@ class NodeOwnerTest {
         return shard.handle(asked.messages().get(0).record().origin(), true, new NodeGivenUp(name));
     }
 
-    private void configure(String directive, String... settings) {
-        shard.tell(sent(Configure.class, admission.qmgr(directive, settings)).get(0));
+    private Outcome configure(String directive, String... settings) {
+        return shard.tell(
+                sent(Configure.class, admission.qmgr(directive, settings)).get(0));
     }
 
     private Outcome set(String name, String... settings) {
