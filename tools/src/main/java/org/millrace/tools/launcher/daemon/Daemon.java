@@ -2,6 +2,7 @@ package org.millrace.tools.launcher.daemon;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.Properties;
@@ -83,7 +84,7 @@ public final class Daemon {
                         kafka,
                         settings.schemaRegistry().orElse(null),
                         port,
-                        ScriptDirectives::addTo),
+                        (job, defaults, now) -> ScriptDirectives.addTo(job, defaults, now, ZoneId.systemDefault())),
                 this::progress));
         home.remember(settings.listeningOn(server.url().getPort()));
         progress("Starting the local nodes");

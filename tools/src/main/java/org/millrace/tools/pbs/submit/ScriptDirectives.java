@@ -30,7 +30,7 @@ public final class ScriptDirectives {
      *
      * @param defaultArguments the server's {@code default_qsub_arguments}
      */
-    public static Submission addTo(Submission given, String defaultArguments, Instant now) {
+    public static Submission addTo(Submission given, String defaultArguments, Instant now, ZoneId zone) {
         Syntax syntax = new Qsub().syntax();
         Notes notes = new Notes();
         Submission read;
@@ -39,7 +39,8 @@ public final class ScriptDirectives {
                     ? List.of()
                     : Stream.concat(Stream.of("--"), given.command().stream()).toList();
             Arguments arguments = OptionWords.commandLine(syntax, words, notes);
-            JobDescription job = new JobDescription(syntax, arguments, defaultArguments, new Sender(given, now), notes);
+            JobDescription job =
+                    new JobDescription(syntax, arguments, defaultArguments, new Sender(given, now, zone), notes);
             job.choices().overrideWith(Choices.ofResources(given.requests().get(0)));
             read = job.submission();
         } catch (Refusal refusal) {
@@ -65,7 +66,7 @@ public final class ScriptDirectives {
     }
 
     /** Stands where the process that typed {@code qsub} would, with the script on its input and no files. */
-    private record Sender(Submission job, Instant now) implements Caller {
+    private record Sender(Submission job, Instant now, ZoneId zone) implements Caller {
         @Override
         public List<String> arguments() {
             return List.of();
@@ -94,11 +95,6 @@ public final class ScriptDirectives {
         @Override
         public boolean errorIsTerminal() {
             return false;
-        }
-
-        @Override
-        public ZoneId zone() {
-            return ZoneId.systemDefault();
         }
 
         @Override
