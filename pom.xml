@@ -299,6 +299,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- These tests mostly wait for their clusters. -->
+            <forkCount>2</forkCount>
             <argLine>${test.jvm}</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>

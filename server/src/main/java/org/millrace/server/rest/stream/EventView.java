@@ -1,9 +1,5 @@
 package org.millrace.server.rest.stream;
 
-import org.millrace.schemas.partition.PartitionEvent;
-import org.millrace.schemas.reservation.ReservationEvent;
-import org.millrace.model.reservation.ReservationId;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
@@ -13,6 +9,7 @@ import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobId;
+import org.millrace.model.reservation.ReservationId;
 import org.millrace.projections.query.Viewer;
 import org.millrace.schemas.admission.AdmissionEvent;
 import org.millrace.schemas.envelope.CommonEvent;
@@ -20,6 +17,8 @@ import org.millrace.schemas.envelope.Event;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.partition.PartitionEvent;
+import org.millrace.schemas.reservation.ReservationEvent;
 import org.millrace.schemas.token.TokenEvent;
 import org.millrace.server.events.LoggedEvent;
 import org.millrace.server.events.Subjects;
@@ -70,20 +69,23 @@ final class EventView {
         if (permitted.record().event() instanceof JobEvent.OfJob event) {
             json.put("job", event.job().at(viewer.config().serverName()));
         }
-        reservationOf(permitted.record().event()).ifPresent(id -> json.put("reservation", id.at(viewer.config().serverName())));
-json.setAll(permitted.toJson());
+        reservationOf(permitted.record().event())
+                .ifPresent(id -> json.put("reservation", id.at(viewer.config().serverName())));
+        json.setAll(permitted.toJson());
         redaction.applyTo(json.path("event"));
         return json;
     }
 
     private static Optional<ReservationId> reservationOf(Event event) {
-if (event instanceof ReservationEvent.Described described) {
-return Optional.of(described.reservation().id());
-}
-return event instanceof ReservationEvent.ReservationRemoved removed ? Optional.of(removed.id()) : Optional.empty();
-}
+        if (event instanceof ReservationEvent.Described described) {
+            return Optional.of(described.reservation().id());
+        }
+        return event instanceof ReservationEvent.ReservationRemoved removed
+                ? Optional.of(removed.id())
+                : Optional.empty();
+    }
 
-private boolean isShown(LoggedEvent logged) {
+    private boolean isShown(LoggedEvent logged) {
         Event event = logged.record().event();
         if (event instanceof CommonEvent common) {
             return common instanceof CommonEvent.Answered answered
@@ -97,7 +99,7 @@ private boolean isShown(LoggedEvent logged) {
             case JOBS, NODES ->
                 event instanceof JobEvent.OfJob own
                         ? sees(own.job())
-                        : event instanceof JobEvent || event instanceof ReservationEvent.PendingChanged
+                        : (event instanceof JobEvent || event instanceof ReservationEvent.PendingChanged)
                                 ? withInternals
                                 : Subjects.of(logged.record()).jobs().stream().allMatch(this::sees);
         };
@@ -107,7 +109,7 @@ private boolean isShown(LoggedEvent logged) {
     private static boolean isSecret(Event event) {
         return event instanceof TokenEvent
                 || event instanceof AdmissionEvent.ChangePostponed
-|| event instanceof PartitionEvent.PartitionsAwaited
+                || event instanceof PartitionEvent.PartitionsAwaited
                 || event.getClass().getName().contains("Hook");
     }
 
