@@ -86,19 +86,19 @@ public final class EventReader implements AutoCloseable {
     }
 
     /** A reader that follows takes in, from their start, those of these shards that are new to it. */
-public void include(Collection<ShardId> shards) {
-List<Lane> added = shards.stream()
-.filter(shard -> lanes.stream().noneMatch(lane -> lane.shard.equals(shard)))
-.map(shard -> new Lane(shard, 0))
-.toList();
-if (!added.isEmpty()) {
-lanes.addAll(added);
-consumer.assign(lanes.stream().map(lane -> lane.partition).toList());
-lanes.forEach(lane -> consumer.seek(lane.partition, lane.position));
-}
-}
+    public void include(Collection<ShardId> shards) {
+        List<Lane> added = shards.stream()
+                .filter(shard -> lanes.stream().noneMatch(lane -> lane.shard.equals(shard)))
+                .map(shard -> new Lane(shard, 0))
+                .toList();
+        if (!added.isEmpty()) {
+            lanes.addAll(added);
+            consumer.assign(lanes.stream().map(lane -> lane.partition).toList());
+            lanes.forEach(lane -> consumer.seek(lane.partition, lane.position));
+        }
+    }
 
-public static TopicPartition partitionOf(ShardId shard) {
+    public static TopicPartition partitionOf(ShardId shard) {
         return new TopicPartition(Topics.events(shard), shard.number());
     }
 

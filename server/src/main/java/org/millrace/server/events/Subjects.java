@@ -1,7 +1,5 @@
 package org.millrace.server.events;
 
-import org.millrace.schemas.partition.HandoverEvent;
-
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.millrace.model.job.JobId;
@@ -9,6 +7,7 @@ import org.millrace.schemas.codec.Leaves;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeEvent;
+import org.millrace.schemas.partition.HandoverEvent;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 
 /**
@@ -29,8 +28,8 @@ public record Subjects(Set<JobId> jobs, Set<String> nodes, Set<String> users) {
         if (record.event() instanceof NodeEvent own) {
             found.nodes.add(own.name());
         } else if (record.event() instanceof HandoverEvent handover) {
-found.nodes.add(handover.name());
-} else if (record.event() instanceof SchedulerEvent.VnodeRemoved removed) {
+            found.nodes.add(handover.name());
+        } else if (record.event() instanceof SchedulerEvent.VnodeRemoved removed) {
             found.nodes.add(removed.name());
         }
         Leaves.visit(record.event(), WHOLE, found::note);

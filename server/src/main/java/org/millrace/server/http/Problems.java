@@ -114,9 +114,9 @@ public final class Problems {
                     NOT_RERUNNABLE,
                     QUEUE_EXISTS,
                     NODE_EXISTS,
-SCHED_EXISTS,
-PARTITION_TAKEN,
-NODE_BUSY,
+                    SCHED_EXISTS,
+                    PARTITION_TAKEN,
+                    NODE_BUSY,
                     OBJECT_BUSY,
                     RESOURCE_BUSY -> 409;
             case TOO_LARGE, SCRIPT_TOO_LARGE -> 413;

@@ -29,8 +29,12 @@ public final class RestApi implements AutoCloseable {
                 all.addAll(ManageRoutes.of(kind));
             }
         }
-        all.addAll(
-                List.of(SubmitRoute.operation(), ReserveRoute.operation(), ReadRoutes.trace(), UsageRoute.operation(), EventsRoute.operation()));
+        all.addAll(List.of(
+                SubmitRoute.operation(),
+                ReserveRoute.operation(),
+                ReadRoutes.trace(),
+                UsageRoute.operation(),
+                EventsRoute.operation()));
         all.addAll(CallRoutes.generic());
         return all;
     }

@@ -26,13 +26,16 @@ class OpenApiTest {
     }
 
     @Test
-void everyKindThatIsListedCanBeCreated() {
-assertThat(ObjectKind.values()).filteredOn(kind -> kind != ObjectKind.SERVER)
-.allMatch(kind -> DOCUMENT.path("paths").path("/" + KindNames.plural(kind)).has("post"));
-}
+    void everyKindThatIsListedCanBeCreated() {
+        assertThat(ObjectKind.values())
+                .filteredOn(kind -> kind != ObjectKind.SERVER)
+                .allMatch(kind -> DOCUMENT.path("paths")
+                        .path("/" + KindNames.plural(kind))
+                        .has("post"));
+    }
 
-@Test
-void everyReferenceLeadsSomewhere() {
+    @Test
+    void everyReferenceLeadsSomewhere() {
         assertThat(DOCUMENT.findValuesAsText("$ref"))
                 .isNotEmpty()
                 .allSatisfy(reference -> assertThat(

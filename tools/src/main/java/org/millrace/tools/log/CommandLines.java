@@ -1,9 +1,5 @@
 package org.millrace.tools.log;
 
-import org.millrace.schemas.envelope.Address;
-import org.millrace.model.reservation.ReservationId;
-import org.millrace.schemas.envelope.ShardId;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JacksonException;
@@ -27,10 +23,13 @@ import org.millrace.model.Limits;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobRef;
+import org.millrace.model.reservation.ReservationId;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.codec.Families;
 import org.millrace.schemas.codec.RecordCodec;
+import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.envelope.UserCommand;
 import org.millrace.schemas.payload.Payload;
 import org.millrace.server.gateway.Commander;
@@ -83,10 +82,15 @@ final class CommandLines {
     private final String defaultUser;
     private final String defaultWorkDir;
     private final JobNames jobs;
-private final List<ShardId> shards;
+    private final List<ShardId> shards;
 
-    CommandLines(Function<String, Identity> accounts, String defaultUser, String defaultWorkDir, JobNames jobs, List<ShardId> shards) {
-this.shards = shards;
+    CommandLines(
+            Function<String, Identity> accounts,
+            String defaultUser,
+            String defaultWorkDir,
+            JobNames jobs,
+            List<ShardId> shards) {
+        this.shards = shards;
         this.accounts = accounts;
         this.defaultUser = defaultUser;
         this.defaultWorkDir = defaultWorkDir;
@@ -105,25 +109,29 @@ this.shards = shards;
         if (type.equals(SUBMIT)) {
             completeSubmission(json, Payloads.newName(user, requestId));
         }
-        Line line = CODEC.fromJson(json, Map.of(JobRef.class, jobs::parse, ReservationId.class, jobs::parseReservation));
+        Line line =
+                CODEC.fromJson(json, Map.of(JobRef.class, jobs::parse, ReservationId.class, jobs::parseReservation));
         Commander.checkRequestId(requestId);
         requireOwner(line.command().address());
         return new Request(identify(user), requestId, line.command(), payloadOf(line));
     }
 
     /** A write to a topic that is not there would hold up all later lines, and nothing would answer it. */
-private void requireOwner(Address to) {
-if (shards.contains(ClusterLog.LAYOUT.shardOf(to))) {
-return;
-}
-if (to.kind() != OwnerKind.SCHEDULER) {
-throw PbsError.UNKNOWN_JOB.about(to.key());
-}
-List<String> partitions = shards.stream().map(ShardId::partition).filter(name -> !name.isEmpty()).toList();
-throw PbsError.BAD_VALUE.about("partition").advising("the partitions are " + String.join(", ", partitions));
-}
+    private void requireOwner(Address to) {
+        if (shards.contains(ClusterLog.LAYOUT.shardOf(to))) {
+            return;
+        }
+        if (to.kind() != OwnerKind.SCHEDULER) {
+            throw PbsError.UNKNOWN_JOB.about(to.key());
+        }
+        List<String> partitions = shards.stream()
+                .map(ShardId::partition)
+                .filter(name -> !name.isEmpty())
+                .toList();
+        throw PbsError.BAD_VALUE.about("partition").advising("the partitions are " + String.join(", ", partitions));
+    }
 
-private static JsonNode readJson(String text) {
+    private static JsonNode readJson(String text) {
         try {
             return JSON.readTree(text);
         } catch (JacksonException malformed) {

@@ -1,8 +1,5 @@
 package org.millrace.tools.log;
 
-import org.millrace.schemas.envelope.Address;
-import org.millrace.model.reservation.ReservationId;
-
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,13 +9,16 @@ import org.apache.commons.lang3.StringUtils;
 import org.millrace.model.access.Identity;
 import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.JobId;
+import org.millrace.model.reservation.ReservationId;
 import org.millrace.schemas.codec.Leaves;
+import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.server.events.LoggedEvent;
 
 /** An event in one line, for people: when, where, what, and the first of its details. */
 final class EventLine {
-    private static final Set<Class<?>> WHOLE = Set.of(JobId.class, ReservationId.class, Identity.class, IndexSet.class, Allocation.class);
+    private static final Set<Class<?>> WHOLE =
+            Set.of(JobId.class, ReservationId.class, Identity.class, IndexSet.class, Allocation.class);
     private static final Pattern PLAIN = Pattern.compile("[^\\s\\p{C}\"]+");
     private static final int DETAIL_CHARACTERS = 100;
 
@@ -38,7 +38,9 @@ final class EventLine {
         return "%s  %-9s  %-17s  %s%s"
                 .formatted(
                         Moments.show(event.record().at()),
-                        event.shard().partition().equals(Address.DEFAULT_PARTITION) ? event.shard().kind().label() : event.shard().family(),
+                        event.shard().partition().equals(Address.DEFAULT_PARTITION)
+                                ? event.shard().kind().label()
+                                : event.shard().family(),
                         event.type(),
                         StringUtils.abbreviate(String.join(" ", details), DETAIL_CHARACTERS),
                         by == null ? "" : "  by " + shown(by))

@@ -1,7 +1,5 @@
 package org.millrace.tools.log;
 
-import org.millrace.schemas.envelope.CommonEvent;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.millrace.schemas.envelope.CommonEvent;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.server.events.EventFilter;
@@ -87,9 +86,9 @@ public final class EventsCommand implements Callable<Integer> {
             while (more) {
                 List<LoggedEvent> batch = reader.poll(POLL);
                 batch.forEach(this::noteOwner);
-if (follow && batch.stream().anyMatch(EventsCommand::mayPublishPartition)) {
-reader.include(log.shards());
-}
+                if (follow && batch.stream().anyMatch(EventsCommand::mayPublishPartition)) {
+                    reader.include(log.shards());
+                }
                 List<String> lines = batch.stream()
                         .filter(event -> filter.matches(event, number -> Optional.ofNullable(owners.get(number))))
                         .map(event -> json ? event.toJson().toString() : EventLine.of(event))
@@ -108,10 +107,10 @@ reader.include(log.shards());
     }
 
     private static boolean mayPublishPartition(LoggedEvent event) {
-return event.shard().equals(ShardId.ADMISSION) && event.record().event() instanceof CommonEvent.Configured;
-}
+        return event.shard().equals(ShardId.ADMISSION) && event.record().event() instanceof CommonEvent.Configured;
+    }
 
-private void noteOwner(LoggedEvent event) {
+    private void noteOwner(LoggedEvent event) {
         if (event.record().event() instanceof JobEvent.Created created
                 && users.contains(created.owner().user())) {
             owners.put(created.job().number(), created.owner().user());

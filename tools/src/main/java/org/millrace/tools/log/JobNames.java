@@ -1,7 +1,5 @@
 package org.millrace.tools.log;
 
-import org.millrace.model.reservation.ReservationId;
-
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -12,6 +10,7 @@ import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.job.JobRef;
+import org.millrace.model.reservation.ReservationId;
 import org.millrace.server.identity.LocalAccounts;
 import org.millrace.tools.launcher.daemon.LocalCluster;
 
@@ -27,10 +26,10 @@ record JobNames(Config server) {
     }
 
     ReservationId parseReservation(String id) {
-return ReservationId.parse(id, server::isThisServer);
-}
+        return ReservationId.parse(id, server::isThisServer);
+    }
 
-JobRef parse(String id) {
+    JobRef parse(String id) {
         try {
             return JobRef.parse(id, server::isThisServer);
         } catch (PbsException refusal) {

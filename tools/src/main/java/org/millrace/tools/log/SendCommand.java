@@ -63,18 +63,19 @@ public final class SendCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         LocalCluster cluster = LocalCluster.find();
         LocalAccounts accounts = new LocalAccounts();
-        
+
         try (InputStream in = file.equals("-") ? System.in : Files.newInputStream(Path.of(file));
                 ClusterLog log = ClusterLog.of(cluster);
                 AnswerFeed feed = new AnswerFeed(log.kafka(), log.wire(), log.shards());
                 Sender sender = new Sender(
                         log, feed.answers(), new DiskReserve(cluster.home().root()))) {
             CommandLines parser = new CommandLines(
-accounts::identify,
-user == null ? accounts.self().user() : user,
-System.getProperty("user.dir"),
-JobNames.of(cluster), log.shards());
-FutureTask<Void> sending = new FutureTask<>(() -> {
+                    accounts::identify,
+                    user == null ? accounts.self().user() : user,
+                    System.getProperty("user.dir"),
+                    JobNames.of(cluster),
+                    log.shards());
+            FutureTask<Void> sending = new FutureTask<>(() -> {
                 sendAll(new InputLines(in, CommandLines.MOST_BYTES), parser, sender);
                 return null;
             });

@@ -1,8 +1,5 @@
 package org.millrace.tools.log;
 
-import org.millrace.schemas.reservation.BookingEvent;
-import org.millrace.model.reservation.ReservationId;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
@@ -11,9 +8,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.millrace.model.job.JobId;
+import org.millrace.model.reservation.ReservationId;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.reservation.BookingEvent;
 import org.millrace.server.events.LoggedEvent;
 
 class EventTextTest {
@@ -32,15 +31,16 @@ class EventTextTest {
     }
 
     @Test
-void aLineNamesItsPartitionAndItsReservation() {
-BookingEvent cancelled = new BookingEvent.BookingCancelled(new ReservationId(ReservationId.Sort.ADVANCE, 22));
+    void aLineNamesItsPartitionAndItsReservation() {
+        BookingEvent cancelled = new BookingEvent.BookingCancelled(new ReservationId(ReservationId.Sort.ADVANCE, 22));
 
-assertThat(EventLine.of(new LoggedEvent(ShardId.scheduler("gpu"), 5, new EventRecord(3, NOON, null, cancelled))))
-.containsSubsequence("scheduler.gpu", "BookingCancelled", "id=R22");
-}
+        assertThat(EventLine.of(
+                        new LoggedEvent(ShardId.scheduler("gpu"), 5, new EventRecord(3, NOON, null, cancelled))))
+                .containsSubsequence("scheduler.gpu", "BookingCancelled", "id=R22");
+    }
 
-@Test
-void aUsersTextStaysOnItsLine() {
+    @Test
+    void aUsersTextStaysOnItsLine() {
         JobEvent.Held held = new JobEvent.Held(JobId.ofArray(7).subjob(2), "u", "two\nlines \u001b[2J");
 
         assertThat(EventLine.of(new LoggedEvent(ShardId.jobs(0), 5, new EventRecord(3, NOON, "ada@host", held))))

@@ -1,9 +1,5 @@
 package org.millrace.tools.log;
 
-import org.millrace.schemas.envelope.Address;
-import org.millrace.schemas.reservation.ReservationCommand;
-import org.millrace.model.reservation.ReservationId;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,15 +15,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.job.JobRef;
+import org.millrace.model.reservation.ReservationId;
 import org.millrace.schemas.admission.AdmissionCommand;
+import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.JobCommand;
+import org.millrace.schemas.reservation.ReservationCommand;
 
 class SendInputTest {
     private final CommandLines parser = new CommandLines(
             user -> new Identity(user, "host", user.equals("ghost") ? List.of() : List.of("staff")),
             "ada",
             "/work",
-            JobNames.of("head", "host"), ClusterLog.LAYOUT.allShards());
+            JobNames.of("head", "host"),
+            ClusterLog.LAYOUT.allShards());
 
     private CommandLines.Request parse(String line) {
         return parser.parse(line.replace('\'', '"'));
@@ -98,21 +98,27 @@ class SendInputTest {
     }
 
     @Test
-void aReservationIdMayBeWrittenAsUsersTypeIt() {
-assertThat(parse("{'command':{'type':'DeleteReservation','id':'S22.head'}}").command())
-.isEqualTo(new ReservationCommand.DeleteReservation(new ReservationId(ReservationId.Sort.STANDING, 22)));
-}
+    void aReservationIdMayBeWrittenAsUsersTypeIt() {
+        assertThat(parse("{'command':{'type':'DeleteReservation','id':'S22.head'}}")
+                        .command())
+                .isEqualTo(
+                        new ReservationCommand.DeleteReservation(new ReservationId(ReservationId.Sort.STANDING, 22)));
+    }
 
-@Test
-void onlyAPartitionThatExistsIsWrittenTo() {
-assertThat(parse("{'command':{'type':'DecayUsage','partition':'pbs-default'}}").command().address())
-.isEqualTo(Address.DEFAULT_SCHEDULER);
-assertThatThrownBy(() -> parse("{'command':{'type':'DecayUsage','partition':'default'}}"))
-.isInstanceOfSatisfying(PbsException.class, refusal -> assertThat(refusal.advice()).isEqualTo("the partitions are pbs-default"));
-}
+    @Test
+    void onlyAPartitionThatExistsIsWrittenTo() {
+        assertThat(parse("{'command':{'type':'DecayUsage','partition':'pbs-default'}}")
+                        .command()
+                        .address())
+                .isEqualTo(Address.DEFAULT_SCHEDULER);
+        assertThatThrownBy(() -> parse("{'command':{'type':'DecayUsage','partition':'default'}}"))
+                .isInstanceOfSatisfying(
+                        PbsException.class,
+                        refusal -> assertThat(refusal.advice()).isEqualTo("the partitions are pbs-default"));
+    }
 
-@Test
-void deepNestingIsRefused() {
+    @Test
+    void deepNestingIsRefused() {
         assertThatThrownBy(() -> parse("[".repeat(100_000))).isInstanceOf(PbsException.class);
     }
 

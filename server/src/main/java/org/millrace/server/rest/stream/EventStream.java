@@ -1,8 +1,5 @@
 package org.millrace.server.rest.stream;
 
-import org.millrace.schemas.envelope.ShardId;
-import java.util.function.Supplier;
-
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Duration;
@@ -10,10 +7,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.projections.query.Viewer;
+import org.millrace.schemas.envelope.ShardId;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.events.EventReader;
 import org.millrace.server.events.LoggedEvent;
@@ -55,16 +54,16 @@ final class EventStream {
     }
 
     /** @param shards all that there are at the moment */
-void run(EventReader reader, Supplier<List<ShardId>> shards, BooleanSupplier isOver) throws IOException {
+    void run(EventReader reader, Supplier<List<ShardId>> shards, BooleanSupplier isOver) throws IOException {
         try {
             writeHeartbeat();
             while (!isOver.getAsBoolean() && (wanted.follows() || !reader.isCaughtUp())) {
                 if (wanted.follows()) {
-List<ShardId> all = shards.get();
-position.include(all);
-reader.include(all);
-}
-write(reader.poll(POLL));
+                    List<ShardId> all = shards.get();
+                    position.include(all);
+                    reader.include(all);
+                }
+                write(reader.poll(POLL));
                 if (lastWritten.plus(HEARTBEAT).isBefore(Instant.now())) {
                     writeHeartbeat();
                 }

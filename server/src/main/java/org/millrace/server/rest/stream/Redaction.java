@@ -20,10 +20,12 @@ import org.millrace.projections.query.Viewer;
 /** Takes out of events the values that a caller may not read. */
 final class Redaction {
     /** The names of stored scripts, the ids of agents' spools, requests that wait, and what hooks have changed. */
-private static final Set<String> FOR_NOBODY = Set.of("payload", "spool", "requester", "asker", "waiter", "clearance");
+    private static final Set<String> FOR_NOBODY =
+            Set.of("payload", "spool", "requester", "asker", "waiter", "clearance");
 
     /** What {@code qstat} shows only to managers, as {@code schedselect}, {@code queue_rank} and {@code egroup}. */
-    private static final Set<String> FOR_MANAGERS = Set.of("chunks", "rank", "groups", "weight", "sources", "settings", "notice");
+    private static final Set<String> FOR_MANAGERS =
+            Set.of("chunks", "rank", "groups", "weight", "sources", "settings", "notice");
 
     private final Viewer viewer;
     private final Set<String> hiddenResources;
@@ -74,10 +76,10 @@ private static final Set<String> FOR_NOBODY = Set.of("payload", "spool", "reques
     }
 
     private static ObjectKind kindOfSpec(ObjectNode spec) {
-return spec.has("occurrences") ? ObjectKind.RESERVATION : ObjectKind.JOB;
-}
+        return spec.has("occurrences") ? ObjectKind.RESERVATION : ObjectKind.JOB;
+    }
 
-private boolean isWithheld(String member) {
+    private boolean isWithheld(String member) {
         return FOR_NOBODY.contains(member) || (viewer.role() != Role.MANAGER && FOR_MANAGERS.contains(member));
     }
 

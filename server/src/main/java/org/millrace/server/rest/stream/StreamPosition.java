@@ -61,11 +61,11 @@ final class StreamPosition {
     }
 
     /** Takes in, from their start, the shards that are new. */
-void include(List<ShardId> shards) {
-shards.forEach(shard -> next.putIfAbsent(shard, 0L));
-}
+    void include(List<ShardId> shards) {
+        shards.forEach(shard -> next.putIfAbsent(shard, 0L));
+    }
 
-void pass(LoggedEvent event) {
+    void pass(LoggedEvent event) {
         next.put(event.shard(), event.offset() + 1);
     }
 

@@ -1,24 +1,5 @@
 package org.millrace.server.rest.stream;
 
-import org.millrace.schemas.admission.AdmissionCommand;
-import org.millrace.schemas.scheduler.Allocation;
-import org.millrace.schemas.job.Clearance;
-import org.millrace.schemas.partition.HandoverEvent;
-import org.millrace.schemas.envelope.Origin;
-import org.millrace.schemas.partition.PartitionEvent;
-import org.millrace.schemas.partition.PartitionRow;
-import org.millrace.schemas.reservation.Pending;
-import org.millrace.model.request.Place;
-import org.millrace.model.request.Request;
-import org.millrace.schemas.reservation.Reservation;
-import org.millrace.schemas.reservation.ReservationEvent;
-import org.millrace.model.reservation.ReservationId;
-import org.millrace.schemas.reservation.ReservationSpec;
-import org.millrace.model.config.Setting;
-import org.millrace.server.events.Subjects;
-import org.millrace.model.config.Verb;
-import org.millrace.schemas.reservation.Waiter;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -32,19 +13,37 @@ import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.ObjectKind;
+import org.millrace.model.config.Setting;
+import org.millrace.model.config.Verb;
 import org.millrace.model.job.JobId;
+import org.millrace.model.request.Place;
+import org.millrace.model.request.Request;
+import org.millrace.model.reservation.ReservationId;
 import org.millrace.projections.query.Viewer;
+import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.CommonEvent;
 import org.millrace.schemas.envelope.Event;
 import org.millrace.schemas.envelope.EventRecord;
+import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.job.Clearance;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeEvent;
 import org.millrace.schemas.node.NodeSources;
+import org.millrace.schemas.partition.HandoverEvent;
+import org.millrace.schemas.partition.PartitionEvent;
+import org.millrace.schemas.partition.PartitionRow;
+import org.millrace.schemas.reservation.Pending;
+import org.millrace.schemas.reservation.Reservation;
+import org.millrace.schemas.reservation.ReservationEvent;
+import org.millrace.schemas.reservation.ReservationSpec;
+import org.millrace.schemas.reservation.Waiter;
+import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.token.TokenEvent;
 import org.millrace.server.events.LoggedEvent;
+import org.millrace.server.events.Subjects;
 
 class EventViewTest {
     private static final Identity ROOT = new Identity("root", "head", List.of("root"));
@@ -98,45 +97,70 @@ class EventViewTest {
     }
 
     @Test
-void showsNobodyAHookThatWaitsForAPartition() {
-AdmissionCommand.Manage change = new AdmissionCommand.Manage(Verb.SET, ObjectKind.HOOK, "h", List.of(Setting.set("script", "c2VjcmV0")));
-PartitionRow.WaitingRequest request = new PartitionRow.WaitingRequest(new Origin(ROOT, "r", Instant.EPOCH), List.of("gpu"), List.of(change), null);
+    void showsNobodyAHookThatWaitsForAPartition() {
+        AdmissionCommand.Manage change =
+                new AdmissionCommand.Manage(Verb.SET, ObjectKind.HOOK, "h", List.of(Setting.set("script", "c2VjcmV0")));
+        PartitionRow.WaitingRequest request = new PartitionRow.WaitingRequest(
+                new Origin(ROOT, "r", Instant.EPOCH), List.of("gpu"), List.of(change), null);
 
-assertThat(shown(ROOT, ShardId.ADMISSION, new PartitionEvent.PartitionsAwaited(request))).isEmpty();
-}
+        assertThat(shown(ROOT, ShardId.ADMISSION, new PartitionEvent.PartitionsAwaited(request)))
+                .isEmpty();
+    }
 
-@Test
-void showsNobodyWhatARunHookChanged() {
-Clearance clearance = new Clearance(new TreeMap<>(), new TreeMap<>(), "stored-variables");
-Allocation allocation = new Allocation("gpu", 1, 0, "s", List.of(), List.of());
+    @Test
+    void showsNobodyWhatARunHookChanged() {
+        Clearance clearance = new Clearance(new TreeMap<>(), new TreeMap<>(), "stored-variables");
+        Allocation allocation = new Allocation("gpu", 1, 0, "s", List.of(), List.of());
 
-assertThat(shown(ADA, ShardId.jobs(0), new JobEvent.Started(JobId.of(1), 1, allocation, false, clearance)))
-.get().asString().contains("gpu").doesNotContain("stored-variables");
-}
+        assertThat(shown(ADA, ShardId.jobs(0), new JobEvent.Started(JobId.of(1), 1, allocation, false, clearance)))
+                .get()
+                .asString()
+                .contains("gpu")
+                .doesNotContain("stored-variables");
+    }
 
-@Test
-void showsEveryoneAReservationButNotTheRequestThatWaitsForIt() {
-ReservationSpec spec = new ReservationSpec(new TreeMap<>(Map.of("Reserve_Name", "course")),
-new Request(new TreeMap<>(), new TreeMap<>(Map.of("price", "5")), List.of(), new Place(Place.Arrangement.FREE, Place.Sharing.DEFAULT, null)), List.of(), "", List.of());
-Pending pending = Pending.NOTHING.awaitedBy(new Waiter(new Origin(ROOT, "roots-request", Instant.EPOCH), Instant.EPOCH, Waiter.Manner.REPORT));
-ReservationId id = new ReservationId(ReservationId.Sort.ADVANCE, 22);
-Reservation reservation = new Reservation(id, ROOT, Instant.EPOCH, Instant.EPOCH, spec, Reservation.Stage.OFFERED, 0, null, pending);
+    @Test
+    void showsEveryoneAReservationButNotTheRequestThatWaitsForIt() {
+        ReservationSpec spec = new ReservationSpec(
+                new TreeMap<>(Map.of("Reserve_Name", "course")),
+                new Request(
+                        new TreeMap<>(),
+                        new TreeMap<>(Map.of("price", "5")),
+                        List.of(),
+                        new Place(Place.Arrangement.FREE, Place.Sharing.DEFAULT, null)),
+                List.of(),
+                "",
+                List.of());
+        Pending pending = Pending.NOTHING.awaitedBy(
+                new Waiter(new Origin(ROOT, "roots-request", Instant.EPOCH), Instant.EPOCH, Waiter.Manner.REPORT));
+        ReservationId id = new ReservationId(ReservationId.Sort.ADVANCE, 22);
+        Reservation reservation = new Reservation(
+                id, ROOT, Instant.EPOCH, Instant.EPOCH, spec, Reservation.Stage.OFFERED, 0, null, pending);
 
-assertThat(shown(ADA, ShardId.jobs(2), new ReservationEvent.ReservationSubmitted(reservation)))
-.get().asString().contains("\"reservation\":\"R22.head\"", "\"Reserve_Name\":\"course\"").doesNotContain("roots-request", "price");
-assertThat(shown(ADA, ShardId.jobs(2), new ReservationEvent.PendingChanged(id, pending))).isEmpty();
-}
+        assertThat(shown(ADA, ShardId.jobs(2), new ReservationEvent.ReservationSubmitted(reservation)))
+                .get()
+                .asString()
+                .contains("\"reservation\":\"R22.head\"", "\"Reserve_Name\":\"course\"")
+                .doesNotContain("roots-request", "price");
+        assertThat(shown(ADA, ShardId.jobs(2), new ReservationEvent.PendingChanged(id, pending)))
+                .isEmpty();
+    }
 
-@Test
-void aHandoverNamesItsNodeAndShowsUsersNoSettings() {
-Event began = new HandoverEvent.HandoverBegan("n1", 1, List.of(Setting.set("resources_available.price", "5")));
+    @Test
+    void aHandoverNamesItsNodeAndShowsUsersNoSettings() {
+        Event began = new HandoverEvent.HandoverBegan("n1", 1, List.of(Setting.set("resources_available.price", "5")));
 
-assertThat(shown(ADA, ShardId.nodes(0), began)).get().asString().contains("n1").doesNotContain("price");
-assertThat(Subjects.of(new EventRecord(1, Instant.EPOCH, null, began)).nodes()).containsExactly("n1");
-}
+        assertThat(shown(ADA, ShardId.nodes(0), began))
+                .get()
+                .asString()
+                .contains("n1")
+                .doesNotContain("price");
+        assertThat(Subjects.of(new EventRecord(1, Instant.EPOCH, null, began)).nodes())
+                .containsExactly("n1");
+    }
 
-@Test
-void leavesInvisibleResourcesOutForUsers() {
+    @Test
+    void leavesInvisibleResourcesOutForUsers() {
         ConfigObject queue = new ConfigObject(
                 ObjectKind.QUEUE,
                 "q",
