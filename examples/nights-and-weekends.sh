@@ -16,5 +16,6 @@ qmgr -c "create time_window holiday start=$(date +%Y%m%d)T000000"
 qmgr -c 'set time_window off_hours include += holiday'
 qmgr -c 'list sched default active_policy'
 
+# shellcheck disable=SC2016 # The job expands the variable.
 job=$(echo 'echo "It ran in queue $PBS_QUEUE."' | qsub -q batch -N holiday -j oe -W block=true)
 cat "holiday.o${job%%.*}"
