@@ -31,7 +31,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <kafka.version>4.4.0</kafka.version>
+    <!-- Brokers from 4.3.0 to 4.4.0 can lose the end of a transaction in a crash (KAFKA-20734); see TornCommitTest. -->
+    <kafka.version>4.2.2</kafka.version>
     <!-- Tests are short, so the quick compiler and the simple collector win. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8</test.jvm>
     <errorprone.options>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:InvalidParam:OFF -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF</errorprone.options>

@@ -39,11 +39,7 @@ public final class EmbeddedBroker implements AutoCloseable {
             }
             KafkaConfig config = KafkaConfig.fromProps(BrokerSettings.of(log, access), false);
             KafkaRaftServer kafka = new KafkaRaftServer(config, Time.SYSTEM);
-            boolean hasOffsets = Files.isDirectory(log.resolve("__consumer_offsets-0"));
             kafka.startup();
-            if (hasOffsets) {
-                StrandedOffsets.clear(access.clientSettings());
-            }
             return new EmbeddedBroker(kafka, access, Ballast.keepIn(folder));
         } catch (IOException failure) {
             throw new UncheckedIOException("cannot start the broker in " + folder, failure);
