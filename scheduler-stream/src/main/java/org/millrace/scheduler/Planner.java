@@ -123,11 +123,11 @@ final class Planner {
     }
 
     Calendar calendar(Instant now) {
-        return new Calendar(ledger, this::placer, bookings, now);
+        return new Calendar(ledger, this::placer, bookings, policy.pools(), now);
     }
 
     Backfill backfill(TopJobs before, Instant now) {
-        return new Backfill(partition, policy, calendar(now), hours, before);
+        return new Backfill(partition, policy, dynamic, calendar(now), hours, before);
     }
 
     Contender contender(Candidate candidate, int request) {

@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.backfill.BackfillEvent;
+import org.millrace.schemas.dynamic.DynamicCommand;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.scheduler.SchedulerCommand;
 
@@ -148,6 +151,34 @@ class BackfillTest {
         assertThat(start(top)).isEqualTo("100");
         assertThat(rig.fate(rig.submit("seats=1 walltime=101"))).isEqualTo(CONFLICT);
         assertThat(rig.fate(rig.submit("seats=1 walltime=100"))).startsWith("(n1:");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aJobThatWaitsForAScriptKeepsNoNodesIdle(int depth) {
+        countSeatsByScript(depth, 1);
+        JobId unlicensed = rig.submit("select=4:ncpus=4 seats=2 walltime=100");
+
+        assertThat(rig.fate(rig.submit("ncpus=1 walltime=100"))).isEqualTo("(n1:ncpus=1)");
+        assertThat(estimate(unlicensed)).isEmpty();
+    }
+
+    @Test
+    void whatAScriptHasFoundIsKeptForTheTopJob() {
+        countSeatsByScript(1, 3);
+        rig.submit("select=3:ncpus=4 walltime=100");
+        JobId top = rig.submit("select=2:ncpus=4 seats=2 walltime=100");
+
+        assertThat(rig.fate(rig.submit("seats=2 walltime=50"))).isEqualTo(CONFLICT);
+        assertThat(rig.fate(rig.submit("seats=1 walltime=101"))).startsWith("(n4:");
+        assertThat(start(top)).isEqualTo("100");
+    }
+
+    private void countSeatsByScript(int depth, int seats) {
+        SortedMap<String, String> settings = Samples.pairs("strict_ordering=True backfill_depth=" + depth);
+        settings.put("server_dyn_res", "seats !/bin/count");
+        rig.configure(new ConfigObject(ObjectKind.SCHED, "default", 0, settings));
+        rig.send(new DynamicCommand.ReportResources(Samples.pairs("seats=" + seats)));
     }
 
     @Test

@@ -148,11 +148,12 @@ public final class Specs {
     private static void requireReservable(String name, ResourceCatalog catalog) {
         if (!LAYOUT.contains(name)
                 && catalog.find(name)
-                        .filter(resource -> !resource.isHostLevel())
+                        .filter(resource -> !resource.isHostLevel() && !resource.isConsumable())
                         .isPresent()) {
             throw PbsError.NOT_SUPPORTED
                     .exception()
-                    .advising("a reservation holds only what vnodes have; ask for " + name + " in its jobs");
+                    .advising("a reservation holds only what vnodes have and what jobs use up; ask for " + name
+                            + " in its jobs");
         }
     }
 

@@ -9,6 +9,7 @@ import org.millrace.scheduler.calendar.Booking;
 import org.millrace.scheduler.calendar.Calendar;
 import org.millrace.scheduler.calendar.Hours;
 import org.millrace.scheduler.calendar.Span;
+import org.millrace.scheduler.dynamic.DynamicGate;
 import org.millrace.scheduler.placement.Pick;
 import org.millrace.scheduler.policy.SchedulingPolicy;
 import org.millrace.schemas.backfill.TopJob;
@@ -27,11 +28,17 @@ public final class Backfill {
     private List<Promise> promises = new ArrayList<>();
     private int failedMoves;
 
-    public Backfill(String partition, SchedulingPolicy policy, Calendar calendar, Hours hours, TopJobs before) {
+    public Backfill(
+            String partition,
+            SchedulingPolicy policy,
+            DynamicGate dynamic,
+            Calendar calendar,
+            Hours hours,
+            TopJobs before) {
         this.partition = partition;
         this.calendar = calendar;
         this.hours = hours;
-        this.limits = new FutureLimits(policy, calendar.ledger(), calendar);
+        this.limits = new FutureLimits(policy, dynamic, calendar);
         this.before = before;
     }
 

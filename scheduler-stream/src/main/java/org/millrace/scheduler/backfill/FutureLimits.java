@@ -7,31 +7,40 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.millrace.scheduler.calendar.Calendar;
 import org.millrace.scheduler.calendar.Span;
+import org.millrace.scheduler.dynamic.DynamicGate;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.ledger.RunningTotals;
 import org.millrace.scheduler.policy.SchedulingPolicy;
 
-/** Run limits and pools at later times. Only this partition's jobs are counted. */
+/**
+ * Run limits and pools at later times. Only this partition's jobs are counted. What a script counts cannot be foreseen,
+ * so it is taken to stay as it is, and what top jobs need of it is lent to nobody.
+ */
 final class FutureLimits {
     private final SchedulingPolicy policy;
     private final Ledger ledger;
     private final Calendar calendar;
 
-    FutureLimits(SchedulingPolicy policy, Ledger ledger, Calendar calendar) {
+    private final DynamicGate dynamic;
+
+    FutureLimits(SchedulingPolicy policy, DynamicGate dynamic, Calendar calendar) {
+        this.dynamic = dynamic;
         this.policy = policy;
-        this.ledger = ledger;
+        this.ledger = calendar.ledger();
         this.calendar = calendar;
     }
 
     /** Whether it would pass with nothing running. */
     boolean everAllow(Contender contender) {
-        return policy.check(contender.applicant(), new RunningTotals()).isEmpty();
+        return policy.check(contender.applicant(), new RunningTotals()).isEmpty()
+                && dynamic.check(contender.applicant()).isEmpty();
     }
 
     /** Whether it passes at that time, and so does each promised job that starts while it runs. */
     boolean allow(Contender contender, Instant start, List<Promise> promises) {
         Span span = contender.from(start);
-        return passes(contender, start, planned(promises, start, contender))
+        return dynamic.allowsAfter(contender.applicant(), others(promises.stream(), contender))
+                && passes(contender, start, planned(promises, start, contender))
                 && promises.stream()
                         .filter(promise -> span.contains(promise.start()))
                         .allMatch(promise -> {
@@ -59,9 +68,12 @@ final class FutureLimits {
     }
 
     private static List<RunningTotals.Change> planned(List<Promise> promises, Instant time, Contender except) {
-        return promises.stream()
-                .filter(promise -> promise.booking().span().contains(time))
-                .map(Promise::contender)
+        return others(
+                promises.stream().filter(promise -> promise.booking().span().contains(time)), except);
+    }
+
+    private static List<RunningTotals.Change> others(Stream<Promise> promises, Contender except) {
+        return promises.map(Promise::contender)
                 .filter(contender -> !contender.job().equals(except.job()))
                 .map(FutureLimits::starting)
                 .collect(Collectors.toCollection(ArrayList::new));

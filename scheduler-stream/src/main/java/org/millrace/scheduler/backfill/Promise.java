@@ -26,12 +26,7 @@ record Promise(Contender contender, TopJob top, Booking booking) {
         return new Promise(
                 contender,
                 new TopJob(job, contender.candidate().version(), span.from(), allocation),
-                new Booking(
-                        job.toString(),
-                        span,
-                        allocation,
-                        contender.request().place().sharing(),
-                        null));
+                new Booking(job.toString(), span, allocation, contender.request(), null));
     }
 
     static List<Booking> bookings(List<Promise> promises) {

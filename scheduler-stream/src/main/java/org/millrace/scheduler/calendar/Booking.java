@@ -2,12 +2,14 @@ package org.millrace.scheduler.calendar;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.request.Place;
+import org.millrace.model.request.Request;
 import org.millrace.scheduler.supply.Levels;
 import org.millrace.schemas.scheduler.Allocation;
 
@@ -17,6 +19,7 @@ public final class Booking {
     private final Span span;
     private final Allocation allocation;
     private final Place.Sharing sharing;
+    private final Map<String, String> resources;
     private final @Nullable String queue;
     private @Nullable SortedMap<String, List<Allocation.Amount>> byVnode;
 
@@ -26,6 +29,22 @@ public final class Booking {
      * @param queue the queue whose jobs run in it, and nowhere else
      */
     public Booking(String name, Span span, Allocation allocation, Place.Sharing sharing, @Nullable String queue) {
+        this(name, span, allocation, sharing, Map.of(), queue);
+    }
+
+    /** One that also takes from the pools what the request asks of them. */
+    public Booking(String name, Span span, Allocation allocation, Request request, @Nullable String queue) {
+        this(name, span, allocation, request.place().sharing(), request.resources(), queue);
+    }
+
+    private Booking(
+            String name,
+            Span span,
+            Allocation allocation,
+            Place.Sharing sharing,
+            Map<String, String> resources,
+            @Nullable String queue) {
+        this.resources = resources;
         this.name = name;
         this.span = span;
         this.allocation = allocation;
@@ -51,6 +70,10 @@ public final class Booking {
 
     public Optional<String> queue() {
         return Optional.ofNullable(queue);
+    }
+
+    Map<String, String> resources() {
+        return resources;
     }
 
     boolean isFor(String jobsQueue) {

@@ -19,6 +19,7 @@ import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.scheduler.placement.Pick;
 import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.supply.Supply;
+import org.millrace.schemas.pool.PoolSizes;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.SchedulerRow.LedgerEntry;
 
@@ -33,11 +34,13 @@ public final class Calendar {
     private final Bookings bookings;
     private final Instant now;
     private final Instant soon;
+    private final PoolSizes pools;
     private final Map<View, Forecast> forecasts = new HashMap<>();
     private @Nullable List<Booking> underWay;
     private long ledgerVersion;
 
-    public Calendar(Ledger ledger, Supplier<Placer> placer, Bookings bookings, Instant now) {
+    public Calendar(Ledger ledger, Supplier<Placer> placer, Bookings bookings, PoolSizes pools, Instant now) {
+        this.pools = pools;
         this.ledger = ledger;
         this.placer = placer;
         this.bookings = bookings;
@@ -61,7 +64,25 @@ public final class Calendar {
      * @param more further bookings that are in the way
      */
     public Optional<List<Pick>> fit(String queue, Request request, Span span, String ignored, List<Booking> more) {
-        return placer().pick(queue, request, throughout(span, ignored, more));
+        return leavesReservedPools(request, span, ignored, more)
+                ? placer().pick(queue, request, throughout(span, ignored, more))
+                : Optional.empty();
+    }
+
+    /** Whether the server's pools can give what a request asks of them throughout a span. */
+    public boolean poolsHold(Request request, Span span, String ignored) {
+        return poolsHold(pools.askedOfServer(request.resources()), span, ignored, List.of());
+    }
+
+    /** Without reservations, the gates and the limits of top jobs see to the pools. */
+    private boolean leavesReservedPools(Request request, Span span, String ignored, List<Booking> more) {
+        return bookings.isEmpty() || poolsHold(pools.askedOfServer(request.resources()), span, ignored, more);
+    }
+
+    private boolean poolsHold(Map<String, Long> asked, Span span, String ignored, List<Booking> more) {
+        return asked.isEmpty()
+                || new BookedPools(pools, this)
+                        .leave(asked, notBeforeNow(span.from()), ignored, inTheWay(span, ignored, more));
     }
 
     /** Vnodes for a job that starts now: inside its queue's booking if there is one, else clear of all bookings. */
@@ -72,6 +93,11 @@ public final class Calendar {
         return bookings.serving(queue, now).flatMap(booking -> {
             Instant end =
                     Collections.min(List.of(now.plus(length), booking.span().to()));
+            Map<String, Long> beyondBooking = pools.askedOfServer(request.resources());
+            beyondBooking.keySet().removeAll(booking.resources().keySet());
+            if (!poolsHold(beyondBooking, new Span(now, end), "", List.of())) {
+                return Optional.empty();
+            }
             Supply unbooked = throughout(new Span(now, end), booking.name(), List.of());
             String tie = ledger.node(booking.allocation().slots().get(0).vnode())
                     .map(QueueTie::queueOf)
@@ -83,7 +109,9 @@ public final class Calendar {
     /** Vnodes out of those that a booking names, if they can hold the request throughout a span. */
     public Optional<List<Pick>> fitWithin(
             Booking booking, String queue, Request request, Span span, List<Booking> more) {
-        return placer().pick(queue, request, new Portion(throughout(span, booking.name(), more), booking));
+        return leavesReservedPools(request, span, booking.name(), more)
+                ? placer().pick(queue, request, new Portion(throughout(span, booking.name(), more), booking))
+                : Optional.empty();
     }
 
     /** Whether the jobs that are still running at that time leave room for a request. */
@@ -133,13 +161,21 @@ public final class Calendar {
 
     /** What the vnodes can give all through a span. It holds until the ledger changes. */
     public Supply throughout(Span span, String ignored, List<Booking> more) {
-        Instant from = span.from().isAfter(now) ? span.from() : now;
-        Span ahead = new Span(from, span.to());
+        return forecast(notBeforeNow(span.from()), inTheWay(span, ignored, more));
+    }
+
+    private Instant notBeforeNow(Instant time) {
+        return time.isAfter(now) ? time : now;
+    }
+
+    /** In the order of their starts. */
+    private List<Booking> inTheWay(Span span, String ignored, List<Booking> more) {
+        Span ahead = new Span(notBeforeNow(span.from()), span.to());
         List<Booking> inTheWay = bookings.overlapping(ahead);
         more.stream().filter(booking -> booking.span().overlaps(ahead)).forEach(inTheWay::add);
         inTheWay.removeIf(booking -> booking.name().equals(ignored));
         inTheWay.sort(Comparator.comparing(booking -> booking.span().from()));
-        return forecast(from, inTheWay);
+        return inTheWay;
     }
 
     private Supply forecast(Instant from, List<Booking> inTheWay) {

@@ -9,7 +9,9 @@ import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
 import org.millrace.scheduler.filter.Matching;
+import org.millrace.scheduler.ledger.RunningTotals;
 import org.millrace.scheduler.policy.Applicant;
+import org.millrace.scheduler.supply.Levels;
 import org.millrace.schemas.scheduler.Grouping;
 import org.millrace.schemas.scheduler.WaitReason;
 
@@ -35,10 +37,19 @@ public final class DynamicGate {
     }
 
     public Optional<WaitReason> check(Applicant applicant) {
+        return check(applicant, List.of());
+    }
+
+    /** Whether it would still pass if these jobs started first. */
+    public boolean allowsAfter(Applicant applicant, List<RunningTotals.Change> starts) {
+        return check(applicant, starts).isEmpty();
+    }
+
+    private Optional<WaitReason> check(Applicant applicant, List<RunningTotals.Change> starts) {
         for (ResourceDef resource : resources) {
             Optional<WaitReason.Figures> lack = Optional.ofNullable(
                             applicant.resources().get(resource.name()))
-                    .flatMap(asked -> lack(resource, asked));
+                    .flatMap(asked -> lack(resource, asked, starts));
             if (lack.isPresent()) {
                 return Optional.of(WaitReason.ofJobWide(false, "", resource.name(), lack.get()));
             }
@@ -46,7 +57,7 @@ public final class DynamicGate {
         return Optional.empty();
     }
 
-    private Optional<WaitReason.Figures> lack(ResourceDef resource, String asked) {
+    private Optional<WaitReason.Figures> lack(ResourceDef resource, String asked, List<RunningTotals.Change> starts) {
         ValueType type = resource.type();
         if (!type.isNumeric()) {
             String offered = readings.value(resource).orElse("");
@@ -55,7 +66,10 @@ public final class DynamicGate {
                     : Optional.of(Matching.contrast(type, Stream.of(offered), asked));
         }
         long total = Math.max(0, readings.value(resource).map(type::amount).orElse(0L));
-        long free = total == 0 ? 0 : Math.max(0, total - readings.takenSince(resource.name()));
+        long planned = starts.stream()
+                .mapToLong(start -> start.amounts().getOrDefault(resource.name(), 0L))
+                .reduce(0, Levels::sum);
+        long free = total == 0 ? 0 : Math.max(0, total - Levels.sum(planned, readings.takenSince(resource.name())));
         return type.amount(asked) <= free
                 ? Optional.empty()
                 : Optional.of(WaitReason.Figures.of(type, type.amount(asked), free, total));

@@ -78,7 +78,7 @@ public final class Promises {
                     queue,
                     new Span(start, occurrence.end()),
                     promise.plan().placement(index),
-                    promise.sharing(),
+                    promise.spec().request(),
                     queue));
         }
         bookings.put(queue, ahead);

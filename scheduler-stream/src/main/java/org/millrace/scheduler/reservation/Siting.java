@@ -51,19 +51,25 @@ final class Siting {
     }
 
     boolean isFree(Allocation placement, Occurrence occurrence) {
-        return calendar.holds(
-                new Booking(
-                        name,
-                        span(occurrence),
-                        placement,
-                        spec.request().place().sharing(),
-                        name),
-                List.of());
+        return poolsHold(occurrence)
+                && calendar.holds(
+                        new Booking(
+                                name,
+                                span(occurrence),
+                                placement,
+                                spec.request().place().sharing(),
+                                name),
+                        List.of());
     }
 
     Optional<Allocation> find(Occurrence occurrence) {
         return calendar.fit(spec.like(), spec.request(), span(occurrence), name, List.of())
+                .filter(picks -> poolsHold(occurrence))
                 .flatMap(this::allocate);
+    }
+
+    private boolean poolsHold(Occurrence occurrence) {
+        return calendar.poolsHold(spec.request(), span(occurrence), name);
     }
 
     /** Every vnode of a maintenance reservation's hosts, whatever else is on them. Empty if a host is not here. */

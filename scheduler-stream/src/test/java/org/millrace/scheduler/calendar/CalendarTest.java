@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.millrace.model.config.Config;
+import org.millrace.model.config.ObjectKind;
 import org.millrace.model.job.JobId;
 import org.millrace.model.request.Place;
 import org.millrace.model.request.Request;
@@ -19,10 +21,13 @@ import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.placement.Pick;
 import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.supply.NodeRank;
+import org.millrace.schemas.pool.PoolSizes;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Holding;
 
 class CalendarTest {
+    private static final PoolSizes NO_POOLS =
+            new PoolSizes(new Config(List.of(Samples.object(ObjectKind.SERVER, "head", ""))));
     private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
 
     private final Ledger ledger = new Ledger(new MemoryStore());
@@ -47,7 +52,7 @@ class CalendarTest {
     @Test
     void aJobPastItsWalltimeStillHoldsItsVnodesNow() {
         start("workq", "select=2:ncpus=4", 100);
-        Calendar later = new Calendar(ledger, () -> placer, bookings, NOW.plusSeconds(150));
+        Calendar later = new Calendar(ledger, () -> placer, bookings, NO_POOLS, NOW.plusSeconds(150));
 
         assertThat(later.fit("", Samples.request("ncpus=1"), span(150, 160), "", List.of()))
                 .isEmpty();
@@ -136,7 +141,7 @@ class CalendarTest {
     }
 
     private Calendar calendar() {
-        return new Calendar(ledger, () -> placer, bookings, NOW);
+        return new Calendar(ledger, () -> placer, bookings, NO_POOLS, NOW);
     }
 
     private static Span span(long from, long to) {

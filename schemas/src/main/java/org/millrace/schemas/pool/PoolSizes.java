@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.millrace.model.config.Config;
@@ -15,7 +16,10 @@ import org.millrace.model.resource.ResourceCatalog;
 public final class PoolSizes {
     private final Map<Pool, Long> sizes = new LinkedHashMap<>();
 
+    private final ResourceCatalog catalog;
+
     public PoolSizes(Config config) {
+        catalog = config.resources();
         config.all(ObjectKind.QUEUE).forEach(queue -> add(queue.name(), queue, config.resources()));
         add("", config.server(), config.resources());
     }
@@ -36,6 +40,21 @@ public final class PoolSizes {
 
     public boolean differsFrom(PoolSizes other) {
         return !sizes.equals(other.sizes);
+    }
+
+    /** What a {@code Resource_List} asks of each of the server's pools. */
+    public Map<String, Long> askedOfServer(Map<String, String> resources) {
+        Map<String, Long> asked = new TreeMap<>();
+        sizes.keySet().stream()
+                .filter(pool -> pool.queue().isEmpty() && resources.containsKey(pool.resource()))
+                .forEach(pool -> asked.put(pool.resource(), amountIn(resources, pool.resource())));
+        return asked;
+    }
+
+    /** What a {@code Resource_List} asks of one consumable. */
+    public long amountIn(Map<String, String> resources, String consumable) {
+        String value = resources.get(consumable);
+        return value == null ? 0 : catalog.find(consumable).orElseThrow().type().amount(value);
     }
 
     /** The pools that a job of this queue draws on: the queue's first. */

@@ -1,6 +1,5 @@
 package org.millrace.schemas.reservation;
 
-import org.millrace.model.request.Place;
 import org.millrace.model.reservation.ReservationId;
 import org.millrace.schemas.envelope.Row;
 
@@ -17,10 +16,6 @@ public sealed interface BookingRow extends Row {
             implements BookingRow {
         public Promise with(Plan changed) {
             return new Promise(id, spec, changed, current, running, firstAllocation);
-        }
-
-        public Place.Sharing sharing() {
-            return spec.request().place().sharing();
         }
 
         public boolean isMaintenance() {

@@ -26,6 +26,11 @@ final class QueueShape {
         values.put(
                 "resources_max.walltime",
                 Durations.format(reservation.occurrence().seconds()));
+        request.resources()
+                .forEach((name, amount) -> config.resources()
+                        .find(name)
+                        .filter(resource -> resource.isConsumable() && !resource.isHostLevel())
+                        .ifPresent(pooled -> values.put("resources_available." + name, amount)));
         restrict(values, "user", reservation.authorizedUsers(config.server().flag("flatuid")));
         restrict(values, "group", reservation.spec().attribute("Authorized_Groups"));
         restrict(values, "host", reservation.spec().attribute("Authorized_Hosts"));
