@@ -132,7 +132,11 @@ class SortedOrderTest {
 
     @Test
     void aUserOverASoftLimitGoesLastButStillRuns() {
-        for (String limit : List.of("max_run_soft=[u:PBS_GENERIC=1]", "max_run_res_soft.ncpus=[u:alice=1]")) {
+        for (String limit : List.of(
+                "max_run_soft=[u:PBS_GENERIC=1]",
+                "max_run_res_soft.ncpus=[u:alice=1]",
+                "max_user_run_soft=1",
+                "max_user_res_soft.ncpus=1")) {
             SchedulerRig site = new SchedulerRig(1);
             site.server("scheduling=False");
             List<JobId> alices =

@@ -11,6 +11,8 @@ import static org.millrace.model.attribute.Declaration.resourceLimits;
 import static org.millrace.model.attribute.Declaration.text;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.millrace.model.resource.Durations;
 
 /** The attributes that decide which job and which vnode come first. */
@@ -85,29 +87,39 @@ final class OrderAttributes {
                     .means(
                             "Scripts that say how much is free, as items `RESOURCE !/PATH`. Only the server's account sets it."));
 
-    static final List<AttributeDef> OF_SERVER = List.of(
+    static final List<AttributeDef> OF_SERVER = withSoftLimits(
+            UnaryOperator.identity(),
             text("job_sort_formula").setBy(MANAGER).means("For scheds that get none from a policy or of their own."),
             flag("eligible_time_enable").setBy(MANAGER).means("Whether jobs have an `eligible_time`."),
             flag("node_group_enable").setBy(OPERATOR).means("Whether `node_group_key` applies, here and on queues."),
-            list("node_group_key").setBy(OPERATOR).means("The resources whose values make placement sets."),
-            limits("max_run_soft").setBy(OPERATOR).means("Those with more running jobs than this go after the others."),
-            resourceLimits("max_run_res_soft")
-                    .setBy(OPERATOR)
-                    .means("Those whose running jobs hold more than this go after the others."));
+            list("node_group_key").setBy(OPERATOR).means("The resources whose values make placement sets."));
 
-    static final List<AttributeDef> OF_QUEUE = List.of(
+    static final List<AttributeDef> OF_QUEUE = withSoftLimits(
+            limit -> limit.in(EXECUTION),
             list("node_group_key")
                     .setBy(OPERATOR)
                     .in(EXECUTION)
-                    .means("Takes the place of the server's for this queue's jobs."),
-            limits("max_run_soft")
-                    .setBy(OPERATOR)
-                    .in(EXECUTION)
-                    .means("Those with more running jobs than this go after the others."),
-            resourceLimits("max_run_res_soft")
-                    .setBy(OPERATOR)
-                    .in(EXECUTION)
-                    .means("Those whose running jobs hold more than this go after the others."));
+                    .means("Takes the place of the server's for this queue's jobs."));
 
     private OrderAttributes() {}
+
+    private static List<AttributeDef> withSoftLimits(UnaryOperator<Declaration> scope, AttributeDef... others) {
+        UnaryOperator<Declaration> soft = limit -> scope.apply(limit.setBy(OPERATOR));
+        return Stream.concat(
+                        Stream.of(others),
+                        Stream.of(
+                                soft.apply(limits("max_run_soft"))
+                                        .means("Those with more running jobs than this go after the others."),
+                                soft.apply(resourceLimits("max_run_res_soft"))
+                                        .means("Those whose running jobs hold more than this go after the others."),
+                                soft.apply(Declaration.count("max_user_run_soft"))
+                                        .means("The older form of `max_run_soft = [u:PBS_GENERIC=N]`."),
+                                soft.apply(Declaration.count("max_group_run_soft"))
+                                        .means("The older form of `max_run_soft = [g:PBS_GENERIC=N]`."),
+                                soft.apply(Declaration.resources("max_user_res_soft"))
+                                        .means("The older form of `max_run_res_soft` for each user."),
+                                soft.apply(Declaration.resources("max_group_res_soft"))
+                                        .means("The older form of `max_run_res_soft` for each group.")))
+                .toList();
+    }
 }

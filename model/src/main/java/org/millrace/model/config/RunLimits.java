@@ -23,16 +23,25 @@ public record RunLimits(EntityLimits jobs, SortedMap<String, EntityLimits> resou
         serverOrQueue
                 .text("max_running")
                 .ifPresent(most -> older.add(new Limit(Scope.OVERALL, EntityLimits.ALL, most)));
-        serverOrQueue.text("max_user_run").ifPresent(most -> older.add(generic(Scope.USER, most)));
-        serverOrQueue.text("max_group_run").ifPresent(most -> older.add(generic(Scope.GROUP, most)));
+        return read(serverOrQueue, "", older);
+    }
+
+    /** The limits that only move jobs back in the order. */
+    public static RunLimits softOf(ConfigObject serverOrQueue) {
+        return read(serverOrQueue, "_soft", new ArrayList<>());
+    }
+
+    private static RunLimits read(ConfigObject serverOrQueue, String suffix, List<Limit> older) {
+        serverOrQueue.text("max_user_run" + suffix).ifPresent(most -> older.add(generic(Scope.USER, most)));
+        serverOrQueue.text("max_group_run" + suffix).ifPresent(most -> older.add(generic(Scope.GROUP, most)));
 
         SortedMap<String, EntityLimits> resources = new TreeMap<>();
-        addGeneric(resources, Scope.USER, serverOrQueue.resources("max_user_res"));
-        addGeneric(resources, Scope.GROUP, serverOrQueue.resources("max_group_res"));
+        addGeneric(resources, Scope.USER, serverOrQueue.resources("max_user_res" + suffix));
+        addGeneric(resources, Scope.GROUP, serverOrQueue.resources("max_group_res" + suffix));
         serverOrQueue
-                .resourceLimits("max_run_res")
+                .resourceLimits("max_run_res" + suffix)
                 .forEach((name, limits) -> resources.merge(name, limits, EntityLimits::with));
-        return new RunLimits(new EntityLimits(older).with(serverOrQueue.limits("max_run")), resources);
+        return new RunLimits(new EntityLimits(older).with(serverOrQueue.limits("max_run" + suffix)), resources);
     }
 
     public boolean isEmpty() {

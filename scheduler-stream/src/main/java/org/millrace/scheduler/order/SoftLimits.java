@@ -28,7 +28,7 @@ public final class SoftLimits {
     }
 
     private void read(String queue, ConfigObject object) {
-        RunLimits set = new RunLimits(object.limits("max_run_soft"), object.resourceLimits("max_run_res_soft"));
+        RunLimits set = RunLimits.softOf(object);
         if (!set.isEmpty()) {
             limits.put(queue, set);
         }

@@ -2,11 +2,17 @@ package org.millrace.scheduler.reservation;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.millrace.owner.Step;
 import org.millrace.scheduler.calendar.Calendar;
+import org.millrace.scheduler.supply.Capacity;
+import org.millrace.scheduler.supply.Levels;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.reservation.BookingEvent;
 import org.millrace.schemas.reservation.BookingRow.Promise;
@@ -17,7 +23,7 @@ import org.millrace.schemas.reservation.ReservationCommand;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Holding;
 
-/** Moves reservations off vnodes that are out of service or taken for maintenance, or marks them degraded. */
+/** Moves reservations off vnodes that are out of service, too small or taken for maintenance, or marks them degraded. */
 public final class Reconfirmation {
     private final Promises promises;
     private final Calendar calendar;
@@ -79,17 +85,39 @@ public final class Reconfirmation {
         if (jobs.isEmpty()) {
             return siting.find(occurrence);
         }
+        Set<String> outgrown = outgrownBy(promise.plan().placement(index));
         // A vnode is not given up while one of the reservation's jobs is still on it.
-        Predicate<Allocation.Slot> isLost = slot -> health(slot, occurrence) != Health.SOUND;
+        Predicate<Allocation.Slot> isLost =
+                slot -> outgrown.contains(slot.vnode()) || health(slot, occurrence) != Health.SOUND;
         boolean inUse = jobs.stream().flatMap(job -> job.slots().stream()).anyMatch(isLost);
         return inUse ? Optional.empty() : siting.patch(promise.plan().placement(index), occurrence, isLost);
     }
 
     private Health health(Allocation placement, Occurrence occurrence) {
-        return placement.slots().stream()
+        Health worst = placement.slots().stream()
                 .map(slot -> health(slot, occurrence))
                 .max(Comparator.naturalOrder())
                 .orElse(Health.SOUND);
+        return worst == Health.SOUND && !outgrownBy(placement).isEmpty() ? Health.DEGRADED : worst;
+    }
+
+    /** The vnodes that by now have less of some resource than the placement takes. */
+    private Set<String> outgrownBy(Allocation placement) {
+        Capacity capacity = calendar.placer().capacity();
+        Map<List<String>, Long> taken = new HashMap<>();
+        Set<String> outgrown = new HashSet<>();
+        for (Allocation.Slot slot : placement.slots()) {
+            Optional<Integer> vnode = capacity.topology().numberOf(slot.vnode());
+            for (Allocation.Amount amount : placement.amounts(slot)) {
+                long total = taken.merge(List.of(slot.vnode(), amount.resource()), amount.amount(), Levels::sum);
+                if (vnode.isPresent()
+                        && capacity.knows(amount.resource())
+                        && total > capacity.levels(amount.resource()).onVnode(vnode.get())) {
+                    outgrown.add(slot.vnode());
+                }
+            }
+        }
+        return outgrown;
     }
 
     private Health health(Allocation.Slot slot, Occurrence occurrence) {

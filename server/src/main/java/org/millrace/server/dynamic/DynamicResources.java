@@ -3,7 +3,9 @@ package org.millrace.server.dynamic;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -15,11 +17,14 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.millrace.model.attribute.Allowed;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.order.DynamicResource;
 import org.millrace.model.policy.PolicySettings;
 import org.millrace.model.policy.Scheds;
+import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.schemas.dynamic.DynamicCommand;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Command;
@@ -29,7 +34,8 @@ import org.slf4j.LoggerFactory;
 /** Runs the scripts of {@code server_dyn_res} over and over, and tells each scheduler what its own have printed. */
 public final class DynamicResources implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DynamicResources.class);
-    private static final long INTERVAL_SECONDS = 10;
+    private static final Duration INTERVAL = Duration.ofSeconds(10);
+    private static final long WATCH_MILLIS = 500;
     private static final Duration DEADLINE = Duration.ofSeconds(30);
 
     private final Supplier<Config> config;
@@ -40,25 +46,42 @@ public final class DynamicResources implements AutoCloseable {
     /** Partitions whose scripts are running. A slow one misses a round, and holds up no other. */
     private final Set<String> busy = ConcurrentHashMap.newKeySet();
 
+    /** The scripts that each partition ran last. Only the timer's thread uses this and the next. */
+    private final Map<String, List<DynamicResource>> lastRun = new HashMap<>();
+
+    private @Nullable Config lastSeen;
+
     public DynamicResources(Supplier<Config> config, BiConsumer<Address, Command> send) {
         this.config = config;
         this.send = send;
     }
 
     public void start() {
-        var unused = timer.scheduleWithFixedDelay(this::startRound, 0, INTERVAL_SECONDS, TimeUnit.SECONDS);
+        start(INTERVAL);
     }
 
-    private void startRound() {
+    void start(Duration interval) {
+        var unused = timer.scheduleWithFixedDelay(() -> startRound(true), 0, interval.toSeconds(), TimeUnit.SECONDS);
+        unused = timer.scheduleWithFixedDelay(
+                () -> startRound(false), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** @param ofAll false to run only the scripts that have just been set */
+    private void startRound(boolean ofAll) {
         try {
             Config current = config.get();
+            if (!ofAll && current.equals(lastSeen)) {
+                return;
+            }
+            lastSeen = current;
             for (ConfigObject sched : Scheds.all(current)) {
                 List<String> items =
                         PolicySettings.ofSched(current, sched, Instant.now()).list(DynamicResource.SETTING);
                 List<DynamicResource> scripts = DynamicResource.parseAll(items);
                 Optional<String> partition = Scheds.partitionOf(sched);
-                if (!scripts.isEmpty() && partition.isPresent() && busy.add(partition.get())) {
-                    runners.execute(() -> report(partition.get(), scripts));
+                if (partition.isPresent()
+                        && (ofAll || !scripts.equals(lastRun.getOrDefault(partition.get(), List.of())))) {
+                    run(partition.get(), scripts, current.resources());
                 }
             }
         } catch (RuntimeException failure) {
@@ -66,11 +89,23 @@ public final class DynamicResources implements AutoCloseable {
         }
     }
 
-    private void report(String partition, List<DynamicResource> scripts) {
+    private void run(String partition, List<DynamicResource> scripts, ResourceCatalog catalog) {
+        if (scripts.isEmpty()) {
+            lastRun.remove(partition);
+        } else if (busy.add(partition)) {
+            lastRun.put(partition, scripts);
+            runners.execute(() -> report(partition, scripts, catalog));
+        } else {
+            // Look again shortly, in case these scripts are new.
+            lastSeen = null;
+        }
+    }
+
+    private void report(String partition, List<DynamicResource> scripts, ResourceCatalog catalog) {
         try {
             SortedMap<String, String> values = new TreeMap<>();
             for (DynamicResource script : scripts) {
-                values.put(script.resource(), valueOf(script));
+                values.put(script.resource(), valueOf(script, catalog));
             }
             send.accept(Address.scheduler(partition), new DynamicCommand.ReportResources(values));
         } catch (InterruptedException closing) {
@@ -80,9 +115,13 @@ public final class DynamicResources implements AutoCloseable {
         }
     }
 
-    private static String valueOf(DynamicResource script) throws InterruptedException {
+    private static String valueOf(DynamicResource script, ResourceCatalog catalog) throws InterruptedException {
         try {
-            return ResourceScript.run(script.command(), DEADLINE);
+            String printed = ResourceScript.run(script.command(), DEADLINE);
+            return catalog.find(script.resource())
+                    .flatMap(resource -> resource.type().canonical(printed))
+                    .orElseThrow(() -> new IOException(
+                            "it printed " + Allowed.quoted(printed) + ", which is no value of that resource"));
         } catch (IOException failure) {
             LOG.warn(
                     "No {} is available, as its script {} failed: {}",

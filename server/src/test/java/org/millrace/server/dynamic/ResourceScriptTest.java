@@ -10,9 +10,12 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.millrace.model.config.Config;
@@ -36,12 +39,8 @@ class ResourceScriptTest {
 
     @Test
     void theFirstLineReachesTheScheduler() throws Exception {
-        SortedMap<String, String> settings = new TreeMap<>(Map.of(
-                "server_dyn_res",
-                "seats !" + script("echo \" $1\"; echo more", "rwx------") + " 7,other !" + folder.resolve("absent")));
-        Config config = new Config(List.of(
-                new ConfigObject(ObjectKind.SERVER, "head", 0, new TreeMap<>()),
-                new ConfigObject(ObjectKind.SCHED, "default", 1, settings)));
+        String echo = script("echo \" $1\"; echo more", "rwx------");
+        Config config = running("procs !" + echo + " 7,cput !" + echo + " junk,file !" + folder.resolve("absent"));
         CompletableFuture<Map<Address, Command>> sent = new CompletableFuture<>();
 
         try (DynamicResources resources =
@@ -52,8 +51,34 @@ class ResourceScriptTest {
                     .succeedsWithin(AMPLE)
                     .isEqualTo(Map.of(
                             Address.DEFAULT_SCHEDULER,
-                            new DynamicCommand.ReportResources(new TreeMap<>(Map.of("seats", "7", "other", "")))));
+                            new DynamicCommand.ReportResources(
+                                    new TreeMap<>(Map.of("procs", "7", "cput", "", "file", "")))));
         }
+    }
+
+    @Test
+    void aNewScriptIsRunBeforeTheNextRound() throws Exception {
+        String echo = script("echo $1", "rwx------");
+        AtomicReference<Config> config = new AtomicReference<>(running("procs !" + echo + " 1"));
+        BlockingQueue<Command> sent = new LinkedBlockingQueue<>();
+
+        try (DynamicResources resources = new DynamicResources(config::get, (to, command) -> sent.add(command))) {
+            resources.start(Duration.ofDays(1));
+            assertThat(sent.poll(1, TimeUnit.MINUTES)).isEqualTo(report("1"));
+            config.set(running("procs !" + echo + " 2"));
+
+            assertThat(sent.poll(1, TimeUnit.MINUTES)).isEqualTo(report("2"));
+        }
+    }
+
+    private static Command report(String procs) {
+        return new DynamicCommand.ReportResources(new TreeMap<>(Map.of("procs", procs)));
+    }
+
+    private static Config running(String scripts) {
+        return new Config(List.of(
+                new ConfigObject(ObjectKind.SERVER, "head", 0, new TreeMap<>()),
+                new ConfigObject(ObjectKind.SCHED, "default", 1, new TreeMap<>(Map.of("server_dyn_res", scripts)))));
     }
 
     @Test

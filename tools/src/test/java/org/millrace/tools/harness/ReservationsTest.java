@@ -154,6 +154,17 @@ class ReservationsTest {
     }
 
     @Test
+    void itLeavesAVnodeThatHasShrunk() {
+        String id = desk.reserve(100, 100, "6:ncpus=2");
+
+        site.set(NODE, "n1", "resources_available.ncpus=1");
+        assertThat(desk.show(id, "resv_nodes")).doesNotContain("n1");
+
+        site.set(NODE, "n2", "resources_available.ncpus=3");
+        assertThat(desk.show(id, "reserve_state")).isEqualTo("RESV_DEGRADED");
+    }
+
+    @Test
     void aRunningOneKeepsTheVnodesOfItsJobs() {
         String id = desk.reserve(1, 100, "2:ncpus=2", "Resource_List.place=scatter");
         desk.submit(id, "select=1:ncpus=2");
