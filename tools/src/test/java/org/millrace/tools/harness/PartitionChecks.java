@@ -6,10 +6,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.millrace.commands.job.JobOwner;
 import org.millrace.commands.job.state.JobState;
 import org.millrace.model.config.Config;
+import org.millrace.model.config.ConfigObject;
 import org.millrace.model.partition.Partitions;
 import org.millrace.owner.ShardState;
 import org.millrace.owner.table.MemoryStore;
@@ -20,6 +23,7 @@ import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.job.JobSpec;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 
 /** What must hold of partitions, worked out from each shard's events as they are committed. */
@@ -29,12 +33,19 @@ final class PartitionChecks {
     private final Map<String, String> ledgerOfNode = new TreeMap<>();
     private final Map<ShardId, ShardState<JobState>> jobShards = new HashMap<>();
 
+    private final Set<String> used = new TreeSet<>();
+
     PartitionChecks(SimulatedCluster cluster) {
         this.cluster = cluster;
+        cluster.afterEachCommit(this::followEvents);
     }
 
-    /** To be called after each step, so that it sees the shards' events in the order that they happened. */
-    void followEvents() {
+    /** The partitions in which jobs have started. */
+    Set<String> partitionsUsed() {
+        return used;
+    }
+
+    private void followEvents() {
         for (SimulatedShard shard : cluster.shards()) {
             List<EventRecord> events = shard.events();
             int from = read.getOrDefault(shard.id(), 0);
@@ -63,11 +74,14 @@ final class PartitionChecks {
 
     private void checkStart(JobEvent.Started started, ShardState<JobState> jobs) {
         Config config = jobs.config();
-        String partition = config.requireQueue(
-                        jobs.own().get(started.job()).spec().queue())
-                .text("partition")
+        JobSpec job = jobs.own().get(started.job()).spec();
+        ConfigObject queue = config.requireQueue(job.queue());
+        String partition = queue.text("partition")
+                .or(() -> job.attribute("partition"))
+                .or(() -> queue.text("default_partition"))
                 .or(() -> config.server().text("default_partition"))
                 .orElse(Partitions.DEFAULT);
+        used.add(partition);
         assertThat(started.allocation().slots())
                 .as("the vnodes of %s, which belongs to %s", started.job(), partition)
                 .allMatch(slot -> partition.equals(ledgerOfNode.get(slot.vnode())));

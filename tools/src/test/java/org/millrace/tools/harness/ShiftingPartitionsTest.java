@@ -6,6 +6,7 @@ import static org.millrace.tools.harness.SimulatedCluster.ROOT;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -15,6 +16,7 @@ import org.millrace.ifl.call.Call;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Setting;
 import org.millrace.model.config.Verb;
+import org.millrace.model.partition.Partitions;
 
 /** The usual random workload, while partitions appear and nodes and queues move between them. */
 class ShiftingPartitionsTest {
@@ -42,16 +44,16 @@ class ShiftingPartitionsTest {
                 .toList();
         agents.forEach(FakeAgent::connect);
         workload.configure();
+        split(cluster);
         List<String> moves = new ArrayList<>();
 
         for (int second = 0; second < BUSY_SECONDS; second++) {
             workload.act();
-            moves.add(cluster.request(ROOT, move(random)));
+            moves.add(cluster.request(ROOT, move(random, workload.acceptedJobs())));
             agents.forEach(agent -> agent.converge(true));
             agents.get(random.nextInt(agents.size())).connect();
             for (int steps = random.nextInt(200); steps > 0; steps--) {
                 cluster.step();
-                partitions.followEvents();
             }
             checks.nothingIsOvercommitted();
             cluster.pass(Duration.ofSeconds(1));
@@ -68,22 +70,34 @@ class ShiftingPartitionsTest {
                         && !(reunite(cluster) && checks.unfinished().isEmpty());
                 round++) {
             agents.forEach(agent -> agent.converge(false));
+            deleteJobsThatAskForAPartition(cluster, checks);
             cluster.pass(Duration.ofSeconds(10));
             cluster.settle();
         }
 
         assertThat(checks.unfinished()).isEmpty();
+        assertThat(partitions.partitionsUsed()).contains(Partitions.DEFAULT, "P1");
         starts.checkNoneIsRepeated(cluster);
         partitions.eachNodeIsInItsOwnLedger();
         checks.replayEqualsLiveState();
         checks.everythingWasGivenBack(HOSTS);
     }
 
-    private static Call move(Random random) {
+    /** One job starts in P1 at once, so that no seed passes without using a second partition. */
+    private static void split(SimulatedCluster cluster) {
+        Stream.of(
+                        Workload.manage(Verb.CREATE, ObjectKind.SCHED, "sP1", "partition=P1", "scheduling=true"),
+                        Workload.manage(Verb.SET, ObjectKind.NODE, "n4", "partition=P1"),
+                        Workload.manage(Verb.SET, ObjectKind.QUEUE, "workq", "allowed_partitions=P1,P2"),
+                        PartitionedSite.submission("workq", "partition=P1"))
+                .forEach(call -> cluster.complete(ROOT, call));
+    }
+
+    private static Call move(Random random, List<String> jobs) {
         String partition = PARTITIONS.get(random.nextInt(PARTITIONS.size()));
         String host = HOSTS.get(random.nextInt(HOSTS.size()));
         String queue = random.nextBoolean() ? "workq" : "small";
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(16)) {
             case 0, 1, 2 -> Workload.manage(Verb.SET, ObjectKind.NODE, host, "partition=" + partition);
             case 3 -> unset(ObjectKind.NODE, host, "partition");
             case 4 -> Workload.manage(Verb.SET, ObjectKind.QUEUE, queue, "partition=" + partition);
@@ -91,17 +105,32 @@ class ShiftingPartitionsTest {
             case 6 -> Workload.manage(Verb.SET, ObjectKind.SERVER, "", "default_partition=" + partition);
             case 7 -> unset(ObjectKind.SERVER, "", "default_partition");
             case 8 -> Workload.manage(Verb.DELETE, ObjectKind.NODE, host);
+            case 9 -> Workload.manage(Verb.SET, ObjectKind.QUEUE, queue, "default_partition=" + partition);
+            case 10 -> unset(ObjectKind.QUEUE, queue, "default_partition");
+            case 11, 12 ->
+                new Call.AlterJob(
+                        jobs.isEmpty() ? "0" : jobs.get(random.nextInt(jobs.size())), Map.of("partition", partition));
             default ->
                 Workload.manage(
                         Verb.CREATE, ObjectKind.SCHED, "s" + partition, "partition=" + partition, "scheduling=true");
         };
     }
 
+    /** The nodes that they wait for are about to leave. */
+    private static void deleteJobsThatAskForAPartition(SimulatedCluster cluster, Checks checks) {
+        checks.unfinished().stream()
+                .filter(job -> job.get("partition").isPresent()
+                        && job.get("job_state").orElseThrow().equals("Q"))
+                .forEach(job -> cluster.request(ROOT, new Call.DeleteJob(job.name(), false, false)));
+    }
+
     /** Puts all queues, and the nodes that are idle, back in the default partition. True once all nodes are. */
     private static boolean reunite(SimulatedCluster cluster) {
         cluster.request(ROOT, unset(ObjectKind.SERVER, "", "default_partition"));
         Stream.of("workq", "small")
-                .forEach(queue -> cluster.request(ROOT, unset(ObjectKind.QUEUE, queue, "partition")));
+                .flatMap(queue -> Stream.of("partition", "default_partition")
+                        .map(setting -> unset(ObjectKind.QUEUE, queue, setting)))
+                .forEach(call -> cluster.request(ROOT, call));
         HOSTS.forEach(host -> cluster.request(ROOT, unset(ObjectKind.NODE, host, "partition")));
         cluster.settle();
         return cluster.truth().nodes().stream()

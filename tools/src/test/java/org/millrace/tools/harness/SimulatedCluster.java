@@ -62,6 +62,7 @@ final class SimulatedCluster {
     private final Set<ShardId> stalled = new HashSet<>();
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
     private int requests;
+    private Runnable afterCommit = () -> {};
 
     SimulatedCluster(Random random) {
         this.random = random;
@@ -140,6 +141,11 @@ final class SimulatedCluster {
         }
     }
 
+    /** For a check that must see the shards' events in the order that they happened. */
+    void afterEachCommit(Runnable check) {
+        afterCommit = check;
+    }
+
     /** The shard takes no turns until it is let go. Its input piles up. */
     void stall(ShardId shard, boolean stalling) {
         if (stalling) {
@@ -183,6 +189,7 @@ final class SimulatedCluster {
             }
         }
         truth.catchUp(shard);
+        afterCommit.run();
     }
 
     void pass(Duration time) {

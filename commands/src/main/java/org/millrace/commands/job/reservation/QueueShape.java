@@ -26,7 +26,8 @@ final class QueueShape {
         values.put(
                 "resources_max.walltime",
                 Durations.format(reservation.occurrence().seconds()));
-        request.resources()
+        // Only what was asked for: nodect is counted too, but does not limit how many jobs share a chunk.
+        request.asked()
                 .forEach((name, amount) -> config.resources()
                         .find(name)
                         .filter(resource -> resource.isConsumable() && !resource.isHostLevel())
