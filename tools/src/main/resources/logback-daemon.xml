@@ -22,6 +22,8 @@
   <logger name="org.apache.kafka.server.DefaultAutoTopicCreationManager" level="ERROR"/>
   <!-- It warns of every retry, and the first write of a transaction often needs one. -->
   <logger name="org.apache.kafka.clients.producer.internals.Sender" level="ERROR"/>
+  <!-- A server that is alone has no other to keep its standbys. -->
+  <logger name="org.apache.kafka.streams.processor.internals.assignment.DefaultStandbyTaskAssignor" level="ERROR"/>
   <root level="${millrace.log.libraries:-WARN}">
     <appender-ref ref="file"/>
   </root>

@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -25,6 +27,7 @@ import org.millrace.projections.accounting.AccountingLog;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.peer.Bulletin;
 import org.millrace.schemas.registry.RegistryClient;
 import org.millrace.schemas.registry.SchemaRegistry;
 import org.millrace.schemas.run.AgentGateway;
@@ -39,10 +42,17 @@ import org.millrace.server.gateway.DiskReserve;
 import org.millrace.server.gateway.Gateway;
 import org.millrace.server.hook.Hooks;
 import org.millrace.server.http.Callers;
+import org.millrace.server.http.HealthRoutes;
 import org.millrace.server.http.HttpListener;
 import org.millrace.server.http.IflRoutes;
 import org.millrace.server.identity.LocalAccounts;
+import org.millrace.server.instance.AbandonedTransactions;
+import org.millrace.server.instance.Instance;
+import org.millrace.server.instance.Peers;
+import org.millrace.server.instance.Readiness;
+import org.millrace.server.instance.ShardOwners;
 import org.millrace.server.kafka.ClusterTopics;
+import org.millrace.server.kafka.GroupSettings;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.OwnerStreams;
 import org.millrace.server.log.Inspection;
@@ -59,7 +69,7 @@ import org.millrace.server.schedlog.SchedLogs;
 /** One server instance: the owners' streams, the projections that follow their events, and the gateway in front. */
 public final class Server implements AutoCloseable {
     private static final Layout LAYOUT = Layout.DEFAULT;
-    private static final String MEMBER_NAME = "server-1";
+    private static final Duration TIME_TO_JOIN = Duration.ofMinutes(2);
     /** Long enough for the answer to {@code qterm} to reach its caller. */
     private static final Executor AFTER_THE_ANSWER = CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS);
 
@@ -72,6 +82,9 @@ public final class Server implements AutoCloseable {
     private final AgentHub agents;
     private final HttpListener http;
     private final Inspection inspection;
+    private final ShardOwners shards;
+    private final Peers peers;
+    private final Readiness readiness;
 
     /**
      * Returns once a job can be submitted.
@@ -102,9 +115,8 @@ public final class Server implements AutoCloseable {
         this.parts = parts;
         Instant started = Instant.now();
         ClusterHome home = settings.home();
-        Files.createDirectories(home.sockets());
-        Files.setPosixFilePermissions(
-                Files.createDirectories(home.stores()), PosixFilePermissions.fromString("rwx------"));
+        Instance instance = settings.instance();
+        makeFolders();
 
         progress.accept("Preparing topics and schemas");
         KafkaAccess kafka = parts.add(new KafkaAccess(settings.kafka()));
@@ -115,32 +127,42 @@ public final class Server implements AutoCloseable {
         Wire wire = new Wire(registry);
 
         progress.accept("Starting the shards");
-        OwnerStreams owners =
-                parts.add(new OwnerStreams(LAYOUT, wire, MEMBER_NAME, home.stores(), settings.kafka(), this::giveUp));
-        owners.start();
+        OwnerStreams owners = startOwners(wire);
+        shards = parts.add(new ShardOwners(instance, LAYOUT, owners));
+        shards.onChange(parts.add(new AbandonedTransactions(kafka.admin()))::abortSoon);
+        shards.start();
+        peers = parts.add(new Peers(instance, kafka, wire, shards));
+        readiness = new Readiness(kafka.admin());
         wire.registerAll(LAYOUT);
         inspection = parts.add(new Inspection(kafka, wire, LAYOUT, owners.liveStores()));
 
-        Payloads payloads = parts.add(new Payloads(kafka, wire, home.stores().resolve("payloads")));
+        Payloads payloads =
+                parts.add(new Payloads(kafka, wire, instance.stores().resolve("payloads")));
         UsageSamples samples = new UsageSamples();
-        CompletableFuture<String> instance = new CompletableFuture<>();
-        ReadModel model = new ReadModel(LAYOUT, new ServerFacts(instance, samples, payloads));
+        ReadModel model = new ReadModel(LAYOUT, new ServerFacts(shards, samples, payloads));
         model.listen(payloads);
-        model.listen(parts.add(new SchedLogs(model::config, started, ZoneId.systemDefault())));
+        model.listen(parts.add(new SchedLogs(model::config, shards, started, ZoneId.systemDefault())));
         AccountingLog accounting = parts.add(new AccountingLog(home.accounting(), ZoneId.systemDefault()));
         events = parts.add(new EventFeed(kafka, wire, LAYOUT, model, accounting));
         Commander commander = new Commander(kafka, wire, LAYOUT, events.answers());
         Hooks hooks = parts.add(new Hooks(
-                home, events, payloads, (to, command) -> commander.ask(accounts.self(), to, command), accounts.self()));
+                home,
+                events,
+                payloads,
+                (to, command) -> commander.ask(accounts.self(), to, command),
+                accounts.self(),
+                instance,
+                shards));
         gateway = new Gateway(
                 events, new StoredEvents(kafka, wire), commander, payloads, new DiskReserve(home.root()), hooks);
-        agents = parts.add(new AgentHub(events, commander, samples, accounts.self()));
+        agents = parts.add(new AgentHub(events, commander, samples, accounts.self(), shards, peers));
         events.start();
 
         Callers callers = new Callers(accounts, events);
         EventStreams streams = new EventStreams(kafka, wire, () -> LAYOUT.allShards(model.config()), events);
         RestApi rest = new RestApi(new Backend(callers, gateway, events, streams, accounts, settings.scripts()));
-        http = parts.add(new HttpListener(home.gatewaySocket(), settings.port(), routes -> {
+        http = parts.add(new HttpListener(home.gatewaySocket(), instance.port(), routes -> {
+            new HealthRoutes(readiness).addTo(routes);
             new IflRoutes(gateway, callers).addTo(routes);
             rest.addTo(routes);
             if (registry instanceof HostedRegistry hosted) {
@@ -148,19 +170,43 @@ public final class Server implements AutoCloseable {
             }
         }));
         parts.add(rest);
-        instance.complete(accounts.host() + ":" + http.url().getPort());
 
         if (!events.catchUp(progress)) {
             throw new StartFailure("cannot read the event log; the server's log gives the cause", null);
         }
         parts.add(new PartitionHost(kafka, wire, events, owners, commander)).start();
         initialize(commander);
+        beginDuties(hooks, payloads, commander);
+    }
+
+    private void makeFolders() throws IOException {
+        Files.createDirectories(settings.home().sockets());
+        Files.setPosixFilePermissions(
+                Files.createDirectories(settings.instance().stores()), PosixFilePermissions.fromString("rwx------"));
+    }
+
+    private OwnerStreams startOwners(Wire wire) {
+        Instance instance = settings.instance();
+        Properties member = GroupSettings.forMember(instance.id(), settings.kafka());
+        OwnerStreams owners = parts.add(
+                new OwnerStreams(LAYOUT, wire, instance.memberName(), instance.stores(), member, this::giveUp));
+        owners.start();
+        return owners;
+    }
+
+    private void beginDuties(Hooks hooks, Payloads payloads, Commander commander) {
+        if (!shards.awaitJoined(TIME_TO_JOIN)) {
+            throw new StartFailure("cannot join the other servers; the server's log gives the cause", null);
+        }
         agents.start();
         hooks.start();
-        parts.add(new DynamicResources(() -> events.latest().config(), commander::tell))
+        parts.add(new DynamicResources(
+                        () -> events.latest().config(), commander::tell, () -> shards.holds(Address.ADMISSION)))
                 .start();
-        parts.add(new Sweeper(payloads, LAYOUT, events, commander, accounts.self()));
+        parts.add(new Sweeper(payloads, LAYOUT, events, commander, accounts.self(), shards));
         var unused = gateway.termination().thenAcceptAsync(this::stop, AFTER_THE_ANSWER);
+        unused = peers.stopAnnounced().thenAccept(stopRequested::complete);
+        parts.add(readiness).beginServing();
     }
 
     private void initialize(Commander commander) {
@@ -192,6 +238,7 @@ public final class Server implements AutoCloseable {
                 agents.drain(() -> RunningJobs.end(pbs, manner.requeue()));
             }
         } finally {
+            peers.announce(Bulletin.Mode.STOPPING);
             stopRequested.complete(null);
         }
     }
@@ -203,6 +250,15 @@ public final class Server implements AutoCloseable {
     /** A user of this machine. */
     public Identity identify(String userName) {
         return accounts.identify(userName);
+    }
+
+    public ShardOwners shards() {
+        return shards;
+    }
+
+    /** Whether it is worth waiting for. This may take two seconds. */
+    public boolean isReady() {
+        return readiness.check().join();
     }
 
     public Inspection inspection() {

@@ -3,17 +3,17 @@ package org.millrace.server;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.millrace.projections.LiveFacts;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.payload.Payload;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.Usage;
 import org.millrace.server.agents.UsageSamples;
+import org.millrace.server.instance.ShardOwners;
 import org.millrace.server.payload.Payloads;
 
-/** What this server knows that is in no event. Its instance id is known once it listens. */
-record ServerFacts(CompletableFuture<String> instance, UsageSamples samples, Payloads payloads) implements LiveFacts {
+/** What this server knows that is in no event. */
+record ServerFacts(ShardOwners owners, UsageSamples samples, Payloads payloads) implements LiveFacts {
     @Override
     public Optional<Usage> usage(RunId run) {
         return samples.of(run);
@@ -26,12 +26,12 @@ record ServerFacts(CompletableFuture<String> instance, UsageSamples samples, Pay
 
     @Override
     public String ownerOf(ShardId shard) {
-        return instance.join();
+        return owners.ownerOf(shard);
     }
 
     @Override
     public List<String> instances() {
-        return List.of(instance.join());
+        return owners.instances();
     }
 
     @Override

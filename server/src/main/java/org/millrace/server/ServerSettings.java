@@ -4,6 +4,7 @@ import java.net.URI;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.ClusterHome;
+import org.millrace.server.instance.Instance;
 import org.millrace.server.rest.ScriptReader;
 
 /**
@@ -12,12 +13,11 @@ import org.millrace.server.rest.ScriptReader;
  * @param name of the cluster
  * @param kafka client settings that reach Kafka
  * @param schemaRegistry null for the registry that the server hosts
- * @param port for HTTP on loopback; 0 chooses a free one
  */
 public record ServerSettings(
         ClusterHome home,
         String name,
         Properties kafka,
         @Nullable URI schemaRegistry,
-        int port,
+        Instance instance,
         ScriptReader scripts) {}

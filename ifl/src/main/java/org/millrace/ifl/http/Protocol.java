@@ -23,6 +23,9 @@ public final class Protocol {
     public static final String QUERY = "/ifl/v1/query";
     public static final String AWAIT = "/ifl/v1/await";
     public static final String TRACE = "/ifl/v1/trace";
+    /** Answers a GET with 200 if the server is worth waiting for. */
+    public static final String READY = "/ready";
+
     public static final String REQUEST_ID = "Idempotency-Key";
 
     /** A member that a newer peer has added is passed over, and one that an older peer lacks is empty. */

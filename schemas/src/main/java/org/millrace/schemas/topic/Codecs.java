@@ -21,6 +21,7 @@ import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.RowRecord;
 import org.millrace.schemas.payload.PayloadPiece;
+import org.millrace.schemas.peer.Bulletin;
 
 /** The codec of every topic and store. Their schemas are the ones checked in as {@code .avsc} files. */
 public final class Codecs {
@@ -28,6 +29,8 @@ public final class Codecs {
             new RecordCodec<>(PayloadPiece.class, "PayloadPiece", Map.of());
     public static final RecordCodec<DeadLetter> DEAD_LETTER =
             new RecordCodec<>(DeadLetter.class, "DeadLetter", Map.of());
+
+    public static final RecordCodec<Bulletin> BULLETIN = new RecordCodec<>(Bulletin.class, "Bulletin", Map.of());
 
     private static final Map<OwnerKind, RecordCodec<CommandRecord>> COMMANDS =
             forEachOwner(CommandRecord.class, Command.class, CommonCommand.class, OwnerKind::commands);
@@ -52,7 +55,8 @@ public final class Codecs {
 
     /** By the name of the schema's file, less {@code .avsc}. */
     public static SortedMap<String, RecordCodec<?>> all() {
-        SortedMap<String, RecordCodec<?>> all = new TreeMap<>(Map.of("payloads", PAYLOAD, "dead-letters", DEAD_LETTER));
+        SortedMap<String, RecordCodec<?>> all =
+                new TreeMap<>(Map.of("payloads", PAYLOAD, "dead-letters", DEAD_LETTER, "bulletins", BULLETIN));
         for (OwnerKind kind : OwnerKind.values()) {
             all.put(kind.label() + ".commands", commands(kind));
             all.put(kind.label() + ".events", events(kind));

@@ -7,6 +7,7 @@ public final class Topics {
     public static final String PAYLOADS = "millrace.payloads";
     public static final String DEAD_LETTERS = "millrace.dead-letters";
     public static final String SCHEMAS = "millrace.schemas";
+    public static final String BULLETINS = "millrace.bulletins";
 
     private Topics() {}
 

@@ -15,6 +15,7 @@ import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.RowRecord;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.payload.PayloadPiece;
+import org.millrace.schemas.peer.Bulletin;
 import org.millrace.schemas.registry.SchemaRegistry;
 
 /** The wire format of every topic and store, for one registry. */
@@ -25,6 +26,7 @@ public final class Wire {
     private final Map<OwnerKind, WireFormat<RowRecord>> rows = new ConcurrentHashMap<>();
     private final WireFormat<PayloadPiece> payloads;
     private final WireFormat<DeadLetter> deadLetters;
+    private final WireFormat<Bulletin> bulletins;
     private final WireFormat<OriginOnly> origins;
 
     /** The part of a command record that can still be read when its command cannot. */
@@ -34,6 +36,7 @@ public final class Wire {
         this.registry = registry;
         payloads = new WireFormat<>(Codecs.PAYLOAD, registry, Topics.subject(Topics.PAYLOADS));
         deadLetters = new WireFormat<>(Codecs.DEAD_LETTER, registry, Topics.subject(Topics.DEAD_LETTERS));
+        bulletins = new WireFormat<>(Codecs.BULLETIN, registry, Topics.subject(Topics.BULLETINS));
         origins = new WireFormat<>(new RecordCodec<>(OriginOnly.class, "OriginOnly", Map.of()), registry, "");
     }
 
@@ -64,6 +67,10 @@ public final class Wire {
 
     public WireFormat<DeadLetter> deadLetters() {
         return deadLetters;
+    }
+
+    public WireFormat<Bulletin> bulletins() {
+        return bulletins;
     }
 
     /** Who sent a command that cannot be read, if even that much can be. */

@@ -4,12 +4,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.Outage;
 import org.millrace.model.error.PbsError;
@@ -21,12 +23,19 @@ import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeCommand;
 import org.millrace.schemas.run.AgentGateway;
 import org.millrace.schemas.run.HostReport;
+import org.millrace.schemas.run.ListedRun;
+import org.millrace.schemas.run.RunId;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.gateway.Commander;
+import org.millrace.server.instance.Holdings;
+import org.millrace.server.instance.Peers;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Connects agents, and keeps each node's up or down state in line with whether its agent is calling. */
+/**
+ * Connects agents, and keeps each node's up or down state in line with whether its agent is calling. An agent may call
+ * any server, and the one that holds the node's shard judges its silence.
+ */
 public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AgentHub.class);
     private static final Duration REVIEW_EVERY = Duration.ofSeconds(1);
@@ -37,21 +46,38 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     private final Commander commander;
     private final UsageSamples samples;
     private final Identity account;
+    private final Holdings holdings;
+    private final Peers peers;
     private final Map<String, AgentConnection> connections = new ConcurrentHashMap<>();
     private final ScheduledExecutorService reviewer =
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "node-review"));
     private final Silences silences = new Silences();
 
-    public AgentHub(EventFeed events, Commander commander, UsageSamples samples, Identity account) {
+    public AgentHub(
+            EventFeed events,
+            Commander commander,
+            UsageSamples samples,
+            Identity account,
+            Holdings holdings,
+            Peers peers) {
+        this.holdings = holdings;
+        this.peers = peers;
         this.events = events;
         this.commander = commander;
         this.samples = samples;
         this.account = account;
         events.latest().listen(this);
+        // A server that has left may have been the one that an agent called.
+        holdings.onChange(() -> silences.restart(Instant.now()));
+        peers.listen(bulletin -> {
+            bulletin.heard().forEach(host -> silences.heardElsewhere(host, Instant.now()));
+            bulletin.usage().forEach(samples::heardElsewhere);
+        });
     }
 
     public void start() {
         var unused = reviewer.scheduleWithFixedDelay(this::review, 0, REVIEW_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        unused = reviewer.scheduleWithFixedDelay(() -> samples.keepOnly(this::listedRuns), 1, 1, TimeUnit.MINUTES);
     }
 
     @Override
@@ -94,6 +120,16 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
         connections.values().forEach(connection -> connection.awaitNoRuns(deadline));
     }
 
+    private Set<RunId> listedRuns() {
+        ReadModel model = events.latest();
+        return model.nodes().stream()
+                .map(Node::host)
+                .distinct()
+                .flatMap(host -> model.runsOf(host).runs().stream())
+                .map(ListedRun::id)
+                .collect(Collectors.toSet());
+    }
+
     @Override
     public void runsChanged(String host) {
         AgentConnection connection = connections.get(host);
@@ -103,9 +139,14 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     }
 
     private void review() {
-        silences.reviewBegun(Instant.now());
         try {
-            events.latest().nodes().forEach(this::review);
+            peers.publish(silences::takeHeard, samples::takeUnpublished);
+            silences.reviewBegun(Instant.now());
+            if (peers.isInTouch()) {
+                events.latest().nodes().forEach(this::review);
+            } else {
+                silences.restart(Instant.now());
+            }
         } catch (RuntimeException failure) {
             LOG.error("Cannot review the nodes", failure);
         }
@@ -118,7 +159,7 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
                 commander.tell(
                         Address.node(node.name()), new NodeCommand.AgentHeard(node.name(), agent.report(), false));
             }
-        } else if (node.up() && silences.isSilent(node.host())) {
+        } else if (node.up() && silences.isSilent(node.host()) && holdings.holds(Address.node(node.name()))) {
             commander.tell(Address.node(node.name()), new NodeCommand.AgentSilent(node.name()));
         }
     }

@@ -4,8 +4,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Tells which hosts have been silent for too long. Silence counts only while it could have been broken. */
 final class Silences {
@@ -15,6 +17,8 @@ final class Silences {
     private static final Duration LONGEST_GAP = Duration.ofSeconds(5);
 
     private final Map<String, Instant> lastHeard = new HashMap<>();
+    private final Map<String, Instant> lastHeardElsewhere = new HashMap<>();
+    private final Set<String> unpublished = new HashSet<>();
     private final List<String> joining = new ArrayList<>();
     private Instant listeningSince = Instant.EPOCH;
     private Instant lastReview = Instant.EPOCH;
@@ -35,6 +39,25 @@ final class Silences {
 
     synchronized void heard(String host, Instant now) {
         lastHeard.put(host, now);
+        unpublished.add(host);
+    }
+
+    /** Another server has heard it. */
+    synchronized void heardElsewhere(String host, Instant now) {
+        lastHeardElsewhere.put(host, now);
+    }
+
+    /** For the other servers: the hosts heard since the last call, and those that are waiting for this one. */
+    synchronized List<String> takeHeard() {
+        unpublished.addAll(joining);
+        List<String> hosts = List.copyOf(unpublished);
+        unpublished.clear();
+        return hosts;
+    }
+
+    /** Agents may have been calling a server whose word did not get here. */
+    synchronized void restart(Instant now) {
+        listeningSince = now;
     }
 
     synchronized void reviewBegun(Instant now) {
@@ -44,6 +67,7 @@ final class Silences {
         lastReview = now;
     }
 
+    /** Calling this server. */
     synchronized boolean isCalling(String host) {
         return lastHeard.getOrDefault(host, Instant.EPOCH).plus(LIMIT).isAfter(lastReview);
     }
@@ -51,6 +75,10 @@ final class Silences {
     synchronized boolean isSilent(String host) {
         return !isCalling(host)
                 && !joining.contains(host)
+                && lastHeardElsewhere
+                        .getOrDefault(host, Instant.EPOCH)
+                        .plus(LIMIT)
+                        .isBefore(lastReview)
                 && listeningSince.plus(LIMIT).isBefore(lastReview);
     }
 }

@@ -16,6 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.attribute.Allowed;
@@ -40,6 +41,9 @@ public final class DynamicResources implements AutoCloseable {
 
     private final Supplier<Config> config;
     private final BiConsumer<Address, Command> send;
+    /** Whether this server is the one that runs them. */
+    private final BooleanSupplier onDuty;
+
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final ExecutorService runners = Executors.newCachedThreadPool();
 
@@ -51,7 +55,8 @@ public final class DynamicResources implements AutoCloseable {
 
     private @Nullable Config lastSeen;
 
-    public DynamicResources(Supplier<Config> config, BiConsumer<Address, Command> send) {
+    public DynamicResources(Supplier<Config> config, BiConsumer<Address, Command> send, BooleanSupplier onDuty) {
+        this.onDuty = onDuty;
         this.config = config;
         this.send = send;
     }
@@ -68,6 +73,9 @@ public final class DynamicResources implements AutoCloseable {
 
     /** @param ofAll false to run only the scripts that have just been set */
     private void startRound(boolean ofAll) {
+        if (!onDuty.getAsBoolean()) {
+            return;
+        }
         try {
             Config current = config.get();
             if (!ofAll && current.equals(lastSeen)) {

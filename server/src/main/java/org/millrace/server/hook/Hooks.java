@@ -13,6 +13,8 @@ import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.envelope.Screening;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.hook.process.HookProcesses;
+import org.millrace.server.instance.Holdings;
+import org.millrace.server.instance.Instance;
 import org.millrace.server.payload.Payloads;
 
 /** A server's hooks. They run on threads and in processes of their own, and their results enter as commands. */
@@ -35,14 +37,21 @@ public final class Hooks implements AutoCloseable {
     private final RunJobHooks runJob;
     private final PeriodicHooks periodic;
 
-    public Hooks(ClusterHome home, EventFeed events, Payloads payloads, OwnCommands commands, Identity account)
+    public Hooks(
+            ClusterHome home,
+            EventFeed events,
+            Payloads payloads,
+            OwnCommands commands,
+            Identity account,
+            Instance instance,
+            Holdings holdings)
             throws IOException {
         this.events = events;
         this.account = account;
-        processes = new HookProcesses(home.stores().resolve("hooks"));
+        processes = new HookProcesses(instance.stores().resolve("hooks"));
         chain = new HookChain(processes, home.root());
-        runJob = new RunJobHooks(chain, lanes, events, payloads, commands, account);
-        periodic = new PeriodicHooks(chain, lanes, events, commands, account);
+        runJob = new RunJobHooks(chain, lanes, events, payloads, commands, account, holdings);
+        periodic = new PeriodicHooks(chain, lanes, events, commands, account, holdings);
     }
 
     /** Once the read model has caught up. */

@@ -12,11 +12,16 @@ import java.util.stream.Collectors;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.HookEvent;
+import org.millrace.schemas.envelope.Address;
 import org.millrace.server.events.EventFeed;
+import org.millrace.server.instance.Holdings;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs each {@code periodic} hook once {@code freq} seconds have passed since it last ended, or was enabled. */
+/**
+ * Runs each {@code periodic} hook once {@code freq} seconds have passed since it last ended, or was enabled. Only the
+ * admission owner does so, and a new one counts from when it took over.
+ */
 final class PeriodicHooks implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeriodicHooks.class);
     private static final long LOOK_EVERY_MILLIS = 250;
@@ -26,12 +31,15 @@ final class PeriodicHooks implements AutoCloseable {
     private final EventFeed events;
     private final OwnCommands commands;
     private final Identity account;
+    private final Holdings holdings;
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(Lanes::daemon);
 
     /** For each hook by name, when its last run ended, as {@link System#nanoTime}. Only the clock's thread uses it. */
     private final Map<String, CompletableFuture<Long>> lastEnds = new HashMap<>();
 
-    PeriodicHooks(HookChain chain, Lanes lanes, EventFeed events, OwnCommands commands, Identity account) {
+    PeriodicHooks(
+            HookChain chain, Lanes lanes, EventFeed events, OwnCommands commands, Identity account, Holdings holdings) {
+        this.holdings = holdings;
         this.chain = chain;
         this.lanes = lanes;
         this.events = events;
@@ -44,7 +52,9 @@ final class PeriodicHooks implements AutoCloseable {
     }
 
     private void runThoseDue() {
-        List<ConfigObject> hooks = HookEvent.PERIODIC.hooksIn(events.latest().config());
+        List<ConfigObject> hooks = holdings.holds(Address.ADMISSION)
+                ? HookEvent.PERIODIC.hooksIn(events.latest().config())
+                : List.of();
         Set<String> names = hooks.stream().map(ConfigObject::name).collect(Collectors.toSet());
         lastEnds.entrySet()
                 .removeIf(last ->

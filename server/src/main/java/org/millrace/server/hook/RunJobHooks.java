@@ -30,13 +30,14 @@ import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.payload.Payload;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.server.events.EventFeed;
+import org.millrace.server.instance.Holdings;
 import org.millrace.server.payload.Payloads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Judges the starts that job shards hold back. It keeps nothing that matters: a start waits in its shard until a verdict
- * arrives, so one that is lost with a server is simply judged again.
+ * Judges the starts that this server's job shards hold back. It keeps nothing that matters: a start waits in its shard
+ * until a verdict arrives, so one that is lost with a server is simply judged again by the shard's next holder.
  */
 final class RunJobHooks implements Listener {
     private static final Logger LOG = LoggerFactory.getLogger(RunJobHooks.class);
@@ -48,10 +49,18 @@ final class RunJobHooks implements Listener {
     private final Payloads payloads;
     private final OwnCommands commands;
     private final Identity account;
+    private final Holdings holdings;
     private final Set<Long> beingJudged = new HashSet<>();
 
     RunJobHooks(
-            HookChain chain, Lanes lanes, EventFeed events, Payloads payloads, OwnCommands commands, Identity account) {
+            HookChain chain,
+            Lanes lanes,
+            EventFeed events,
+            Payloads payloads,
+            OwnCommands commands,
+            Identity account,
+            Holdings holdings) {
+        this.holdings = holdings;
         this.chain = chain;
         this.lanes = lanes;
         this.events = events;
@@ -62,12 +71,17 @@ final class RunJobHooks implements Listener {
 
     void start() {
         events.latest().listen(this);
+        holdings.onChange(this::judgeAllWaiting);
+        judgeAllWaiting();
+    }
+
+    private void judgeAllWaiting() {
         events.latest().jobsAwaitingVerdicts().forEach(this::startProposed);
     }
 
     @Override
     public synchronized void startProposed(long job) {
-        if (beingJudged.contains(job)) {
+        if (beingJudged.contains(job) || !holdings.holds(Address.job(job))) {
             return;
         }
         events.latest().awaitedVerdict(job).ifPresent(awaited -> {

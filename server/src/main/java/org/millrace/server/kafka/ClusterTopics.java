@@ -34,6 +34,12 @@ public final class ClusterTopics {
             TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG,
             Long.toString(Duration.ofDays(1).toMillis()));
 
+    private static final Map<String, String> FLEETING = Map.of(
+            TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
+            TopicConfig.RETENTION_MS_CONFIG,
+                    Long.toString(Duration.ofMinutes(10).toMillis()),
+            TopicConfig.SEGMENT_MS_CONFIG, Long.toString(Duration.ofMinutes(10).toMillis()));
+
     private ClusterTopics() {}
 
     public static void ensure(Admin admin, Layout layout) {
@@ -76,15 +82,23 @@ public final class ClusterTopics {
         int brokers = KafkaAccess.await(admin.describeCluster().nodes()).size();
         short replicas = (short) Math.max(1, Math.min(MOST_REPLICAS, brokers));
         List<NewTopic> missing = wanted.entrySet().stream()
-                .map(topic -> new NewTopic(topic.getKey(), topic.getValue(), replicas)
-                        .configs(topic.getKey().equals(Topics.PAYLOADS) ? COMPACTED : KEPT))
+                .map(topic ->
+                        new NewTopic(topic.getKey(), topic.getValue(), replicas).configs(settingsOf(topic.getKey())))
                 .toList();
         KafkaAccess.await(admin.createTopics(missing).all());
     }
 
+    private static Map<String, String> settingsOf(String topic) {
+        return switch (topic) {
+            case Topics.PAYLOADS -> COMPACTED;
+            case Topics.BULLETINS -> FLEETING;
+            default -> KEPT;
+        };
+    }
+
     private static Map<String, Integer> partitionCounts(List<ShardId> shards) {
-        Map<String, Integer> counts =
-                new TreeMap<>(Map.of(Topics.SCHEMAS, 1, Topics.PAYLOADS, 1, Topics.DEAD_LETTERS, 1));
+        Map<String, Integer> counts = new TreeMap<>(
+                Map.of(Topics.SCHEMAS, 1, Topics.PAYLOADS, 1, Topics.DEAD_LETTERS, 1, Topics.BULLETINS, 1));
         for (ShardId shard : shards) {
             counts.merge(Topics.commands(shard), 1, Integer::sum);
             counts.merge(Topics.events(shard), 1, Integer::sum);

@@ -7,9 +7,14 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.millrace.commands.admission.AdmissionOwner;
 import org.millrace.commands.job.JobOwner;
@@ -75,8 +80,28 @@ public final class OwnerStreams implements AutoCloseable {
             Properties settings = scheduler.partition().equals(Partitions.DEFAULT)
                     ? StreamSettings.of(name, instance, stores, client)
                     : StreamSettings.withSmallBuffers(name, instance, stores, client);
+            settings.put(StreamsConfig.TASK_ASSIGNOR_CLASS_CONFIG, SchedulerAssignor.class.getName());
             run(name, topology, settings);
         }
+    }
+
+    /** The processes that share the shard's application, as of its last rebalance. None before the first. */
+    public synchronized List<StreamsMetadata> members(ShardId shard) {
+        KafkaStreams application = applications.get(Owners.application(shard));
+        return application == null ? List.of() : membersOf(application);
+    }
+
+    /** A process is listed once for each application. */
+    public synchronized List<StreamsMetadata> allMembers() {
+        return applications.values().stream()
+                .flatMap(application -> membersOf(application).stream())
+                .toList();
+    }
+
+    private static List<StreamsMetadata> membersOf(KafkaStreams application) {
+        return application.state().isRunningOrRebalancing()
+                ? List.copyOf(application.metadataForAllStreamsClients())
+                : List.of();
     }
 
     private void run(String name, OwnerTopology topology, Properties settings) {
@@ -105,10 +130,18 @@ public final class OwnerStreams implements AutoCloseable {
         }
     }
 
+    /** With others to take over, it hands its shards on at once. Alone, it keeps its place for the next start. */
+    private static void beginClosing(KafkaStreams application) {
+        GroupMembershipOperation manner = membersOf(application).size() > 1
+                ? GroupMembershipOperation.LEAVE_GROUP
+                : GroupMembershipOperation.REMAIN_IN_GROUP;
+        application.close(CloseOptions.timeout(Duration.ZERO).withGroupMembershipOperation(manner));
+    }
+
     @Override
     public synchronized void close() {
         closed = true;
-        applications.values().forEach(application -> application.close(Duration.ZERO));
+        applications.values().forEach(OwnerStreams::beginClosing);
         Instant deadline = Instant.now().plus(TIME_TO_CLOSE);
         for (KafkaStreams application : applications.values()) {
             Duration left = Duration.between(Instant.now(), deadline);

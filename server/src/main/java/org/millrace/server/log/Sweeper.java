@@ -17,12 +17,13 @@ import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.gateway.Commander;
+import org.millrace.server.instance.Holdings;
 import org.millrace.server.payload.PayloadSweep;
 import org.millrace.server.payload.Payloads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sweeps the payloads that were left behind, every quarter of an hour. */
+/** Sweeps the payloads that were left behind, every quarter of an hour, while this server is the admission owner. */
 public final class Sweeper implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
     private static final Duration PERIOD = Duration.ofMinutes(15);
@@ -56,12 +57,21 @@ public final class Sweeper implements AutoCloseable {
         }
     }
 
-    public Sweeper(Payloads payloads, Layout layout, EventFeed events, Commander commander, Identity account) {
+    public Sweeper(
+            Payloads payloads,
+            Layout layout,
+            EventFeed events,
+            Commander commander,
+            Identity account,
+            Holdings holdings) {
         PayloadSweep sweep = payloads.sweep(new OwnersState(layout, events, commander, account));
-        var unused = timer.scheduleWithFixedDelay(() -> run(sweep), 1, PERIOD.toMinutes(), TimeUnit.MINUTES);
+        var unused = timer.scheduleWithFixedDelay(() -> run(sweep, holdings), 1, PERIOD.toMinutes(), TimeUnit.MINUTES);
     }
 
-    private static void run(PayloadSweep sweep) {
+    private static void run(PayloadSweep sweep, Holdings holdings) {
+        if (!holdings.holds(Address.ADMISSION)) {
+            return;
+        }
         try {
             int deleted = sweep.run(Instant.now());
             if (deleted > 0) {

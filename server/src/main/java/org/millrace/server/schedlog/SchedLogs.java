@@ -25,9 +25,11 @@ import org.millrace.model.job.JobId;
 import org.millrace.model.policy.Scheds;
 import org.millrace.projections.Listener;
 import org.millrace.scheduler.WaitComments;
+import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerEvent;
+import org.millrace.server.instance.Holdings;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +43,7 @@ public final class SchedLogs implements Listener, AutoCloseable {
     private static final int MOST_WAITING = 100_000;
 
     private final Supplier<Config> config;
+    private final Holdings holdings;
     private final Instant since;
     private final ZoneId zone;
     private final Set<Path> failing = new HashSet<>();
@@ -58,7 +61,8 @@ public final class SchedLogs implements Listener, AutoCloseable {
             new ThreadPoolExecutor.DiscardPolicy());
 
     /** @param since earlier decisions are only being replayed */
-    public SchedLogs(Supplier<Config> config, Instant since, ZoneId zone) {
+    public SchedLogs(Supplier<Config> config, Holdings holdings, Instant since, ZoneId zone) {
+        this.holdings = holdings;
         this.config = config;
         this.since = since;
         this.zone = zone;
@@ -66,7 +70,8 @@ public final class SchedLogs implements Listener, AutoCloseable {
 
     @Override
     public void scheduled(String partition, EventRecord record) {
-        if (record.at().isBefore(since)) {
+        // Servers may share the folder, so only one of them writes.
+        if (record.at().isBefore(since) || !holdings.holds(Address.ADMISSION)) {
             return;
         }
         if (record.event() instanceof SchedulerEvent.Allocated allocated) {

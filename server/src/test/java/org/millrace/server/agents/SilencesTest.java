@@ -51,6 +51,28 @@ class SilencesTest {
     }
 
     @Test
+    void aHostThatCallsAnotherServerIsNotSilentUntilThatStopsToo() {
+        join("n1", 1);
+        reviewFor(15);
+        silences.heardElsewhere("n1", now);
+
+        reviewFor(19);
+        assertThat(silences.isCalling("n1")).isFalse();
+        assertThat(silences.isSilent("n1")).isFalse();
+        reviewFor(2);
+        assertThat(silences.isSilent("n1")).isTrue();
+    }
+
+    @Test
+    void theOtherServersHearOnceOfEachCallAndAlwaysOfAHostThatIsWaiting() {
+        join("n1", 1);
+        silences.joinBegun("n2");
+
+        assertThat(silences.takeHeard()).containsExactlyInAnyOrder("n1", "n2");
+        assertThat(silences.takeHeard()).containsExactly("n2");
+    }
+
+    @Test
     void aPauseOfTheServerDoesNotCount() {
         join("n1", 1);
         now = now.plusSeconds(600);

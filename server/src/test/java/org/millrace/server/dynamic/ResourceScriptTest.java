@@ -44,7 +44,7 @@ class ResourceScriptTest {
         CompletableFuture<Map<Address, Command>> sent = new CompletableFuture<>();
 
         try (DynamicResources resources =
-                new DynamicResources(() -> config, (to, command) -> sent.complete(Map.of(to, command)))) {
+                new DynamicResources(() -> config, (to, command) -> sent.complete(Map.of(to, command)), () -> true)) {
             resources.start();
 
             assertThat(sent)
@@ -62,7 +62,8 @@ class ResourceScriptTest {
         AtomicReference<Config> config = new AtomicReference<>(running("procs !" + echo + " 1"));
         BlockingQueue<Command> sent = new LinkedBlockingQueue<>();
 
-        try (DynamicResources resources = new DynamicResources(config::get, (to, command) -> sent.add(command))) {
+        try (DynamicResources resources =
+                new DynamicResources(config::get, (to, command) -> sent.add(command), () -> true)) {
             resources.start(Duration.ofDays(1));
             assertThat(sent.poll(1, TimeUnit.MINUTES)).isEqualTo(report("1"));
             config.set(running("procs !" + echo + " 2"));

@@ -13,6 +13,8 @@ import java.util.concurrent.TimeUnit;
 import org.millrace.server.Server;
 import org.millrace.server.ServerSettings;
 import org.millrace.server.broker.EmbeddedBroker;
+import org.millrace.server.identity.LocalAccounts;
+import org.millrace.server.instance.Instance;
 import org.millrace.tools.host.CommandHost;
 import org.millrace.tools.pbs.submit.ScriptDirectives;
 import org.slf4j.Logger;
@@ -83,7 +85,10 @@ public final class Daemon {
                         settings.name(),
                         kafka,
                         settings.schemaRegistry().orElse(null),
-                        port,
+                        new Instance(
+                                new LocalAccounts().host().replaceAll("[^\\w.-]", "-"),
+                                port,
+                                home.shared().stores()),
                         (job, defaults, now) -> ScriptDirectives.addTo(job, defaults, now, ZoneId.systemDefault())),
                 this::progress));
         home.remember(settings.listeningOn(server.url().getPort()));

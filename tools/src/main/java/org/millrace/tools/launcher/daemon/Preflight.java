@@ -2,9 +2,8 @@ package org.millrace.tools.launcher.daemon;
 
 import java.io.IOException;
 import java.net.HttpURLConnection;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
+import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
@@ -17,15 +16,16 @@ final class Preflight {
 
     private Preflight() {}
 
-    /** The port to listen on, or 0 for any. Only a port that was asked for is insisted on. */
+    /** The port to listen on. Only a port that was asked for is insisted on. */
     static int port(ClusterSettings settings) {
-        int port = settings.demandedPort() != 0 ? settings.demandedPort() : settings.lastPort();
-        try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-            return port == 0 ? 0 : probe.getLocalPort();
+        int port = settings.demandedPort();
+        if (port == 0) {
+            return Ports.free(settings.lastPort(), List.of());
+        }
+        try {
+            Ports.check(port);
+            return port;
         } catch (IOException taken) {
-            if (settings.demandedPort() == 0) {
-                return 0;
-            }
             throw new LaunchException("cannot listen on port %d (%s). Give another with --port, or --port 0 for any."
                     .formatted(port, taken.getMessage()));
         }
