@@ -6,10 +6,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.millrace.ifl.ClusterHome;
+import org.millrace.ifl.Ifl;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.status.Status;
 
 class ReservationsIT {
     @TempDir
@@ -52,6 +57,23 @@ class ReservationsIT {
         cluster.await("! pbs_rstat " + id);
         assertThat(cluster.output("! pbs_rdel " + id + " 2>&1"))
                 .isEqualTo("pbs_rdel: Unknown Reservation Id " + id + ".head");
+    }
+
+    @Test
+    void theJavaClientMakesMovesChangesAndDeletesOne() {
+        try (Ifl pbs = Ifl.connect(new ClusterHome(cluster.home()))) {
+            String id = pbs.submitReservation(Map.of("reserve_start", "4000000000", "reserve_duration", "60"));
+            cluster.await("pbs_rstat -f " + id + " | grep -q RESV_CONFIRMED");
+
+            pbs.confirmReservation(id, "(n2:ncpus=1)");
+            pbs.alterReservation(id, Map.of("Reserve_Name", "later"));
+            Status shown = pbs.status(ObjectKind.RESERVATION, id).get(0);
+            assertThat(shown.get("resv_nodes")).contains("(n2:ncpus=1)");
+            assertThat(shown.get("Reserve_Name")).contains("later");
+
+            pbs.deleteReservation(id);
+            assertThat(pbs.status(ObjectKind.RESERVATION)).map(Status::name).doesNotContain(id);
+        }
     }
 
     @Test

@@ -7,10 +7,12 @@ import static org.millrace.model.config.ObjectKind.SCHED;
 import static org.millrace.model.config.ObjectKind.SERVER;
 import static org.millrace.tools.harness.PartitionedSite.assertRefused;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.millrace.ifl.call.Call;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobId;
+import org.millrace.projections.Listener;
+import org.millrace.projections.accounting.AccountingRecord;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.ShardId;
@@ -73,6 +77,24 @@ class PartitionedJobsTest {
         assertRefused(15099, () -> site.call(new Call.RunJob(orphan, null)));
         site.create(SCHED, "s9", "partition=P1", "scheduling=true");
         assertThat(site.hostOf(orphan)).isEqualTo("n4");
+    }
+
+    @Test
+    void startAndEndRecordsNameAnyPartitionButTheDefault() {
+        List<String> naming = new ArrayList<>();
+        site.cluster.truth().listen(new Listener() {
+            @Override
+            public void accounted(AccountingRecord record) {
+                Pattern.compile("partition=\\S+")
+                        .matcher(record.text())
+                        .results()
+                        .forEach(field -> naming.add(record.type() + " " + field.group()));
+            }
+        });
+
+        Stream.of("q1", "workq").map(site::submit).forEach(site::end);
+
+        assertThat(naming).containsExactly("S partition=P1", "E partition=P1");
     }
 
     @Test

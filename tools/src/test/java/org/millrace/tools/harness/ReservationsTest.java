@@ -16,6 +16,8 @@ import org.millrace.ifl.call.Call;
 import org.millrace.model.access.Identity;
 import org.millrace.projections.Listener;
 import org.millrace.projections.accounting.AccountingRecord;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.node.NodeCommand;
 
 class ReservationsTest {
     private static final Identity ALICE = new Identity("alice", "head", List.of("staff"));
@@ -151,6 +153,16 @@ class ReservationsTest {
         assertThat(desk.show(id, "reserve_state")).isEqualTo("RESV_DEGRADED");
         site.set(NODE, "n1", "state=free");
         assertThat(desk.show(id, "reserve_state")).isEqualTo("RESV_CONFIRMED");
+    }
+
+    @Test
+    void itLeavesAVnodeThatFails() {
+        String id = desk.reserve(100, 100, "1:ncpus=4");
+
+        site.cluster.report(Address.node("n1"), new NodeCommand.AgentSilent("n1"));
+        site.cluster.settle();
+
+        assertThat(desk.show(id, "resv_nodes")).isEqualTo("(n2:ncpus=4)");
     }
 
     @Test

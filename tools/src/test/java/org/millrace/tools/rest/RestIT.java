@@ -156,6 +156,36 @@ class RestIT {
     }
 
     @Test
+    void reservesAndSetsPolicy() {
+        api.succeed("POST", "time_windows", "{'id': 'days', 'attributes': {'rrule': 'FREQ=DAILY'}}");
+        api.succeed(
+                "POST",
+                "policies",
+                "{'id': 'big', 'attributes': {'time_window': 'days', 'job_sort_key': ['ncpus HIGH']}}");
+        api.succeed("POST", "scheds", "{'id': 'spare', 'attributes': {'policy': ['big']}}");
+        assertThat(attributesAt("time_windows/days").get("active").booleanValue())
+                .isTrue();
+        assertThat(attributesAt("policies/big").at("/job_sort_key/0").asText()).isEqualTo("ncpus HIGH");
+        assertThat(attributesAt("scheds/spare").at("/active_policy/0").asText()).isEqualTo("big");
+
+        String reservation = "reservations/"
+                + api.succeed(
+                                "POST",
+                                "reservations",
+                                "{'attributes': {'reserve_start': 4000000000, 'reserve_duration': 60, 'Resource_List': {'ncpus': 1}}}")
+                        .get("id")
+                        .asText();
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> attributesAt(reservation).has("resv_nodes"));
+        api.succeed("POST", reservation + "/confirm", "{'vnodes': '(n2:ncpus=1)'}");
+        api.succeed("PATCH", reservation, "{'attributes': {'Reserve_Name': 'later'}}");
+        assertThat(attributesAt(reservation).toString()).contains("later", "(n2:ncpus=1)");
+        api.succeed("DELETE", reservation, "");
+        assertRefused(api.send("GET", reservation, ""), 404, PbsError.UNKNOWN_RESERVATION, "");
+    }
+
+    @Test
     void pagesThroughAnArray() {
         String array =
                 api.submit(job("true", "'Hold_Types': 'u', 'Job_Name': 'paged', 'array_indices_submitted': '1-4'"));

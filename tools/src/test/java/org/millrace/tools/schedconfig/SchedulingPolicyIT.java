@@ -1,6 +1,7 @@
 package org.millrace.tools.schedconfig;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,6 +43,30 @@ class SchedulingPolicyIT {
 
         assertThat(cluster.output("qmgr -c 'set sched s1 scheduling=true' 2>&1; qmgr -c 'list sched s1'"))
                 .contains("(15310)", "scheduling = False");
+    }
+
+    @Test
+    void theServersSwitchIsNotedInTheLogAndNotOnTheTerminal() {
+        assertThat(cluster.output("qmgr -c 'set server scheduling=true' 2>&1")).isEmpty();
+
+        cluster.await("grep -q 'scheduling stands for that of sched default' home/logs/millrace.log");
+        assertThat(cluster.output("qmgr -c 'list sched default'")).contains("sched_host = ", "state = idle");
+    }
+
+    @Test
+    void aHookMayAskOnlyForAPartitionThatTheQueueAllows() throws IOException {
+        assumeTrue(cluster.run("command -v python3").status() == 0, "there is no python3");
+        Files.writeString(folder.resolve("place.py"), "import pbs\npbs.event().job.partition = 'P1'\n");
+        cluster.output(
+                "qmgr -c 'create hook place event=queuejob; import hook place application/x-python default place.py'");
+        try {
+            assertThat(cluster.output("! qsub -h -- /bin/true 2>&1")).contains("Invalid partition in queue");
+
+            cluster.output("qmgr -c 'set queue workq allowed_partitions=P1'");
+            assertThat(cluster.output("qstat -f $(qsub -h -- /bin/true)")).contains("partition = P1");
+        } finally {
+            cluster.run("qmgr -c 'delete hook place'");
+        }
     }
 
     @Test
