@@ -18,16 +18,19 @@
 
 /* What a script leaves behind gets a moment to finish, as the tee of "exec > >(tee log)" needs, then TERM, then KILL. */
 enum { LINGER_MS = 200, LEFTOVER_KILL_DELAY_MS = 2000, KILL_AGAIN_MS = 100, LONGEST_PAUSE_MS = 10000 };
+enum { STOP_AGAIN_MS = 2, LONGEST_STOP_PAUSE_MS = 500 };
 
-/* One process and its descendants. Times are on the monotonic clock. */
+/* One process and its descendants. Times are on the monotonic clock; began_ms moves on by the time spent stopped. */
 struct watch {
     pid_t first;
     bool is_job, cut_short;
-    int status;
+    int status, stop_attempts;
     long long began_ms, first_ended_ms, terminated_ms, cpu_ms, largest_kb;
+    long long stopped_ms, suspension_recorded;
 };
 
-static long long walltime_seconds, kill_delay_seconds;
+/* A suspension of 0 means that the job is to run. */
+static long long walltime_seconds, kill_delay_seconds, suspension;
 static bool told_to_end;
 static int last_notice, out_fd, err_fd;
 
@@ -59,6 +62,7 @@ static void read_orders(pid_t job) {
     struct words orders = changed.size ? changed : plan;
     walltime_seconds = number(orders, "walltime");
     kill_delay_seconds = number(orders, "kill_delay");
+    suspension = number(orders, "suspension");
     told_to_end |= value(orders, "end") != NULL;
     char **notices = values(orders, "notice");
     for (char **notice = notices; job && *notice; notice++) act_on_notice(*notice, job);
@@ -85,12 +89,41 @@ static bool reap(struct watch *watch) {
 static long long terminate_at(const struct watch *watch) {
     if (told_to_end) return 0;
     if (watch->first_ended_ms != NEVER) return watch->first_ended_ms + LINGER_MS;
-    bool limited = watch->is_job && walltime_seconds > 0 && walltime_seconds < NEVER / 1000;
+    bool running = watch->is_job && watch->stopped_ms == NEVER;
+    bool limited = running && walltime_seconds > 0 && walltime_seconds < NEVER / 1000;
     return limited ? watch->began_ms + walltime_seconds * 1000 : NEVER;
 }
 
 static long long kill_at(const struct watch *watch) {
     return watch->terminated_ms + earlier(kill_delay_seconds * 1000, watch->cut_short ? NEVER : LEFTOVER_KILL_DELAY_MS);
+}
+
+/* What was forked while the signal went round is caught by the next attempt. Returns when to look again. */
+static long long stop(struct watch *watch, long long now) {
+    if (watch->stopped_ms == NEVER) {
+        bool still = signal_descendants(watch->first, SIGSTOP);
+        if (watch->stop_attempts++ == 0 || !still) {
+            return now + earlier(watch->stop_attempts * STOP_AGAIN_MS, LONGEST_STOP_PAUSE_MS);
+        }
+        watch->stopped_ms = now;
+    }
+    if (watch->suspension_recorded != suspension) {
+        watch->suspension_recorded = suspension;
+        record("stopped %lld %lld", suspension, watch->is_job ? watch->stopped_ms - watch->began_ms : 0);
+        alert_agent();
+    }
+    return NEVER;
+}
+
+static void go_on(struct watch *watch, long long now) {
+    if (watch->stop_attempts == 0) return;
+    watch->stop_attempts = 0;
+    signal_descendants(watch->first, SIGCONT);
+    if (watch->stopped_ms == NEVER) return;
+    watch->began_ms += now - watch->stopped_ms;
+    watch->stopped_ms = NEVER;
+    record("continued %lld %lld", now_ms(CLOCK_REALTIME), watch->is_job ? now - watch->began_ms : 0);
+    alert_agent();
 }
 
 static void terminate(struct watch *watch, long long now) {
@@ -100,12 +133,17 @@ static void terminate(struct watch *watch, long long now) {
     else if (watch->cut_short) record("overtime %lld %lld", (now - watch->began_ms) / 1000 + 1, walltime_seconds);
     signal_descendants(watch->first, SIGTERM);
     signal_descendants(watch->first, SIGCONT);
+    go_on(watch, now);
 }
 
 /* Sends what is due, and returns when to look again. */
 static long long enforce(struct watch *watch, long long now) {
     if (watch->terminated_ms == NEVER) {
-        if (now < terminate_at(watch)) return terminate_at(watch);
+        if (suspension == 0 && !told_to_end) go_on(watch, now);
+        if (now < terminate_at(watch)) {
+            long long look_again = suspension == 0 ? NEVER : stop(watch, now);
+            return earlier(look_again, terminate_at(watch));
+        }
         terminate(watch, now);
     }
     if (now < kill_at(watch)) return kill_at(watch);
@@ -117,6 +155,7 @@ static long long enforce(struct watch *watch, long long now) {
 static struct watch supervise(pid_t first, bool is_job) {
     struct watch watch = {.first = first, .is_job = is_job, .first_ended_ms = NEVER, .terminated_ms = NEVER};
     watch.began_ms = now_ms(CLOCK_MONOTONIC);
+    watch.stopped_ms = NEVER;
     sigset_t wakers;
     sigemptyset(&wakers);
     sigaddset(&wakers, SIGCHLD);
@@ -130,6 +169,8 @@ static struct watch supervise(pid_t first, bool is_job) {
         struct timespec wait = {wait_ms / 1000, wait_ms % 1000 * 1000000};
         woken_by = sigtimedwait(&wakers, NULL, &wait);
     }
+    /* Someone may have killed it where it stood. */
+    go_on(&watch, now_ms(CLOCK_MONOTONIC));
     return watch;
 }
 

@@ -46,7 +46,7 @@ void deliver_stream(const char *stream);
 void remove_stream(const char *stream);
 
 /* tree.c */
-void signal_descendants(pid_t group, int signal_number);
+bool signal_descendants(pid_t group, int signal_number);
 
 /* run.c and finish.c: the two things that a child of the spawner may do. */
 void run_job(void);

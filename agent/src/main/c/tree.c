@@ -11,6 +11,7 @@
 
 struct process {
     pid_t pid, parent, group;
+    char state;
 };
 
 static bool read_process(pid_t pid, struct process *process) {
@@ -23,7 +24,7 @@ static bool read_process(pid_t pid, struct process *process) {
     text[length < 0 ? 0 : length] = '\0';
     char *after_name = strrchr(text, ')');
     process->pid = pid;
-    return after_name && sscanf(after_name, ") %*c %d %d", &process->parent, &process->group) == 2;
+    return after_name && sscanf(after_name, ") %c %d %d", &process->state, &process->parent, &process->group) == 3;
 }
 
 static size_t read_processes(struct process **all) {
@@ -54,14 +55,23 @@ static size_t gather_children(struct process *all, size_t count, size_t found, p
     return found;
 }
 
-/* Parents go first, so that a script dies of the signal and does not carry on after its command has. */
-void signal_descendants(pid_t group, int signal_number) {
+/* Stopped or dead; or held in the kernel, as the parent of a stopped vfork is, with our signal waiting for it. */
+static bool is_still(const struct process *process) {
+    return strchr("TtZX", process->state) || (process->state == 'D' && kill(process->pid, 0) == 0);
+}
+
+/*
+ * Parents go first, so that a script dies of the signal and does not carry on after its command has.
+ * Returns whether all stood still before this signal.
+ */
+bool signal_descendants(pid_t group, int signal_number) {
     struct process *all = NULL;
     size_t count = read_processes(&all);
     size_t found = gather_children(all, count, 0, getpid());
-    bool group_signalled = false;
+    bool group_signalled = false, all_still = count > 0;
     for (size_t i = 0; i < found; i++) {
         found = gather_children(all, count, found, all[i].pid);
+        all_still &= is_still(all + i);
         if (all[i].group != group) {
             kill(all[i].pid, signal_number);
         } else if (!group_signalled) {
@@ -71,4 +81,5 @@ void signal_descendants(pid_t group, int signal_number) {
         }
     }
     free(all);
+    return all_still;
 }

@@ -20,6 +20,9 @@ import org.millrace.schemas.run.Usage;
 
 /** A server for one host, whose list the test edits. A run stays listed until the test removes it. */
 final class FakeGateway implements AgentGateway, AgentGateway.Connection {
+    /** By run and the number of the suspension. */
+    final Map<List<Object>, Usage> stops = new ConcurrentHashMap<>();
+
     final Map<RunId, RunEnd> ends = new ConcurrentHashMap<>();
     final Map<RunId, Usage> samples = new ConcurrentHashMap<>();
     final Map<RunId, Integer> noticesDone = new ConcurrentHashMap<>();
@@ -97,6 +100,12 @@ final class FakeGateway implements AgentGateway, AgentGateway.Connection {
     public void noticesDelivered(RunId run, int through) {
         requireUp();
         noticesDone.put(run, through);
+    }
+
+    @Override
+    public void stopped(RunId run, int suspension, Usage usage) {
+        requireUp();
+        stops.put(List.of(run, suspension), usage);
     }
 
     @Override

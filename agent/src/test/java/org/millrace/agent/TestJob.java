@@ -33,6 +33,7 @@ final class TestJob {
     long cpusPerSlot = 1;
     boolean loginShell;
     Goal goal = Goal.RUNNING;
+    int suspension;
     String farewell = "";
     int killDelaySeconds = 60;
     final SortedMap<String, String> attributes = new TreeMap<>();
@@ -66,7 +67,15 @@ final class TestJob {
     }
 
     ListedRun listed() {
-        return new ListedRun(id, spool, goal, farewell, new TreeMap<>(limits), killDelaySeconds, List.copyOf(notices));
+        return new ListedRun(
+                id,
+                spool,
+                goal,
+                suspension == 0 ? null : new ListedRun.Stop(suspension, false),
+                farewell,
+                new TreeMap<>(limits),
+                killDelaySeconds,
+                List.copyOf(notices));
     }
 
     Launch launch() {

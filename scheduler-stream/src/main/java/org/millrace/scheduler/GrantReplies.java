@@ -18,6 +18,7 @@ final class GrantReplies {
     private GrantReplies() {}
 
     static void settle(SchedulerState state, SchedulerCommand.SettleGrants settled, Step step) {
+        Pauses.settle(state, settled, step);
         Proposals proposals = new Proposals(step);
         List<Long> unused = new ArrayList<>();
         for (long id : settled.granted()) {
@@ -41,8 +42,11 @@ final class GrantReplies {
     }
 
     static void retry(SchedulerState state, Step step) {
-        if (state.backlog().classes().anyDenied()) {
+        boolean anyWaiting = state.backlog().classes().anyDenied();
+        if (anyWaiting) {
             step.emit(new SchedulerEvent.DenialsLifted());
+        }
+        if (Pauses.liftDenials(state, step) || anyWaiting) {
             Vacating.refill(state, step);
         }
     }

@@ -20,6 +20,9 @@ final class JobOffers {
             return;
         }
         step.emit(new SchedulerEvent.Offered(offer.candidate(), Math.max(0, offer.starts())));
+        if (PreemptionRules.dropStalePlaces(state, step)) {
+            Vacating.refill(state, step);
+        }
         if (state.agenda().isPassUnfinished()) {
             return;
         }
@@ -36,6 +39,9 @@ final class JobOffers {
     static void withdraw(SchedulerState state, SchedulerCommand.Withdraw withdraw, Step step) {
         if (state.backlog().offer(withdraw.job()).isPresent()) {
             step.emit(new SchedulerEvent.Withdrawn(withdraw.job()));
+            if (PreemptionRules.dropStalePlaces(state, step)) {
+                Vacating.refill(state, step);
+            }
             boolean mayHaveHeldOthers =
                     state.planner(step).isStrict() && !state.agenda().isPassUnfinished();
             if (mayHaveHeldOthers && SchedulingPass.runFor(withdraw.job(), state, step)) {

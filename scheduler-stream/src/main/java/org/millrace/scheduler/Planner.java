@@ -16,11 +16,13 @@ import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.scheduler.calendar.Bookings;
 import org.millrace.scheduler.calendar.Calendar;
 import org.millrace.scheduler.calendar.Hours;
+import org.millrace.scheduler.calendar.Span;
 import org.millrace.scheduler.dynamic.DynamicGate;
 import org.millrace.scheduler.dynamic.Readings;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.order.JobOrder;
 import org.millrace.scheduler.order.NodeOrder;
+import org.millrace.scheduler.placement.Pick;
 import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.placement.SetPolicy;
 import org.millrace.scheduler.policy.Applicant;
@@ -46,6 +48,7 @@ final class Planner {
     private final CheckedResources checked;
     private final Hours hours;
     private final boolean strict;
+    private final boolean enforcesResumption;
     private final int backfillDepth;
     private final Grouping untimed;
     private final Grouping timed;
@@ -66,6 +69,7 @@ final class Planner {
         this.checked = new CheckedResources(settings, config);
         this.hours = new Hours(config, settings, bookings);
         this.strict = settings.flag("strict_ordering");
+        this.enforcesResumption = settings.flag("sched_preempt_enforce_resumption");
         this.backfillDepth =
                 strict ? settings.number("backfill_depth").orElse(1L).intValue() : 0;
         this.policy = new SchedulingPolicy(checked.config(), partition);
@@ -96,6 +100,16 @@ final class Planner {
         return strict;
     }
 
+    /** Whether there are suspended jobs whose places may have to be kept. */
+    boolean enforcesResumption() {
+        return enforcesResumption && !ledger.suspended().isEmpty();
+    }
+
+    /** Whether it matters when jobs end. */
+    boolean looksAhead() {
+        return !bookings.isEmpty() || backfillDepth > 0 || enforcesResumption;
+    }
+
     /** How many top jobs a pass may have. */
     int backfillDepth() {
         return backfillDepth;
@@ -119,15 +133,15 @@ final class Planner {
 
     /** Walltimes tell requests apart only while there is something on the calendar. */
     Grouping grouping() {
-        return bookings.isEmpty() && backfillDepth == 0 && !hours.looksAtWalltime() ? untimed : timed;
+        return looksAhead() || hours.looksAtWalltime() ? timed : untimed;
     }
 
     Calendar calendar(Instant now) {
         return new Calendar(ledger, this::placer, bookings, policy.pools(), now);
     }
 
-    Backfill backfill(TopJobs before, Instant now) {
-        return new Backfill(partition, policy, dynamic, calendar(now), hours, before);
+    Backfill backfill(TopJobs before, Calendar calendar) {
+        return new Backfill(partition, policy, dynamic, calendar, hours, before);
     }
 
     Contender contender(Candidate candidate, int request) {
@@ -156,25 +170,41 @@ final class Planner {
                 .or(() -> Optional.of(WaitReason.of(WaitReason.Rule.CALENDAR_CONFLICT)));
     }
 
-    /** The ledger entry for the first request of a class, if it can start now. */
-    Optional<Holding> plan(RequestClass waiting, Candidate candidate, Backfill backfill, Instant now) {
-        int request = waiting.head().request();
-        Contender contender = contender(candidate, request);
-        Applicant applicant = contender.applicant();
+    /** The ledger entry for a request of this class, if it can start now. */
+    Optional<Holding> plan(RequestClass waiting, Contender contender, Backfill backfill, Instant now) {
         if (stoppedBy(waiting, contender, now).isPresent()) {
             return Optional.empty();
         }
-        return backfill.place(contender)
-                .map(allocation -> new Holding(
-                        allocation,
-                        candidate.job(),
-                        candidate.version(),
-                        candidate.holder(),
-                        applicant.amounts(),
-                        candidate.requests().get(request).place().sharing(),
-                        false,
-                        needsGrant(candidate.holder(), applicant.amounts()) ? GrantState.ASKED : GrantState.NONE,
-                        null));
+        return backfill.place(contender).map(allocation -> holding(contender, allocation));
+    }
+
+    /** The same for a job that has been kept a place, which is known to be clear. */
+    Optional<Holding> planOn(Allocation place, RequestClass waiting, Candidate candidate, Instant now) {
+        Contender contender = contender(candidate, place.request());
+        if (stoppedBy(waiting, contender, now).isPresent()
+                || !calendar(now)
+                        .leavesReservedPools(contender.applicant().amounts(), Span.lasting(now, contender.length()))) {
+            return Optional.empty();
+        }
+        List<Pick> picks = place.slots().stream()
+                .map(slot -> new Pick(slot.chunk(), ledger.node(slot.vnode()).orElseThrow(), place.amounts(slot)))
+                .toList();
+        return placer().allocate(partition, place.request(), picks).map(allocation -> holding(contender, allocation));
+    }
+
+    /** Whether nothing keeps a request back that preempting others could not cure. */
+    boolean waitsOnlyForRoom(RequestClass waiting, Contender contender, Instant now) {
+        Applicant applicant = contender.applicant();
+        return hours.check(applicant.holder().queue(), now, contender.length())
+                .or(() -> dynamic.check(applicant))
+                .or(waiting::denial)
+                .isEmpty();
+    }
+
+    private Holding holding(Contender contender, Allocation allocation) {
+        SortedMap<String, Long> amounts = contender.applicant().amounts();
+        boolean pooled = needsGrant(contender.candidate().holder(), amounts);
+        return Holding.of(contender.candidate(), allocation, amounts, pooled ? GrantState.ASKED : GrantState.NONE);
     }
 
     /** Why the first request of a class cannot start now, unless it can. */

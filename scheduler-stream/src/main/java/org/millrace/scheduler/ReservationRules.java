@@ -36,6 +36,7 @@ final class ReservationRules {
 
     private static <C> Rules.Decider<SchedulerState, C> atDesk(BiConsumer<BookingDesk, C> decider) {
         return (state, command, step) -> {
+            Resumptions.estimate(state, step);
             decider.accept(new BookingDesk(state.promises(), state.planner(step).calendar(step.now()), step), command);
             reconfirm(state, step);
             Vacating.refill(state, step);

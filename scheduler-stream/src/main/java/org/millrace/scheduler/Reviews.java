@@ -48,7 +48,8 @@ final class Reviews {
         Turn head = waiting.head();
         Optional<WaitReason> reason = state.planner(step)
                 .obstacle(waiting, state.backlog().candidate(head), step.now())
-                .or(() -> StrictOrder.reason(state, step));
+                .or(() -> StrictOrder.reason(state, step))
+                .or(() -> Resumptions.reason(state, step));
         if (reason.isPresent() && !reason.equals(waiting.reason())) {
             step.emit(new SchedulerEvent.Explained(head.job(), head.request(), reason.get()));
         }

@@ -40,6 +40,8 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
             .with(UsageChanges::addTo)
             .with(DynamicReports::addTo)
             .with(ReservationRules::addTo)
+            .with(Pauses::addTo)
+            .with(PreemptionRules::addTo)
             .on(SchedulerCommand.Offer.class, JobOffers::offer)
             .on(SchedulerCommand.Withdraw.class, JobOffers::withdraw)
             .on(SchedulerCommand.PlaceNow.class, ForcedRuns::placeNow)
@@ -117,6 +119,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
                         state.agenda().nextReview(),
                         state.cycleGap().nextCycle(),
                         UsageChanges.nextDue(state),
+                        state.preemptions().nextDue(),
                         state.windowWatch().due())
                 .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder());
@@ -126,6 +129,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
     public void onDeadline(SchedulerState state, Step step) {
         UsageChanges.onDeadline(state, step);
         WindowChanges.onDeadline(state, step);
+        PreemptionRules.onDeadline(state, step);
         if (state.cycleGap().nextCycle().filter(due -> !due.isAfter(step.now())).isPresent()) {
             Vacating.refill(state, step);
         }

@@ -19,12 +19,13 @@ import org.millrace.scheduler.fairshare.UsageBook;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.scheduler.partition.CycleGap;
+import org.millrace.scheduler.preemption.PreemptionBook;
 import org.millrace.scheduler.reservation.Promises;
+import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.Holding;
-import org.millrace.schemas.scheduler.Holding.GrantState;
 import org.millrace.schemas.scheduler.WaitReason;
 
 /** All that one partition's scheduler knows. */
@@ -39,12 +40,14 @@ public final class SchedulerState {
     private final WindowWatch windowWatch;
     private final UsageBook usage;
     private final Readings readings;
+    private final PreemptionBook preemptions;
     private @Nullable Planner planner;
 
     SchedulerState(Store store) {
         ledger = new Ledger(store);
         usage = new UsageBook(store);
         readings = new Readings(store, ledger);
+        preemptions = new PreemptionBook(store);
         backlog = new Backlog(store);
         agenda = new Agenda(store);
         cycleGap = new CycleGap(store);
@@ -115,6 +118,15 @@ public final class SchedulerState {
         return usage;
     }
 
+    public PreemptionBook preemptions() {
+        return preemptions;
+    }
+
+    /** The level of preemption that a job of this holder has now. */
+    long levelOf(Tally.Holder holder, Step step) {
+        return planner(step).order().precedence().of(holder, ledger.running(), usage);
+    }
+
     Readings readings() {
         return readings;
     }
@@ -157,7 +169,7 @@ public final class SchedulerState {
 
     void allocate(Holding holding, Instant at) {
         ledger.put(holding, at);
-        int awaiting = holding.grant() == GrantState.ASKED ? 1 : 0;
+        int awaiting = holding.isTentative() ? 1 : 0;
         backlog.sourceOf(holding).ifPresent(offer -> backlog.adjust(offer, -1, awaiting));
     }
 
@@ -182,7 +194,7 @@ public final class SchedulerState {
     }
 
     private void stopAwaitingGrant(Holding holding, int startsGivenBack) {
-        if (holding.grant() == GrantState.ASKED) {
+        if (holding.isTentative()) {
             backlog.sourceOf(holding).ifPresent(offer -> backlog.adjust(offer, startsGivenBack, -1));
         }
     }

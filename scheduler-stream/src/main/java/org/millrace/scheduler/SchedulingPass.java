@@ -1,10 +1,12 @@
 package org.millrace.scheduler;
 
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.Step;
 import org.millrace.scheduler.backfill.Backfill;
 import org.millrace.scheduler.backlog.RequestClass;
+import org.millrace.scheduler.calendar.Calendar;
 import org.millrace.scheduler.order.Lineup;
 import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.Holding;
@@ -27,6 +29,8 @@ final class SchedulingPass {
     private final Backfill backfill;
     private final StrictOrder strictOrder;
     private final Proposals proposals;
+    private final Resumptions resumptions;
+    private final Preempting preempting;
     private int starts;
     private int slots;
 
@@ -34,7 +38,13 @@ final class SchedulingPass {
         this.state = state;
         this.step = step;
         this.planner = state.planner(step);
-        this.backfill = planner.backfill(state.topJobs(), step.now());
+        if (!nothingFreed && planner.looksAhead()) {
+            Resumptions.estimate(state, step);
+        }
+        Calendar calendar = planner.calendar(step.now());
+        this.backfill = planner.backfill(state.topJobs(), calendar);
+        this.resumptions = new Resumptions(state, step, calendar, !nothingFreed);
+        this.preempting = new Preempting(state, step, backfill, calendar);
         this.strictOrder = new StrictOrder(state, planner, backfill, step.now(), nothingFreed);
         this.proposals = new Proposals(step);
         UsageChanges.metering(state, step).keep(planner.order().needsUsage());
@@ -50,6 +60,7 @@ final class SchedulingPass {
         }
         SchedulingPass pass = new SchedulingPass(state, step, false);
         pass.goThroughLineup();
+        pass.resumeDownTo(Long.MIN_VALUE);
         pass.end();
         if (!state.agenda().isPassUnfinished()) {
             state.cycleGap().cycleEnded(step);
@@ -93,13 +104,13 @@ final class SchedulingPass {
     }
 
     private void goThroughLineup() {
-        if (!isWorthGoingOn()) {
+        if (!isWorthGoingOn(() -> !planner.order().precedence().isFlat())) {
             return;
         }
         Lineup lineup = planner.order().lineup(state.backlog(), state.ledger().running(), state.usage(), step.now());
         int startsPerTurn = planner.order().changesWithStarts() ? 1 : STARTS_PER_STEP;
         Optional<RequestClass> next = lineup.next();
-        while (next.isPresent() && !isSpent() && isWorthGoingOn() && !strictOrder.endsPassAt(lineup.turn())) {
+        while (next.isPresent() && reaches(lineup.turn())) {
             RequestClass waiting = next.get();
             Turn turn = lineup.turn();
             if (!strictOrder.holdsBack(turn)) {
@@ -114,54 +125,114 @@ final class SchedulingPass {
         }
     }
 
+    /** Gives the suspended jobs that go before this turn their chance. False if the pass ends here. */
+    private boolean reaches(Turn turn) {
+        resumeBefore(turn);
+        return !isSpent() && isWorthGoingOn(() -> couldPreempt(turn)) && !strictOrder.endsPassAt(turn);
+    }
+
+    private void resumeBefore(Turn turn) {
+        if (!resumptions.isDone()) {
+            resumeDownTo(state.backlog()
+                    .offer(turn.job())
+                    .map(offer -> state.levelOf(offer.candidate().holder(), step))
+                    .orElse(Long.MAX_VALUE));
+        }
+    }
+
+    private void resumeDownTo(long level) {
+        if (!isSpent()) {
+            starts += resumptions.resumeDownTo(level, STARTS_PER_STEP - starts);
+        }
+    }
+
+    private boolean couldPreempt(Turn turn) {
+        return state.backlog()
+                .offer(turn.job())
+                .filter(offer -> preempting.couldHelp(offer.candidate()))
+                .isPresent();
+    }
+
     /** Tries a job in those of its classes that are not known to be blocked. */
     private void tryOnly(JobId job) {
         for (int request = 0; request < state.backlog().classesOf(job).size(); request++) {
             RequestClass waiting = state.classOf(job, request);
             Turn head = waiting.head();
             if (waiting.reason().isEmpty() && head.job().equals(job) && head.request() == request) {
+                resumeBefore(head);
                 serve(waiting, STARTS_PER_STEP);
             }
         }
     }
 
     private boolean isSpent() {
-        return starts >= STARTS_PER_STEP || slots >= SLOTS_PER_STEP;
+        return starts >= STARTS_PER_STEP || slots >= SLOTS_PER_STEP || preempting.isSpent();
     }
 
-    private boolean isWorthGoingOn() {
+    private boolean isWorthGoingOn(BooleanSupplier couldPreempt) {
         if (!planner.policy().isScheduling() || strictOrder.isAsBefore()) {
             return false;
         }
         return strictOrder.wantsTopJobs()
                 || !state.backlog().classes().allNeedCpus()
-                || planner.placer().hasFreeCpus();
+                || planner.placer().hasFreeCpus()
+                || couldPreempt.getAsBoolean();
     }
 
     /** Starts the first job of a class, or up to so many of its subjobs. False if one did not. */
     private boolean serve(RequestClass waiting, int most) {
         int lastStart = starts + most;
         Candidate candidate = state.backlog().candidate(waiting.head());
+        int request = waiting.head().request();
         while (starts < lastStart
                 && !isSpent()
                 && !state.backlog().classesOf(candidate.job()).isEmpty()) {
-            Optional<Holding> planned = planner.plan(waiting, candidate, backfill, step.now());
-            if (planned.isEmpty()) {
+            if (!start(candidate, request)
+                    && !(preempting.couldHelp(candidate) && startAtAnyCost(candidate, request))) {
                 return false;
             }
-            step.emit(new SchedulerEvent.Allocated(planned.get()));
-            proposals.add(planned.get());
             strictOrder.started(candidate.job());
             starts++;
-            slots += planned.get().allocation().slots().size();
         }
         return true;
+    }
+
+    private boolean start(Candidate candidate, int request) {
+        Optional<Holding> planned = planner.plan(
+                state.classOf(candidate.job(), request), planner.contender(candidate, request), backfill, step.now());
+        planned.ifPresent(holding -> {
+            step.emit(new SchedulerEvent.Allocated(holding));
+            proposals.add(holding);
+            slots += holding.allocation().slots().size();
+        });
+        return planned.isPresent();
+    }
+
+    /** A job preempts only once all its requests have failed without. */
+    private boolean startAtAnyCost(Candidate candidate, int failed) {
+        for (int request = 0;
+                request < state.backlog().classesOf(candidate.job()).size();
+                request++) {
+            if (request != failed && start(candidate, request)) {
+                return true;
+            }
+        }
+        // A victim's shard must hear of its start before it hears of its preemption.
+        proposals.send();
+        return preempting.makeRoomFor(candidate);
     }
 
     private void end() {
         proposals.send();
         WindowChanges.watchIteration(state, planner, step);
-        boolean unfinished = isSpent() && state.backlog().classes().size() > 0;
+        if (starts > 0 && planner.looksAhead()) {
+            Resumptions.estimate(state, step);
+        }
+        // A start may have put someone over a soft limit, and so within reach of a job that was passed.
+        boolean levelsMoved = starts > 0 && planner.order().precedence().shifts();
+        boolean unfinished =
+                ((isSpent() || levelsMoved) && state.backlog().classes().size() > 0)
+                        || (isSpent() && !resumptions.isDone());
         strictOrder.record(!unfinished, step);
         if (unfinished && !state.agenda().isPassUnfinished()) {
             step.emit(new SchedulerEvent.PassPaused());

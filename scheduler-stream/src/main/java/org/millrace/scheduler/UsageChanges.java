@@ -61,9 +61,10 @@ final class UsageChanges {
         reorder(state, step);
     }
 
-    /** Unless jobs wait for each other, a new order lets none start that could not before. */
+    /** Unless jobs wait for or preempt each other, a new order lets none start that could not before. */
     private static void reorder(SchedulerState state, Step step) {
-        if (state.planner(step).isStrict()) {
+        if (state.planner(step).isStrict()
+                || state.planner(step).order().precedence().readsShares()) {
             Vacating.refill(state, step);
         }
     }

@@ -31,6 +31,7 @@ final class Vacating {
                         .map(Holding::id)
                         .toList(),
                 step);
+        PreemptionRules.madeWay(free.allocations(), state, step);
         refill(state, step);
     }
 

@@ -8,7 +8,6 @@ import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.node.NodeCommand;
 import org.millrace.schemas.partition.LedgerCommand;
-import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerCommand;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 
@@ -55,7 +54,7 @@ final class VnodeChanges {
     static void fail(SchedulerState state, SchedulerCommand.FailNode fail, Step step) {
         state.ledger().loadOf(fail.name()).allocations().stream()
                 .flatMap(id -> state.ledger().holding(id).stream())
-                .filter(holding -> holding.grant() != Holding.GrantState.ASKED)
+                .filter(holding -> !holding.isTentative())
                 .forEach(holding -> step.send(
                         Address.job(holding.job().number()),
                         new JobCommand.NodeFailed(

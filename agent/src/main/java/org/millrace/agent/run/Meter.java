@@ -1,7 +1,6 @@
 package org.millrace.agent.run;
 
 import java.io.IOException;
-import java.time.Instant;
 import org.millrace.agent.spool.RunFiles;
 import org.millrace.agent.spool.RunRecord;
 import org.millrace.agent.usage.TreeUsage;
@@ -13,15 +12,19 @@ final class Meter {
     private static final long LEAST_GROWTH_MILLIS = 1000;
 
     private final RunFiles files;
-    private final Instant startedAt;
+    private RunRecord.Clock clock;
     private Usage usage;
     private Usage saved;
 
     Meter(RunFiles files, RunRecord record) {
         this.files = files;
-        this.startedAt = record.startedAt().orElseThrow();
+        this.clock = record.clock().orElseThrow();
         this.usage = record.savedUsage();
         this.saved = usage;
+    }
+
+    void follow(RunRecord record) {
+        clock = record.clock().orElse(clock);
     }
 
     void add(TreeUsage now) throws IOException {
@@ -56,6 +59,6 @@ final class Meter {
     }
 
     private long wallMillis() {
-        return Math.max(0, System.currentTimeMillis() - startedAt.toEpochMilli());
+        return clock.wallMillisAt(System.currentTimeMillis());
     }
 }

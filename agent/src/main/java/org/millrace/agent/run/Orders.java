@@ -12,6 +12,7 @@ final class Orders {
     static Words of(ListedRun run, boolean overLimit) {
         Words orders = new Words()
                 .add("walltime", run.limits().getOrDefault("walltime", 0L))
+                .add("suspension", run.suspension())
                 .add("kill_delay", Math.max(0, run.killDelaySeconds()));
         if (overLimit || run.goal() != Goal.RUNNING) {
             orders.add("end", true);

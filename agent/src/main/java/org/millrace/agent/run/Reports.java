@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.schemas.run.ListedRun;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
+import org.millrace.schemas.run.Usage;
 
 /** What the server must learn about one run. A report is repeated until the list shows that it was stored. */
 final class Reports {
@@ -14,6 +15,8 @@ final class Reports {
     private final RunId run;
     private @Nullable RunEnd end;
     private int noticesDone;
+    private int suspension;
+    private Usage usageAtStop = Usage.NONE;
     private long dueNanos = System.nanoTime();
 
     Reports(ServerLink server, RunId run) {
@@ -33,6 +36,15 @@ final class Reports {
         }
     }
 
+    /** @param number of the suspension that the run stands still for, or 0 */
+    void setStopped(int number, Usage usage) {
+        if (number != suspension) {
+            suspension = number;
+            usageAtStop = usage;
+            makeDue();
+        }
+    }
+
     void makeDue() {
         dueNanos = System.nanoTime();
     }
@@ -41,12 +53,16 @@ final class Reports {
         RunEnd ended = end;
         boolean unconfirmed =
                 !listed.notices().isEmpty() && listed.notices().get(0).number() <= noticesDone;
-        if ((ended == null && !unconfirmed) || System.nanoTime() - dueNanos < 0) {
+        boolean newlyStopped = new ListedRun.Stop(suspension, false).equals(listed.stop());
+        if ((ended == null && !unconfirmed && !newlyStopped) || System.nanoTime() - dueNanos < 0) {
             return;
         }
         dueNanos = System.nanoTime() + REPEAT_NANOS;
         if (unconfirmed) {
             server.report(connection -> connection.noticesDelivered(run, noticesDone));
+        }
+        if (newlyStopped) {
+            server.report(connection -> connection.stopped(run, suspension, usageAtStop));
         }
         if (ended != null) {
             server.report(connection -> connection.ended(ended));

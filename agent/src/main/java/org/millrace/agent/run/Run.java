@@ -226,6 +226,10 @@ final class Run {
             meter = new Meter(files, record);
             host.sampleSoon().run();
         }
+        if (meter != null) {
+            meter.follow(record);
+        }
+        reports.setStopped(record.suspension(), liveUsage().orElse(Usage.NONE));
     }
 
     private void onIdle(RunRecord record) throws IOException {

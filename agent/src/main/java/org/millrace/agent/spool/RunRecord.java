@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.millrace.schemas.run.Usage;
 
 /** What has happened to a run: lines of a fact and its detail, appended by the shepherd and the agent. */
@@ -22,6 +23,7 @@ public final class RunRecord {
     public static final String FINISHING = "finishing";
 
     private static final String ENDED = "ended";
+    private static final Set<String> OF_THE_CLOCK = Set.of("started", "stopped", "continued");
 
     private final List<Line> lines;
 
@@ -37,6 +39,13 @@ public final class RunRecord {
 
     /** @param largestBytes the peak memory of the largest single process */
     public record End(int exitStatus, Instant at, long wallMillis, long cpuMillis, long largestBytes) {}
+
+    /** The job had run for so long by then. While it is stopped there is no such time, and it runs no longer. */
+    public record Clock(long wallMillis, @Nullable Instant at) {
+        public long wallMillisAt(long epochMillis) {
+            return wallMillis + (at == null ? 0 : Math.max(0, epochMillis - at.toEpochMilli()));
+        }
+    }
 
     private RunRecord(List<Line> lines) {
         this.lines = lines;
@@ -63,6 +72,33 @@ public final class RunRecord {
 
     public Optional<Instant> startedAt() {
         return numbers("started", 2).map(numbers -> Instant.ofEpochMilli(numbers[1]));
+    }
+
+    /** The number of the suspension that the processes stand still for; else 0. */
+    public int suspension() {
+        return isLatest("stopped")
+                ? numbers("stopped", 2).map(stopped -> (int) stopped[0]).orElse(0)
+                : 0;
+    }
+
+    /** Empty until the job has started. */
+    public Optional<Clock> clock() {
+        return startedAt().map(started -> {
+            Optional<Clock> latest = isLatest("stopped")
+                    ? numbers("stopped", 2).map(stopped -> new Clock(stopped[1], null))
+                    : numbers("continued", 2)
+                            .filter(any -> isLatest("continued"))
+                            .map(continued -> new Clock(continued[1], Instant.ofEpochMilli(continued[0])));
+            return latest.orElseGet(() -> new Clock(0, started));
+        });
+    }
+
+    private boolean isLatest(String fact) {
+        return lines.stream()
+                .map(Line::fact)
+                .filter(OF_THE_CLOCK::contains)
+                .reduce((earlier, later) -> later)
+                .equals(Optional.of(fact));
     }
 
     public Optional<End> end() {

@@ -28,6 +28,8 @@ import org.millrace.commands.job.state.JobAppliers;
 import org.millrace.commands.job.state.JobState;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.commands.job.step.QueuedCounts;
+import org.millrace.commands.job.suspension.SuspensionRules;
+import org.millrace.commands.job.suspension.Watches;
 import org.millrace.model.config.Config;
 import org.millrace.owner.Owner;
 import org.millrace.owner.Rules;
@@ -51,6 +53,7 @@ public final class JobOwner implements Owner<JobState> {
         addRunning(deciders);
         addDependencies(deciders);
         Reservations.addTo(builder);
+        SuspensionRules.addTo(builder);
         rules = builder.build();
     }
 
@@ -126,6 +129,7 @@ public final class JobOwner implements Owner<JobState> {
                         state.executionTimes().earliest(),
                         state.backoffs().earliest(),
                         state.routingTime(),
+                        state.watches().nextDue(),
                         state.reservations().deadlines().earliest(),
                         QueuedCounts.due(state, config),
                         History.due(state, config))
@@ -141,6 +145,7 @@ public final class JobOwner implements Owner<JobState> {
                         state.find(number).orElseThrow().id()));
             }
             PendingStarts.endBackoffsThatAreDue(jobs);
+            Watches.endThoseThatAreDue(jobs);
             Routing.retryIfDue(jobs);
             Reservations.attendToWhatIsDue(jobs);
             History.purgeWhatIsDue(jobs);

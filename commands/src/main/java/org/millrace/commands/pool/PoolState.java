@@ -3,6 +3,7 @@ package org.millrace.commands.pool;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.millrace.owner.table.Key;
 import org.millrace.owner.table.Store;
 import org.millrace.owner.table.Table;
@@ -29,6 +30,16 @@ public final class PoolState {
 
     boolean isGranted(String partition, long allocation) {
         return grants.get(key(partition, allocation)).isPresent();
+    }
+
+    /** What a claim asks beyond the grant that its allocation has, as a run that resumes does. */
+    Map<String, Long> increaseOf(String partition, Claim claim) {
+        Map<String, Long> more = new TreeMap<>(claim.amounts());
+        grants.get(key(partition, claim.allocation()))
+                .ifPresent(grant -> grant.claim()
+                        .amounts()
+                        .forEach((resource, amount) -> more.merge(resource, -amount, Long::sum)));
+        return more;
     }
 
     PoolRow.Standing standing(String partition) {

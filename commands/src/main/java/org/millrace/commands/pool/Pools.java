@@ -63,8 +63,8 @@ public final class Pools {
         List<Long> granted = new ArrayList<>();
         List<SchedulerCommand.Denial> denied = new ArrayList<>();
         for (Claim claim : ask.claims()) {
-            Optional<Shortage> shortage = sizes.shortage(claim.queue(), claim.amounts(), used);
-            if (shortage.isPresent() && !pools.isGranted(ask.partition(), claim.allocation())) {
+            Optional<Shortage> shortage = sizes.shortage(claim.queue(), pools.increaseOf(ask.partition(), claim), used);
+            if (shortage.isPresent()) {
                 denied.add(new SchedulerCommand.Denial(claim.allocation(), shortage.get()));
             } else {
                 step.emit(new PoolEvent.ClaimRecorded(ask.partition(), claim));

@@ -191,9 +191,7 @@ class RunningTest extends JobScenario {
         assertThat(refused(PbsError.UNKNOWN_SIGNAL, ALICE, new JobCommand.Signal(ref(job), "TREM"))
                         .advice())
                 .contains("did you mean");
-        assertThat(refused(PbsError.NOT_SUPPORTED, ROOT, new JobCommand.Signal(ref(job), "suspend"))
-                        .advice())
-                .contains("suspend");
+
         refused(PbsError.UNKNOWN_SIGNAL, ALICE, new JobCommand.Signal(ref(job), "65"));
         refused(PbsError.UNAUTHORIZED, BOB, new JobCommand.Signal(ref(job), "TERM"));
         refused(PbsError.BAD_STATE, ALICE, new JobCommand.Signal(ref(qsub()), "TERM"));

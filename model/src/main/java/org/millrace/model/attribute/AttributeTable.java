@@ -21,19 +21,20 @@ import org.millrace.model.resource.ValueType;
  * the reference page. They list only what Millrace acts on, so anything else is refused by name.
  */
 public final class AttributeTable {
-    public static final AttributeTable SERVER =
-            new AttributeTable("server", join(ServerAttributes.ALL, OrderAttributes.OF_SERVER));
+    public static final AttributeTable SERVER = new AttributeTable(
+            "server", join(join(ServerAttributes.ALL, OrderAttributes.OF_SERVER), PreemptionAttributes.OF_SERVER));
     public static final AttributeTable QUEUE =
             new AttributeTable("queue", join(QueueAttributes.ALL, OrderAttributes.OF_QUEUE));
     public static final AttributeTable NODE = new AttributeTable("node", NodeAttributes.ALL);
     public static final AttributeTable RESOURCE = new AttributeTable("resource", ResourceAttributes.ALL);
     public static final AttributeTable HOOK = new AttributeTable("hook", HookAttributes.ALL);
-    public static final AttributeTable JOB = new AttributeTable("job", JobAttributes.ALL);
+    public static final AttributeTable JOB =
+            new AttributeTable("job", join(JobAttributes.ALL, PreemptionAttributes.OF_JOB));
     public static final AttributeTable RESERVATION = new AttributeTable("reservation", ReservationAttributes.ALL);
-    public static final AttributeTable SCHED =
-            new AttributeTable("sched", join(SchedAttributes.ALL, OrderAttributes.SETTINGS));
-    public static final AttributeTable POLICY =
-            new AttributeTable("policy", join(PolicyAttributes.ALL, OrderAttributes.SETTINGS));
+    public static final AttributeTable SCHED = new AttributeTable(
+            "sched", join(join(SchedAttributes.ALL, OrderAttributes.SETTINGS), PreemptionAttributes.SETTINGS));
+    public static final AttributeTable POLICY = new AttributeTable(
+            "policy", join(join(PolicyAttributes.ALL, OrderAttributes.SETTINGS), PreemptionAttributes.SETTINGS));
     public static final AttributeTable TIME_WINDOW = new AttributeTable("time_window", TimeWindowAttributes.ALL);
 
     private final String noun;

@@ -40,7 +40,7 @@ final class JobAttributes {
             resources("resources_used").means("What it has used."),
             text("job_state")
                     .means(
-                            "Q queued, H held, W waiting, R running, E exiting, B array begun, X subjob done, F finished."),
+                            "Q queued, H held, W waiting, R running, S suspended, E exiting, B array begun, X subjob done, F finished."),
             text("queue").setUntil(SUBMISSION).means("Its queue (`-q`). `qmove` changes it."),
             text("server").means("The cluster's name."),
             text("Account_Name").setUntil(WAITING).means("An account for the accounting log (`-A`)."),

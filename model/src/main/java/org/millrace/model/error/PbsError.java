@@ -78,6 +78,7 @@ public enum PbsError {
     INVALID_NAME(15172, "Invalid object name"),
     RESOURCE_BUSY(15174, "Resource busy"),
     SCRIPT_TOO_LARGE(15175, "jobscript size exceeded the jobscript_max_size"),
+    WRONG_RESUME(15177, "Job can not be resumed with the requested resume signal"),
     RESERVATION_NOT_EMPTY(15178, "Reservation not empty"),
     OCCURRENCE_CONFLICT(15179, "Requested time(s) will interfere with a later occurrence"),
     SCHED_EXISTS(15211, "Scheduler already exists"),

@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.error.Spelling;
+import org.millrace.model.preemption.PreemptTargets;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
@@ -29,6 +30,9 @@ public final class ResourceValues {
         ResourceDef resource = catalog.find(name)
                 .orElseThrow(
                         () -> PbsError.UNKNOWN_RESOURCE.about(JOB_WIDE + name).advising(insteadOf(name, catalog)));
+        if (name.equals(PreemptTargets.RESOURCE)) {
+            PreemptTargets.parse(value, catalog);
+        }
         return canonical(resource, value).orElseThrow(() -> illegal(name, expectation(resource, value)));
     }
 

@@ -33,6 +33,7 @@ public final class ResourceCatalog {
                 new ResourceDef("ompthreads", ValueType.LONG, "h", true),
                 new ResourceDef("place", ValueType.STRING, "", true),
                 new ResourceDef("pmem", ValueType.SIZE, "", true),
+                new ResourceDef("preempt_targets", ValueType.STRING_ARRAY, "", true),
                 new ResourceDef("procs", ValueType.LONG, "", true),
                 new ResourceDef("select", ValueType.STRING, "", true),
                 new ResourceDef("software", ValueType.STRING, "", true),

@@ -65,6 +65,12 @@ public final class Accountant {
         if (event instanceof JobEvent.NodesReleased) {
             return released(before, after, at, catalog);
         }
+        if (event instanceof JobEvent.Suspended suspended) {
+            return List.of(new Entry('z', JobFields.suspended(after, suspended.usage())));
+        }
+        if (event instanceof JobEvent.Resumed) {
+            return List.of(new Entry('r', new Fields()));
+        }
         if (event instanceof JobEvent.Requeued requeued) {
             return runEnded('R', before, at, requeued.exitStatus(), requeued.usage());
         }

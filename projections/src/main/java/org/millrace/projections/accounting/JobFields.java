@@ -10,6 +10,7 @@ import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
+import org.millrace.projections.job.ReleasedResources;
 import org.millrace.projections.job.ResourcesUsed;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobSpec;
@@ -59,6 +60,12 @@ final class JobFields {
             fields.addAll("resources_used", ResourcesUsed.of(job, usage));
         }
         return fields.add("run_count", job.progress().runCount());
+    }
+
+    static Fields suspended(Job job, Usage usage) {
+        Fields fields = new Fields().addAll("resources_used", ResourcesUsed.of(job, usage));
+        ReleasedResources.byVnode(job).ifPresent(released -> fields.add("resources_released", released));
+        return fields;
     }
 
     /** A part of a run during which it held the same nodes. */

@@ -14,6 +14,7 @@ import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.preemption.ReleaseList;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.Size;
 import org.millrace.model.resource.ValueType;
@@ -50,6 +51,7 @@ public final class ConfigListing {
         SortedMap<String, String> values = withDefaults(config.server()).values();
         addLoad(loads.overall(), values);
         values.put("server_state", config.server().flag("scheduling") ? "Active" : "Idle");
+        config.server().text(ReleaseList.ATTRIBUTE).ifPresent(list -> values.put(ReleaseList.SYNONYM, list));
         values.put("pbs_version", Version.PBS);
         values.put("server_instances", live.instances().stream().sorted().collect(Collectors.joining(",")));
         values.put("admission_owner", live.ownerOf(ShardId.ADMISSION));

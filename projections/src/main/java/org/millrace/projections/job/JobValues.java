@@ -1,5 +1,6 @@
 package org.millrace.projections.job;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,6 +23,7 @@ import org.millrace.schemas.job.Subjobs;
 import org.millrace.schemas.payload.Payload;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.Usage;
+import org.millrace.schemas.suspension.Suspension;
 
 /** Works out a job's attributes for one query. Any that is not named here is shown as the job's shard stores it. */
 final class JobValues implements AttributeSource<ListedJob> {
@@ -57,6 +59,7 @@ final class JobValues implements AttributeSource<ListedJob> {
             value(
                     "exec_vnode",
                     job -> job.run().map(run -> run.allocation().execVnode()).orElse(null)),
+            value("resources_released", job -> ReleasedResources.byVnode(job).orElse(null)),
             value("obittime", job -> job.end().map(end -> seconds(end.at())).orElse(null)),
             value(
                     "history_timestamp",
@@ -114,6 +117,8 @@ final class JobValues implements AttributeSource<ListedJob> {
         return switch (attribute) {
             case "Resource_List" -> listed -> listed.job().request().resources();
             case "resources_used" -> listed -> resourcesUsed(listed.job());
+            case "resource_released_list" ->
+                listed -> ReleasedResources.totals(listed.job(), viewer.config().resources());
             case "estimated" -> listed -> estimated(listed.job());
             case "Variable_List" -> listed -> variables(listed.job());
             default -> listed -> new FlatObject("", listed.job().spec().attributes()).parts(attribute);
@@ -169,8 +174,10 @@ final class JobValues implements AttributeSource<ListedJob> {
 
     private Optional<Usage> usage(Job job) {
         return job.run()
-                .flatMap(run ->
-                        job.end().map(JobEnd::usage).or(() -> facts.live().usage(new RunId(job.id(), run.version()))));
+                .flatMap(run -> job.end()
+                        .map(JobEnd::usage)
+                        .or(() -> run.suspensions().stopped().map(Suspension.Stopped::usage))
+                        .or(() -> facts.live().usage(new RunId(job.id(), run.version()))));
     }
 
     private Map<String, String> resourcesUsed(Job job) {
@@ -178,10 +185,11 @@ final class JobValues implements AttributeSource<ListedJob> {
         if (started == null || job.progress().run() == null) {
             return Map.of();
         }
+        Instant now = facts.live().now();
+        Duration stoodStill = job.run().orElseThrow().suspensions().stoodStill(now);
         return usage(job)
                 .map(usage -> ResourcesUsed.of(job, usage))
-                .orElseGet(() ->
-                        ResourcesUsed.unmeasured(job, started, facts.live().now()));
+                .orElseGet(() -> ResourcesUsed.unmeasured(job, started.plus(stoodStill), now));
     }
 
     private Map<String, String> variables(Job job) {

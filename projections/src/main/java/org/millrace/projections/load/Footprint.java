@@ -11,6 +11,8 @@ import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.Run;
 import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.suspension.Cause;
+import org.millrace.schemas.suspension.Suspensions;
 
 /**
  * What one unfinished job, or one subjob with a run, adds to the totals.
@@ -29,7 +31,8 @@ record Footprint(
             return Optional.empty();
         }
         String queue = job.spec().queue();
-        char state = job.phase().letter();
+        // As in PBS, a suspended job is counted as running.
+        char state = job.phase().letter() == 'S' ? 'R' : job.phase().letter();
         if (run == null) {
             return Optional.of(new Footprint(queue, state, Collections.emptySortedMap(), null, null));
         }
@@ -37,7 +40,17 @@ record Footprint(
         Tenant tenant = new Tenant(
                 requireNonNull(job.progress().startedAt()),
                 job.id(),
-                request.place().sharing());
-        return Optional.of(new Footprint(queue, state, request.consumed(catalog), tenant, run.allocation()));
+                request.place().sharing(),
+                presence(run.suspensions()));
+        SortedMap<String, Long> consumed = request.consumed(catalog);
+        run.release().ifPresent(release -> consumed.keySet().retainAll(release.retained()));
+        return Optional.of(new Footprint(queue, state, consumed, tenant, run.held()));
+    }
+
+    private static Tenant.Presence presence(Suspensions suspensions) {
+        if (suspensions.isStoppedFor(Cause.MAINTENANCE)) {
+            return Tenant.Presence.MAINTENANCE;
+        }
+        return suspensions.stopped().isPresent() ? Tenant.Presence.SUSPENDED : Tenant.Presence.RUNNING;
     }
 }

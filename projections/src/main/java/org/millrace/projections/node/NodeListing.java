@@ -97,7 +97,7 @@ public final class NodeListing {
         if (load.lastUsed() != null) {
             values.put("last_used_time", Long.toString(load.lastUsed().getEpochSecond()));
         }
-        if (!load.cpus().isEmpty()) {
+        if (load.cpus().keySet().stream().anyMatch(Tenant::isRunning)) {
             values.put("jobs", jobs(load));
         }
         if (!reserved.on(node.name()).isEmpty()) {
@@ -134,7 +134,8 @@ public final class NodeListing {
         List<String> entries = new ArrayList<>();
         load.cpus().forEach((tenant, cpus) -> {
             String id = tenant.job().at(viewer.config().serverName());
-            for (long cpu = 0; cpu < Math.max(1, Math.min(cpus, MOST_CPUS_LISTED)); cpu++) {
+            long listed = tenant.isRunning() ? Math.max(1, Math.min(cpus, MOST_CPUS_LISTED)) : 0;
+            for (long cpu = 0; cpu < listed; cpu++) {
                 entries.add(id + "/" + entries.size());
             }
         });
@@ -148,6 +149,9 @@ public final class NodeListing {
         }
         if (node.offline()) {
             states.add("offline");
+        }
+        if (load.cpus().keySet().stream().anyMatch(tenant -> tenant.presence() == Tenant.Presence.MAINTENANCE)) {
+            states.add("maintenance");
         }
         long cpus = Long.parseLong(node.attributes().getOrDefault("resources_available.ncpus", "0"));
         if (isExclusive(node)) {
@@ -171,7 +175,7 @@ public final class NodeListing {
     private boolean isHeld(Node node, Place.Sharing how) {
         String rule = node.attributes().getOrDefault("sharing", "default_shared");
         return loads.ofVnode(node.name()).cpus().keySet().stream()
-                .anyMatch(tenant -> sharing(rule, tenant.sharing()) == how);
+                .anyMatch(tenant -> tenant.isRunning() && sharing(rule, tenant.sharing()) == how);
     }
 
     /** What comes of a job's wish on a vnode with this {@code sharing}. */

@@ -66,7 +66,7 @@ public final class ReservedVnodes {
         tenants.flatMap(id -> jobs.apply(id).stream())
                 .filter(job -> runningQueues.contains(job.spec().queue()))
                 .flatMap(job -> job.run().stream())
-                .map(Run::allocation)
+                .map(Run::held)
                 .forEach(allocation -> allocation.slots().stream()
                         .filter(slot -> slot.vnode().equals(vnode))
                         .forEach(slot -> count(allocation, slot, used)));

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.JobId;
+import org.millrace.model.preemption.Method;
 import org.millrace.projections.job.ResourcesUsed;
 import org.millrace.scheduler.WaitComments;
 import org.millrace.schemas.envelope.Event;
@@ -21,6 +22,9 @@ import org.millrace.schemas.job.Link;
 import org.millrace.schemas.run.Notice;
 import org.millrace.schemas.run.Usage;
 import org.millrace.schemas.scheduler.SchedulerEvent;
+import org.millrace.schemas.suspension.PauseEvent;
+import org.millrace.schemas.suspension.PreemptionEvent;
+import org.millrace.schemas.suspension.WatchEvent;
 
 /** Puts events into words: PBS's own where it has some, else words made from the event's name and components. */
 final class Wording {
@@ -44,6 +48,22 @@ final class Wording {
                     JobEvent.NodesReleased.class,
                     (event, by) -> "Nodes released" + by + ", keeping exec_vnode "
                             + event.kept().execVnode()),
+            line(JobEvent.Preempted.class, (event, by) -> "Job preempted by " + means(event.method())),
+            line(JobEvent.StopRequested.class, (event, by) -> "Job to be suspended" + by),
+            line(JobEvent.StopAbandoned.class, (event, by) -> "Job not suspended: its processes did not stop in time"),
+            line(
+                    JobEvent.Suspended.class,
+                    (event, by) -> "Job suspended, releasing " + event.release().byVnode(event.byVnode())),
+            line(JobEvent.ResumeRequested.class, (event, by) -> "Job to be resumed" + by),
+            line(JobEvent.Resumed.class, (event, by) -> "Job resumed"),
+            lines(WatchEvent.WatchSet.class, (event, by) -> List.of()),
+            lines(WatchEvent.WatchEnded.class, (event, by) -> List.of()),
+            lines(PauseEvent.PauseChanged.class, (event, by) -> List.of()),
+            line(
+                    PreemptionEvent.PreemptionBegan.class,
+                    (event, by) -> "Job " + event.job() + " preempts "
+                            + event.victims().size() + " running jobs"),
+            lines(PreemptionEvent.PreemptionEnded.class, (event, by) -> List.of()),
             line(JobEvent.RerunRequested.class, (event, by) -> "Job Rerun" + by),
             line(
                     JobEvent.DeletionRequested.class,
@@ -69,6 +89,15 @@ final class Wording {
     static List<String> of(EventRecord record) {
         String by = record.by() == null ? "" : " at request of " + record.by();
         return KNOWN.getOrDefault(record.event().getClass(), Wording::general).apply(record.event(), by);
+    }
+
+    private static String means(Method method) {
+        return switch (method) {
+            case SUSPEND -> "suspension";
+            case CHECKPOINT -> "checkpointing";
+            case REQUEUE -> "requeuing";
+            case DELETE -> "deletion";
+        };
     }
 
     private static String queued(JobEvent.Created event) {

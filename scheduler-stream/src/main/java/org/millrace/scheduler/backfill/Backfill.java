@@ -54,6 +54,10 @@ public final class Backfill {
         return promises.stream().anyMatch(promise -> promise.top().job().equals(job));
     }
 
+    public List<Booking> promisedToOthers(JobId job) {
+        return Promise.bookings(promisesBut(job));
+    }
+
     /** For a top job that has started with another of its requests. */
     public void release(JobId job) {
         promises.removeIf(promise -> promise.top().job().equals(job));

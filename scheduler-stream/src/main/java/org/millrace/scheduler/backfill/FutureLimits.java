@@ -58,8 +58,7 @@ final class FutureLimits {
         }
         Stream<RunningTotals.Change> ended = ledger.entries().stream()
                 .filter(entry -> !calendar.endOf(entry).isAfter(time))
-                .map(entry -> new RunningTotals.Change(
-                        entry.holding().holder(), entry.holding().amounts(), -1));
+                .map(entry -> RunningTotals.Change.ending(entry.holding()));
         return policy.check(
                         contender.applicant(),
                         ledger.running()

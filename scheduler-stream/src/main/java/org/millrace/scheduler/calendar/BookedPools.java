@@ -74,7 +74,7 @@ final class BookedPools {
     }
 
     private static long held(LedgerEntry entry, String resource) {
-        return entry.holding().amounts().getOrDefault(resource, 0L);
+        return entry.holding().holds(resource) ? entry.holding().amounts().getOrDefault(resource, 0L) : 0;
     }
 
     private static String queueOf(LedgerEntry entry) {

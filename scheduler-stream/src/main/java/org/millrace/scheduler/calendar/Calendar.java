@@ -3,6 +3,7 @@ package org.millrace.scheduler.calendar;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.request.Request;
 import org.millrace.scheduler.filter.QueueTie;
@@ -19,6 +21,7 @@ import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.scheduler.placement.Pick;
 import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.supply.Supply;
+import org.millrace.scheduler.supply.Vacancy;
 import org.millrace.schemas.pool.PoolSizes;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.SchedulerRow.LedgerEntry;
@@ -36,6 +39,7 @@ public final class Calendar {
     private final Instant soon;
     private final PoolSizes pools;
     private final Map<View, Forecast> forecasts = new HashMap<>();
+    private final List<Booking> kept = new ArrayList<>();
     private @Nullable List<Booking> underWay;
     private long ledgerVersion;
 
@@ -67,6 +71,26 @@ public final class Calendar {
         return leavesReservedPools(request, span, ignored, more)
                 ? placer().pick(queue, request, throughout(span, ignored, more))
                 : Optional.empty();
+    }
+
+    /** From now on this is in the way of all that is fitted into this calendar. */
+    public void keep(Booking place) {
+        kept.add(place);
+    }
+
+    public List<Booking> kept() {
+        return Collections.unmodifiableList(kept);
+    }
+
+    /** Whether reservations leave these amounts of the server's pools throughout a span. */
+    public boolean leavesReservedPools(Map<String, Long> amounts, Span span) {
+        return bookings.isEmpty() || poolsHold(amounts, span, "", List.of());
+    }
+
+    /** What the vnodes could give all through a span that starts now, if the present were another. */
+    public Supply throughout(Vacancy imagined, Span span, List<Booking> more) {
+        List<Booking> inTheWay = inTheWay(span, "", more);
+        return inTheWay.isEmpty() ? imagined : new Forecast(this, imagined, now, inTheWay);
     }
 
     /** Whether the server's pools can give what a request asks of them throughout a span. */
@@ -172,7 +196,9 @@ public final class Calendar {
     private List<Booking> inTheWay(Span span, String ignored, List<Booking> more) {
         Span ahead = new Span(notBeforeNow(span.from()), span.to());
         List<Booking> inTheWay = bookings.overlapping(ahead);
-        more.stream().filter(booking -> booking.span().overlaps(ahead)).forEach(inTheWay::add);
+        Stream.concat(kept.stream(), more.stream())
+                .filter(booking -> booking.span().overlaps(ahead))
+                .forEach(inTheWay::add);
         inTheWay.removeIf(booking -> booking.name().equals(ignored));
         inTheWay.sort(Comparator.comparing(booking -> booking.span().from()));
         return inTheWay;

@@ -40,9 +40,14 @@ final class Forecast implements Supply {
 
     /** @param bookings those that overlap the span, in the order of their starts */
     Forecast(Calendar calendar, Instant from, List<Booking> bookings) {
+        this(calendar, calendar.placer().vacancy(), from, bookings);
+    }
+
+    /** @param vacancy the present, which may be an imagined one */
+    Forecast(Calendar calendar, Vacancy vacancy, Instant from, List<Booking> bookings) {
         this.calendar = calendar;
         this.capacity = calendar.placer().capacity();
-        this.vacancy = calendar.placer().vacancy();
+        this.vacancy = vacancy;
         this.topology = capacity.topology();
         this.from = from;
         for (Booking booking : bookings) {
@@ -96,7 +101,9 @@ final class Forecast implements Supply {
         for (int vnode = topology.firstOf(host); vnode < topology.endOf(host); vnode++) {
             Set<Place.Sharing> ways = waysHeld(vnode);
             Node node = calendar.ledger().node(topology.vnode(vnode).name()).orElseThrow();
-            open.set(vnode, node.up() && !node.offline() && !ways.contains(Place.Sharing.EXCL));
+            boolean inService =
+                    node.up() && !node.offline() && !vacancy.loadOf(vnode).isInMaintenance();
+            open.set(vnode, inService && !ways.contains(Place.Sharing.EXCL));
             if (!ways.isEmpty()) {
                 busyVnodes.set(vnode);
                 busyHosts.set(host);
@@ -112,7 +119,8 @@ final class Forecast implements Supply {
         VnodeSharing setting = topology.sharing(vnode);
         Set<Place.Sharing> ways = EnumSet.noneOf(Place.Sharing.class);
         for (Tenancy tenancy : tenancies(vnode)) {
-            if (calendar.endOf(tenancy.entry()).isAfter(from)) {
+            if (!tenancy.entry().holding().isSuspended()
+                    && calendar.endOf(tenancy.entry()).isAfter(from)) {
                 ways.add(setting.resolve(tenancy.entry().holding().sharing()));
             }
         }
@@ -165,6 +173,6 @@ final class Forecast implements Supply {
     }
 
     private Collection<Tenancy> tenancies(int vnode) {
-        return calendar.ledger().loadOf(topology.vnode(vnode).name()).tenancies();
+        return vacancy.loadOf(vnode).tenancies();
     }
 }

@@ -12,10 +12,12 @@ import java.util.function.Function;
 import org.millrace.model.error.PbsError;
 import org.millrace.owner.Step;
 import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.schemas.fairshare.FairshareEvent;
 import org.millrace.schemas.fairshare.UsageMeter;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerRow;
+import org.millrace.schemas.suspension.Pause;
 
 /** Decides how usage changes: jobs are charged as they run and when they end, and all usage decays. */
 public final class Metering {
@@ -70,7 +72,7 @@ public final class Metering {
         });
     }
 
-    /** To be called while they are still in the ledger. */
+    /** To be called before they leave the ledger, or are suspended. */
     public void chargeEnding(List<Holding> ending) {
         book.meter()
                 .ifPresent(meter -> charge(ending.stream().map(ledger::entryOf).toList(), meter));
@@ -108,8 +110,7 @@ public final class Metering {
     private void charge(Collection<SchedulerRow.LedgerEntry> entries, UsageMeter meter) {
         SortedMap<String, Double> owed = new TreeMap<>();
         for (SchedulerRow.LedgerEntry entry : entries) {
-            double paid = entry.holding().id() < meter.nextAllocation() ? costUntil(meter.chargedAt(), entry) : 0;
-            double more = costUntil(step.now(), entry) - paid;
+            double more = costUntil(step.now(), entry) - paid(entry, meter);
             if (more > 0) {
                 owed.merge(fairshare.entityOf(entry.holding().holder()), more, Double::sum);
             }
@@ -121,9 +122,18 @@ public final class Metering {
                 FairshareEvent.UsageCharged::new);
     }
 
+    /** A run is charged when it is suspended, and costs nothing until it resumes. */
+    private double paid(SchedulerRow.LedgerEntry entry, UsageMeter meter) {
+        Pause pause = entry.holding().pause();
+        if (pause != null) {
+            return costUntil(Collections.max(List.of(meter.chargedAt(), pause.since())), entry);
+        }
+        return entry.holding().id() < meter.nextAllocation() ? costUntil(meter.chargedAt(), entry) : 0;
+    }
+
     private double costUntil(Instant time, SchedulerRow.LedgerEntry entry) {
         return fairshare.cost(
-                entry.holding().amounts(), Duration.between(entry.since(), time).toMillis() / 1000.0);
+                entry.holding().amounts(), Walltimes.ran(entry, time).toMillis() / 1000.0);
     }
 
     private <T> void inBatches(List<T> all, Function<List<T>, FairshareEvent> event) {

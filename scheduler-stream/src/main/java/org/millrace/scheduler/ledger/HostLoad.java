@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.scheduler.Holding;
 
 /** The {@code exec_host} positions and GPU device numbers that are taken on one host. */
 public final class HostLoad {
@@ -24,8 +25,14 @@ public final class HostLoad {
         return free;
     }
 
-    void count(Allocation.Slot slot, int sign) {
+    public boolean isTaken(int gpu) {
+        return gpuUsers.containsKey(gpu);
+    }
+
+    void count(Holding holding, Allocation.Slot slot, int sign) {
         positions.set(slot.position(), sign > 0);
-        slot.gpus().forEach(device -> Counts.add(gpuUsers, device, sign));
+        if (holding.holds("ngpus")) {
+            slot.gpus().forEach(device -> Counts.add(gpuUsers, device, sign));
+        }
     }
 }

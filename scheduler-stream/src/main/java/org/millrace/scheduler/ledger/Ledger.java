@@ -28,7 +28,7 @@ import org.millrace.schemas.scheduler.SchedulerRow.LedgerEntry;
 import org.millrace.schemas.scheduler.SchedulerRow.NextNumber;
 
 /** A partition's vnodes, and all that is allocated on them. */
-public final class Ledger {
+public final class Ledger implements Occupancy {
     private static final VnodeLoad IDLE_VNODE = new VnodeLoad();
     private static final HostLoad IDLE_HOST = new HostLoad();
 
@@ -39,6 +39,7 @@ public final class Ledger {
     private final SortedMap<String, Node> nodes = new TreeMap<>();
     private final NavigableMap<Long, LedgerEntry> entries = new TreeMap<>();
     private final NavigableMap<Instant, Map<Long, Holding>> byEnd = new TreeMap<>();
+    private final NavigableMap<Long, LedgerEntry> suspended = new TreeMap<>();
     private final Map<String, VnodeLoad> vnodeLoads = new HashMap<>();
     private final Map<String, HostLoad> hostLoads = new HashMap<>();
     private final RunningTotals running = new RunningTotals();
@@ -56,6 +57,7 @@ public final class Ledger {
         entryRows.all().forEach(this::index);
     }
 
+    @Override
     public Optional<Node> node(String name) {
         return Optional.ofNullable(nodes.get(name));
     }
@@ -77,6 +79,11 @@ public final class Ledger {
     /** The holdings with their times, oldest first. */
     public Collection<LedgerEntry> entries() {
         return Collections.unmodifiableCollection(entries.values());
+    }
+
+    /** Those that hold only what they retained, oldest first. */
+    public Collection<LedgerEntry> suspended() {
+        return Collections.unmodifiableCollection(suspended.values());
     }
 
     /** The times at which walltimes run out. */
@@ -109,6 +116,7 @@ public final class Ledger {
         return nextId;
     }
 
+    @Override
     public VnodeLoad loadOf(String vnode) {
         return vnodeLoads.getOrDefault(vnode, IDLE_VNODE);
     }
@@ -149,7 +157,7 @@ public final class Ledger {
         return layoutVersion;
     }
 
-    /** For the one index over this ledger: the vnodes whose load or state has changed since the last call. */
+    @Override
     public List<String> takeChangedVnodes() {
         List<String> changed = List.copyOf(changedVnodes);
         changed.forEach(changedVnodes::remove);
@@ -215,10 +223,13 @@ public final class Ledger {
         if (endingThen.isEmpty()) {
             byEnd.remove(end);
         }
+        if (holding.isSuspended()) {
+            suspended.compute(holding.id(), (id, was) -> sign > 0 ? entry : null);
+        }
         running.count(holding, sign);
         for (Allocation.Slot slot : holding.allocation().slots()) {
             vnodeLoads.computeIfAbsent(slot.vnode(), name -> new VnodeLoad()).count(entry, slot, sign);
-            hostLoads.computeIfAbsent(slot.host(), name -> new HostLoad()).count(slot, sign);
+            hostLoads.computeIfAbsent(slot.host(), name -> new HostLoad()).count(holding, slot, sign);
             changedVnodes.add(slot.vnode());
         }
     }

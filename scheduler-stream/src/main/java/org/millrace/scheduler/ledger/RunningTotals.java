@@ -1,8 +1,10 @@
 package org.millrace.scheduler.ledger;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
@@ -23,8 +25,16 @@ public final class RunningTotals {
 
     private static final List<Scope> SCOPES = List.of(Scope.values());
 
-    /** A job that is imagined to start, or with a sign of -1 to end. */
-    public record Change(Tally.Holder holder, Map<String, Long> amounts, int sign) {
+    /** So many jobs with these amounts in all are imagined to start, or with a sign of -1 to end. */
+    public record Change(Tally.Holder holder, long jobs, Map<String, Long> amounts, int sign) {
+        public Change(Tally.Holder holder, Map<String, Long> amounts, int sign) {
+            this(holder, 1, amounts, sign);
+        }
+
+        public static Change ending(Holding holding) {
+            return new Change(holding.holder(), holding.isSuspended() ? 0 : 1, holding.heldAmounts(), -1);
+        }
+
         private boolean countsFor(Account account) {
             return (account.queue().isEmpty() || account.queue().equals(holder.queue()))
                     && account.name().equals(account.scope().nameOf(holder.user(), holder.group(), holder.project()));
@@ -34,6 +44,7 @@ public final class RunningTotals {
     private final Map<Account, Long> jobs;
     private final Map<Account, Map<String, Long>> amounts;
     private final List<Change> changes;
+    private final Map<Tally.Holder, Long> jobsByHolder = new HashMap<>();
 
     public RunningTotals() {
         this(new HashMap<>(), new HashMap<>(), List.of());
@@ -50,8 +61,13 @@ public final class RunningTotals {
         return new RunningTotals(jobs, amounts, imagined);
     }
 
+    /** Those who have running jobs in the ledger itself, in no order. */
+    public Set<Tally.Holder> holders() {
+        return Collections.unmodifiableSet(jobsByHolder.keySet());
+    }
+
     public long jobs(Account account) {
-        return jobs.getOrDefault(account, 0L) + changed(account, change -> 1);
+        return jobs.getOrDefault(account, 0L) + changed(account, Change::jobs);
     }
 
     public long amount(Account account, String resource) {
@@ -73,19 +89,21 @@ public final class RunningTotals {
 
     void count(Holding holding, int sign) {
         Tally.Holder holder = holding.holder();
+        SortedMap<String, Long> held = holding.heldAmounts();
+        int moreJobs = holding.isSuspended() ? 0 : sign;
+        Counts.add(jobsByHolder, holder, moreJobs);
         for (Scope scope : SCOPES) {
             String name = scope.nameOf(holder.user(), holder.group(), holder.project());
-            count(new Account("", scope, name), holding, sign);
-            count(new Account(holder.queue(), scope, name), holding, sign);
+            count(new Account("", scope, name), moreJobs, held, sign);
+            count(new Account(holder.queue(), scope, name), moreJobs, held, sign);
         }
     }
 
-    private void count(Account account, Holding holding, int sign) {
-        Counts.add(jobs, account, sign);
-        if (jobs.containsKey(account)) {
-            Map<String, Long> sums = amounts.computeIfAbsent(account, first -> new HashMap<>());
-            holding.amounts().forEach((resource, amount) -> Counts.add(sums, resource, sign * amount));
-        } else {
+    private void count(Account account, int moreJobs, Map<String, Long> held, int sign) {
+        Counts.add(jobs, account, moreJobs);
+        Map<String, Long> sums = amounts.computeIfAbsent(account, first -> new HashMap<>());
+        held.forEach((resource, amount) -> Counts.add(sums, resource, sign * amount));
+        if (sums.isEmpty()) {
             amounts.remove(account);
         }
     }

@@ -2,8 +2,11 @@ package org.millrace.scheduler.ledger;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.millrace.schemas.scheduler.SchedulerRow.LedgerEntry;
+import org.millrace.schemas.suspension.Pause;
 
 /** How long jobs are taken to run, given their numeric resources. */
 public final class Walltimes {
@@ -18,8 +21,28 @@ public final class Walltimes {
         return held.equals(ENDLESS) ? held.plusDays(1) : held;
     }
 
+    /** A suspended job is endless unless its resumption is in sight. */
     public static Instant endOf(LedgerEntry entry) {
-        return entry.since().plus(held(entry.holding().amounts()));
+        Pause pause = entry.holding().pause();
+        if (pause == null) {
+            return entry.since().plus(held(entry.holding().amounts()));
+        }
+        Instant goesOn = pause.hasReleased() ? pause.expectedEnd() : pause.since();
+        return goesOn == null ? pause.since().plus(ENDLESS) : goesOn.plus(left(entry, pause.since()));
+    }
+
+    /** For how long it has run by a time that is not before its latest suspension or resumption. */
+    public static Duration ran(LedgerEntry entry, Instant time) {
+        Pause pause = entry.holding().pause();
+        return Duration.between(entry.since(), time).minusMillis(pause == null ? 0 : pause.millisBy(time));
+    }
+
+    /** What it has left of its walltime then: at least a second. */
+    public static Duration left(LedgerEntry entry, Instant time) {
+        Duration whole = held(entry.holding().amounts());
+        return whole.equals(ENDLESS)
+                ? whole
+                : Collections.max(List.of(whole.minus(ran(entry, time)), Duration.ofSeconds(1)));
     }
 
     /** How long it holds them once started: at least a second, and at most {@link #ENDLESS}. */

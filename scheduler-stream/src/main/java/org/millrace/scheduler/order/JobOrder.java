@@ -19,6 +19,7 @@ import org.millrace.model.formula.Keywords;
 import org.millrace.model.order.Shares;
 import org.millrace.model.order.SortKey;
 import org.millrace.model.policy.PolicySettings;
+import org.millrace.model.preemption.PreemptTargets;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.scheduler.backlog.Backlog;
 import org.millrace.scheduler.fairshare.Fairshare;
@@ -31,13 +32,14 @@ import org.millrace.schemas.scheduler.Grouping;
 import org.millrace.schemas.scheduler.Sorting;
 import org.millrace.schemas.scheduler.Turn;
 
-/** What the settings say about which request goes first: soft limits, queues, formula, fairshare, keys, then rank. */
+/** What the settings say about which request goes first: level, soft limits, queues, formula, fairshare, keys, then rank. */
 public final class JobOrder {
     private final ResourceCatalog catalog;
     private final SchedulingPolicy policy;
     private final Map<String, Long> queuePriorities = new HashMap<>();
     private final SoftLimits softLimits;
     private final Fairshare fairshare;
+    private final Precedence precedence;
     private final Optional<Formula> formula;
     private final List<SortKey> keys;
     private final SortedSet<String> variables = new TreeSet<>();
@@ -53,6 +55,7 @@ public final class JobOrder {
                         queue.name(), queue.number("Priority").orElse(0L)));
         softLimits = new SoftLimits(config);
         fairshare = new Fairshare(settings, catalog);
+        precedence = new Precedence(settings, queuePriorities, softLimits, fairshare);
         formula = settings.text("job_sort_formula").map(Formula::parse);
         keys = SortKey.parseAll(settings.list("job_sort_key"));
         roundRobin = settings.flag("round_robin");
@@ -63,6 +66,10 @@ public final class JobOrder {
         if (!config.server().flag("eligible_time_enable")) {
             variables.remove(Keywords.ELIGIBLE_TIME);
         }
+    }
+
+    public Precedence precedence() {
+        return precedence;
     }
 
     public Fairshare fairshare() {
@@ -80,7 +87,9 @@ public final class JobOrder {
                 grouping.byUser() || looksAt(EntityLimits.Scope.USER),
                 grouping.byGroup() || looksAt(EntityLimits.Scope.GROUP),
                 grouping.byProject() || looksAt(EntityLimits.Scope.PROJECT),
-                grouping.resources(),
+                precedence.isFlat()
+                        ? grouping.resources()
+                        : grouping.and(PreemptTargets.RESOURCE).resources(),
                 new Sorting(
                         variables.contains(Keywords.JOB_PRIORITY),
                         variables.contains(Keywords.ELIGIBLE_TIME),
@@ -95,15 +104,22 @@ public final class JobOrder {
     }
 
     public Lineup lineup(Backlog backlog, RunningTotals running, UsageBook usage, Instant now) {
-        if (formula.isEmpty() && keys.isEmpty() && !changesWithStarts()) {
+        if (formula.isEmpty() && keys.isEmpty() && !changesWithStarts() && !precedence.shifts()) {
             Comparator<Turn> queues = Comparator.comparingLong(turn -> byQueue ? -priorityOf(turn.queue()) : 0);
-            return new RankLineup(backlog.classes(), queues.thenComparing(Turn.BY_RANK));
+            Comparator<Turn> levels = Comparator.comparingLong(turn -> -precedence.ofQueue(turn.queue()));
+            return new RankLineup(
+                    backlog.classes(),
+                    (precedence.isFlat() ? queues : levels.thenComparing(queues)).thenComparing(Turn.BY_RANK));
         }
-        return new SortedLineup(backlog, policy, criteria(running, fairshare.shares(usage), now));
+        return new SortedLineup(backlog, policy, criteria(running, usage, now));
     }
 
-    private List<Criterion> criteria(RunningTotals running, Shares shares, Instant now) {
+    private List<Criterion> criteria(RunningTotals running, UsageBook usage, Instant now) {
+        Shares shares = fairshare.shares(usage);
         List<Criterion> criteria = new ArrayList<>();
+        if (!precedence.isFlat()) {
+            criteria.add((job, request) -> new double[] {(double) -precedence.of(job.holder(), running, usage)});
+        }
         if (!softLimits.isEmpty()) {
             criteria.add((job, request) -> new double[] {softLimits.areExceeded(job.holder(), running) ? 1 : 0});
         }
@@ -145,7 +161,7 @@ public final class JobOrder {
     }
 
     private boolean readsShares() {
-        return byShare || !Collections.disjoint(variables, Keywords.OF_FAIRSHARE);
+        return byShare || precedence.readsShares() || !Collections.disjoint(variables, Keywords.OF_FAIRSHARE);
     }
 
     private boolean looksAt(EntityLimits.Scope scope) {

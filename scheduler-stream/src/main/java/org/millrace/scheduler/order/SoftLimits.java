@@ -50,7 +50,8 @@ public final class SoftLimits {
         return exceeds(holder, holder.queue(), running) || exceeds(holder, "", running);
     }
 
-    private boolean exceeds(Tally.Holder holder, String queue, RunningTotals running) {
+    /** @param queue empty for the server's limits */
+    boolean exceeds(Tally.Holder holder, String queue, RunningTotals running) {
         RunLimits set = limits.get(queue);
         if (set == null) {
             return false;

@@ -82,6 +82,11 @@ public final class SchedulingPolicy {
         return jobWide.check(applicant, running);
     }
 
+    /** For {@code admin-resume}, which passes only the switches. */
+    public Optional<WaitReason> checkLimitsAndResources(Applicant applicant, RunningTotals running) {
+        return limits.check(applicant, running).or(() -> jobWide.check(applicant, running));
+    }
+
     public WaitReason reason(Shortage shortage) {
         return jobWide.reason(shortage);
     }

@@ -4,30 +4,34 @@ import java.util.BitSet;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.millrace.model.request.Place;
-import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.scheduler.ledger.Occupancy;
 import org.millrace.scheduler.ledger.VnodeLoad;
 import org.millrace.schemas.node.Node;
 
 /** What the vnodes can give now. It follows the ledger one changed host at a time. */
 public final class Vacancy implements Supply {
-    private final Ledger ledger;
+    private final Occupancy ledger;
     private final Capacity capacity;
     private final Topology topology;
     private final SortedMap<String, Levels> levels = new TreeMap<>();
 
-    /** Vnodes that are up, not offline, and not held by an exclusive job. */
+    /** Vnodes that are up, not offline, not in maintenance, and not held by an exclusive job. */
     private final BitSet open = new BitSet();
 
     private final BitSet busyVnodes = new BitSet();
     private final BitSet busyHosts = new BitSet();
 
-    public Vacancy(Ledger ledger, Capacity capacity) {
+    public Vacancy(Occupancy ledger, Capacity capacity) {
         this.ledger = ledger;
         this.capacity = capacity;
         this.topology = capacity.topology();
         for (int host = 0; host < topology.hostCount(); host++) {
             refresh(host);
         }
+    }
+
+    public VnodeLoad loadOf(int vnode) {
+        return ledger.loadOf(topology.vnode(vnode).name());
     }
 
     /** Takes in what has changed in the ledger, whose layout must still be that of the topology. */
@@ -71,9 +75,14 @@ public final class Vacancy implements Supply {
         for (int vnode = topology.firstOf(host); vnode < topology.endOf(host); vnode++) {
             Node node = ledger.node(topology.vnode(vnode).name()).orElseThrow();
             VnodeLoad load = ledger.loadOf(node.name());
-            open.set(vnode, node.up() && !node.offline() && !load.isHeld(Place.Sharing.EXCL, topology.sharing(vnode)));
-            busyVnodes.set(vnode, !load.isIdle());
-            busy |= !load.isIdle();
+            open.set(
+                    vnode,
+                    node.up()
+                            && !node.offline()
+                            && !load.isInMaintenance()
+                            && !load.isHeld(Place.Sharing.EXCL, topology.sharing(vnode)));
+            busyVnodes.set(vnode, load.hasRunningJobs());
+            busy |= load.hasRunningJobs();
             heldWhole |= load.isHeld(Place.Sharing.EXCLHOST, topology.sharing(vnode));
         }
         busyHosts.set(host, busy);

@@ -43,6 +43,13 @@ import org.millrace.schemas.reservation.ReservedQueueEvent;
 import org.millrace.schemas.scheduler.SchedulerCommand;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 import org.millrace.schemas.scheduler.SchedulerRow;
+import org.millrace.schemas.suspension.PauseCommand;
+import org.millrace.schemas.suspension.PauseEvent;
+import org.millrace.schemas.suspension.PreemptionEvent;
+import org.millrace.schemas.suspension.PreemptionRow;
+import org.millrace.schemas.suspension.SuspensionCommand;
+import org.millrace.schemas.suspension.WatchEvent;
+import org.millrace.schemas.suspension.WatchRow;
 import org.millrace.schemas.token.TokenCommand;
 import org.millrace.schemas.token.TokenEvent;
 import org.millrace.schemas.token.TokenRow;
@@ -64,9 +71,9 @@ public enum OwnerKind {
                     PartitionEvent.class),
             List.of(AdmissionRow.class, PoolRow.class, TokenRow.class, PartitionRow.class)),
     JOBS(
-            List.of(JobCommand.class, ReservationCommand.class),
-            List.of(JobEvent.class, ReservationEvent.class),
-            List.of(JobRow.class, ReservationRow.class)),
+            List.of(JobCommand.class, SuspensionCommand.class, ReservationCommand.class),
+            List.of(JobEvent.class, WatchEvent.class, ReservationEvent.class),
+            List.of(JobRow.class, WatchRow.class, ReservationRow.class)),
     NODES(
             List.of(NodeCommand.class, HandoverCommand.class),
             List.of(NodeEvent.class, HandoverEvent.class),
@@ -78,6 +85,7 @@ public enum OwnerKind {
                     DynamicCommand.class,
                     LedgerCommand.class,
                     CycleCommand.class,
+                    PauseCommand.class,
                     BookingCommand.class),
             List.of(
                     SchedulerEvent.class,
@@ -85,6 +93,8 @@ public enum OwnerKind {
                     DynamicEvent.class,
                     BackfillEvent.class,
                     CycleEvent.class,
+                    PauseEvent.class,
+                    PreemptionEvent.class,
                     BookingEvent.class),
             List.of(
                     SchedulerRow.class,
@@ -92,6 +102,7 @@ public enum OwnerKind {
                     DynamicRow.class,
                     BackfillRow.class,
                     CycleRow.class,
+                    PreemptionRow.class,
                     BookingRow.class));
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.

@@ -80,11 +80,7 @@ public record Job(
             return finalPhase(progress.end());
         }
         if (progress.run() != null) {
-            return switch (progress.run().stage()) {
-                case RUNNING -> Phase.RUNNING;
-                case REQUEUING -> Phase.REQUEUING;
-                case ENDING -> Phase.EXITING;
-            };
+            return progress.run().phase();
         }
         if (progress.deletion() != null) {
             return Phase.EXITING;
@@ -116,6 +112,13 @@ public record Job(
     /** It has had a run, now or earlier; for an array, one of its subjobs has. */
     public boolean hasStarted() {
         return progress.startedAt() != null;
+    }
+
+    /** It has a run at this stage, suspended or not. */
+    public boolean isAt(Run.Stage stage) {
+        return progress.end() == null
+                && progress.run() != null
+                && progress.run().stage() == stage;
     }
 
     /** It has a run, or one of its subjobs has. */

@@ -6,12 +6,15 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Identity;
 import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.JobId;
+import org.millrace.model.preemption.Method;
 import org.millrace.model.request.Request;
 import org.millrace.schemas.envelope.Event;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.run.Notice;
 import org.millrace.schemas.run.Usage;
 import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.suspension.Cause;
+import org.millrace.schemas.suspension.Release;
 
 /** What has happened in a job shard. The record around an event says when, and at whose request. */
 public sealed interface JobEvent extends Event {
@@ -95,6 +98,24 @@ public sealed interface JobEvent extends Event {
     record NodesReleased(JobId job, Allocation kept, Request request) implements OfJob {}
 
     record RerunRequested(JobId job) implements OfJob {}
+
+    /** The events that carry it out follow. */
+    record Preempted(JobId job, Method method) implements OfJob {}
+
+    /** The agent is to stop the run's processes. It keeps everything until {@link Suspended}. */
+    record StopRequested(JobId job, Cause cause) implements OfJob {}
+
+    /** The agent did not confirm in time, so the run goes on. */
+    record StopAbandoned(JobId job) implements OfJob {}
+
+    /** @param byVnode the run's slots, with what each has released */
+    record Suspended(JobId job, Release release, Allocation byVnode, Usage usage) implements OfJob {}
+
+    /** Its scheduler is to resume it when there is room. */
+    record ResumeRequested(JobId job) implements OfJob {}
+
+    /** It has taken back what it released. */
+    record Resumed(JobId job) implements OfJob {}
 
     /**
      * Its run is over, and it waits for another.

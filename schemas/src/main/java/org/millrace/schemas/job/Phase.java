@@ -8,6 +8,10 @@ public enum Phase {
     /** For its {@code Execution_Time}. */
     WAITING('W', 30),
     RUNNING('R', 42),
+    /** Until a signal lets it go on. */
+    SUSPENDED('S', 43),
+    /** Suspended until its scheduler finds room. */
+    PREEMPTED('S', 45),
     /** Being stopped to run again. It is not shown as E, which clients take for done. */
     REQUEUING('R', 60),
     EXITING('E', 50),

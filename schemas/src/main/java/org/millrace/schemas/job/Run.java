@@ -1,11 +1,15 @@
 package org.millrace.schemas.job;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.request.Request;
 import org.millrace.schemas.run.Notice;
 import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.suspension.Release;
+import org.millrace.schemas.suspension.Suspension;
+import org.millrace.schemas.suspension.Suspensions;
 
 /**
  * One start of a job or subjob, until its allocation is given back.
@@ -22,7 +26,8 @@ public record Run(
         @Nullable Request request,
         List<Notice> notices,
         int lastNotice,
-        @Nullable Clearance clearance) {
+        @Nullable Clearance clearance,
+        Suspensions suspensions) {
 
     public enum Stage {
         RUNNING,
@@ -33,21 +38,48 @@ public record Run(
     }
 
     public Run in(Stage next) {
-        return new Run(version, next, allocation, request, notices, lastNotice, clearance);
+        return new Run(version, next, allocation, request, notices, lastNotice, clearance, suspensions);
+    }
+
+    public Run with(Suspensions changed) {
+        return new Run(version, stage, allocation, request, notices, lastNotice, clearance, changed);
+    }
+
+    /** Present while it is suspended, even if it is to end. */
+    public Optional<Release> release() {
+        return suspensions.stopped().map(Suspension.Stopped::release);
+    }
+
+    /** What it has of its vnodes now. */
+    public Allocation held() {
+        return release().map(release -> release.retainedOf(allocation)).orElse(allocation);
+    }
+
+    /** A suspended run stays so, to those who look, until it has gone on or is being deleted. */
+    Phase phase() {
+        Suspension suspension = suspensions.current();
+        if (stage != Stage.ENDING && suspension != null && suspension.stopped() != null) {
+            return suspension.resumable() ? Phase.PREEMPTED : Phase.SUSPENDED;
+        }
+        return switch (stage) {
+            case RUNNING -> Phase.RUNNING;
+            case REQUEUING -> Phase.REQUEUING;
+            case ENDING -> Phase.EXITING;
+        };
     }
 
     public Run holding(Allocation kept, Request granted) {
-        return new Run(version, stage, kept, granted, notices, lastNotice, clearance);
+        return new Run(version, stage, kept, granted, notices, lastNotice, clearance, suspensions);
     }
 
     public Run with(Notice notice) {
         List<Notice> all = Stream.concat(notices.stream(), Stream.of(notice)).toList();
-        return new Run(version, stage, allocation, request, all, notice.number(), clearance);
+        return new Run(version, stage, allocation, request, all, notice.number(), clearance, suspensions);
     }
 
     public Run confirmed(int through) {
         List<Notice> left =
                 notices.stream().filter(notice -> notice.number() > through).toList();
-        return new Run(version, stage, allocation, request, left, lastNotice, clearance);
+        return new Run(version, stage, allocation, request, left, lastNotice, clearance, suspensions);
     }
 }

@@ -25,6 +25,9 @@ public interface AgentGateway {
         /** Returns at once. Only the notices leaving the list shows that the report was stored. */
         void noticesDelivered(RunId run, int through);
 
+        /** Returns at once. Only the list calling the stop confirmed shows that the report was stored. */
+        void stopped(RunId run, int suspension, Usage usage);
+
         /** Usage of live runs. It is shown in status and never stored. */
         void sampled(Map<RunId, Usage> usage);
     }

@@ -2,11 +2,13 @@ package org.millrace.schemas.run;
 
 import java.util.List;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What should be true of one run on an agent's host.
  *
  * @param spool the spool id that the run was allocated under
+ * @param stop null unless the run's processes are to stand still
  * @param farewell why the run is to end, for the end of its standard error; or empty
  * @param limits by resource name, as amounts: walltime and cput in seconds; mem, vmem and pmem in bytes, on this host
  * @param killDelaySeconds from TERM to KILL
@@ -16,10 +18,22 @@ public record ListedRun(
         RunId id,
         String spool,
         Goal goal,
+        @Nullable Stop stop,
         String farewell,
         SortedMap<String, Long> limits,
         int killDelaySeconds,
         List<Notice> notices) {
+    /**
+     * @param number of the suspension, for the report
+     * @param confirmed that report has been stored
+     */
+    public record Stop(int number, boolean confirmed) {}
+
+    /** The number of the suspension that it is to stand still for; else 0. */
+    public int suspension() {
+        return stop == null ? 0 : stop.number();
+    }
+
     public enum Goal {
         RUNNING,
         /** End it and deliver its files. */

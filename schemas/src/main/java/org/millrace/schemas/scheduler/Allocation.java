@@ -3,6 +3,7 @@ package org.millrace.schemas.scheduler;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +80,18 @@ public record Allocation(String partition, long id, int request, String spool, L
         return hosts.toString();
     }
 
-    private String describe(Slot slot) {
+    /** The same slots with only some of their resources. */
+    public Allocation keeping(Predicate<String> resources) {
+        List<Share> kept = shares.stream()
+                .map(share -> new Share(share.amounts().stream()
+                        .filter(amount -> resources.test(amount.resource()))
+                        .toList()))
+                .toList();
+        return new Allocation(partition, id, request, spool, kept, slots);
+    }
+
+    /** As in {@code n1:ncpus=2}. */
+    public String describe(Slot slot) {
         return amounts(slot).stream()
                 .map(amount -> ":" + amount.resource() + "=" + amount.shown())
                 .collect(Collectors.joining("", slot.vnode(), ""));

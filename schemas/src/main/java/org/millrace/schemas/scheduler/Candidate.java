@@ -21,4 +21,17 @@ public record Candidate(
         long rank,
         int priority,
         Instant eligibleSince,
-        List<Request> requests) {}
+        List<Request> requests,
+        boolean rerunnable) {
+    /** For a job that may be run again. */
+    public Candidate(
+            JobId job,
+            long version,
+            Tally.Holder holder,
+            long rank,
+            int priority,
+            Instant eligibleSince,
+            List<Request> requests) {
+        this(job, version, holder, rank, priority, eligibleSince, requests, true);
+    }
+}

@@ -21,6 +21,7 @@ import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
 import org.millrace.schemas.run.Usage;
+import org.millrace.schemas.suspension.SuspensionCommand;
 import org.millrace.server.gateway.Commander;
 
 /** One agent's line to the server. It speaks only for its own host. */
@@ -106,6 +107,13 @@ final class AgentConnection implements AgentGateway.Connection {
     @Override
     public void ended(RunEnd end) {
         commander.tell(Address.job(end.run().job().number()), new JobCommand.EndRun(report.host(), end));
+    }
+
+    @Override
+    public void stopped(RunId run, int suspension, Usage usage) {
+        commander.tell(
+                Address.job(run.job().number()),
+                new SuspensionCommand.ConfirmStop(report.host(), run, suspension, usage));
     }
 
     @Override

@@ -1,11 +1,16 @@
 package org.millrace.tools.harness;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.node.NodeCommand;
@@ -14,6 +19,7 @@ import org.millrace.schemas.run.ListedRun;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.Usage;
+import org.millrace.schemas.suspension.SuspensionCommand;
 
 /** Follows its host's list of runs as a real agent does, with runs that take virtual time and sometimes go wrong. */
 final class FakeAgent {
@@ -26,6 +32,8 @@ final class FakeAgent {
     private final Starts starts;
     /** What the spool knows: how and when each run ends. */
     private final Map<RunId, RunEnd> records = new LinkedHashMap<>();
+
+    private final Map<RunId, Instant> stoppedAt = new HashMap<>();
 
     private int spool;
     private boolean away;
@@ -78,18 +86,43 @@ final class FakeAgent {
         List<ListedRun> listed = cluster.gateway().runsOf(host).runs();
         records.keySet().retainAll(listed.stream().map(ListedRun::id).toList());
         for (ListedRun run : listed) {
-            RunEnd end = records.computeIfAbsent(run.id(), id -> begin(run, faulty));
+            records.computeIfAbsent(run.id(), id -> begin(run, faulty));
+            RunEnd end = records.compute(run.id(), (id, planned) -> postponed(planned, stoppedAt.remove(id)));
             if (run.goal() != ListedRun.Goal.RUNNING && end.endedAt().isAfter(cluster.now())) {
                 end = ending(run.id(), RunEnd.Outcome.EXITED, 271, 0);
                 records.put(run.id(), end);
             }
             Address shard = Address.job(run.id().job().number());
+            if (run.stop() != null && end.endedAt().isAfter(cluster.now())) {
+                holdStill(run, shard);
+            }
             run.notices()
                     .forEach(notice ->
                             cluster.report(shard, new JobCommand.ConfirmNotices(host, run.id(), notice.number())));
             if (!end.endedAt().isAfter(cluster.now())) {
                 cluster.report(shard, new JobCommand.EndRun(host, end));
             }
+        }
+    }
+
+    /** A run gets no nearer to its end while it is stopped. */
+    private RunEnd postponed(RunEnd end, @Nullable Instant stopped) {
+        return stopped == null
+                ? end
+                : new RunEnd(
+                        end.run(),
+                        end.outcome(),
+                        end.exitStatus(),
+                        end.endedAt().plus(Duration.between(stopped, cluster.now())),
+                        end.usage(),
+                        true,
+                        "");
+    }
+
+    private void holdStill(ListedRun run, Address shard) {
+        stoppedAt.put(run.id(), cluster.now());
+        if (!Objects.requireNonNull(run.stop()).confirmed()) {
+            cluster.report(shard, new SuspensionCommand.ConfirmStop(host, run.id(), run.suspension(), Usage.NONE));
         }
     }
 

@@ -17,8 +17,10 @@ import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.error.Spelling;
+import org.millrace.model.preemption.ReleaseList;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
+import org.millrace.model.resource.ValueType;
 import org.millrace.schemas.admission.AdmissionCommand.Manage;
 
 /** Plans the creation, change or deletion of a site's resource. */
@@ -128,7 +130,10 @@ final class ResourceChanges {
         Pattern inLayout = Pattern.compile("(^|[:+]|group=)" + Pattern.quote(name) + "($|[:+=])");
         object.attributes().forEach((key, value) -> {
             boolean isLayout = key.matches("resources_default\\.(select|place|nodes)");
-            if (AttributeTable.partOf(key).equals(name)
+            boolean isListed =
+                    key.equals(ReleaseList.ATTRIBUTE) && ValueType.items(value).contains(name);
+            if (isListed
+                    || AttributeTable.partOf(key).equals(name)
                     || (isLayout && inLayout.matcher(value).find())) {
                 throw PbsError.RESOURCE_BUSY
                         .about("on " + object.kind().attributes().noun())

@@ -1,5 +1,6 @@
 package org.millrace.commands.admission.manage;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.SortedMap;
@@ -13,6 +14,9 @@ import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Setting;
 import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.error.Spelling;
+import org.millrace.model.preemption.ReleaseList;
+import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ValueType;
 import org.millrace.schemas.admission.AdmissionCommand.Manage;
 
@@ -32,14 +36,37 @@ final class ServerChanges {
                     .advising("this server is " + config.serverName());
         }
         command.settings().forEach(ServerChanges::requireHosts);
+        List<Setting> settings =
+                command.settings().stream().map(ServerChanges::byUsualName).toList();
         SortedMap<String, String> attributes = new AttributeEditor(ObjectKind.SERVER, role, config.resources())
-                .edit(config.server().attributes(), command.settings());
+                .edit(config.server().attributes(), settings);
+        settings.forEach(setting -> requireKnownResources(setting, config.resources()));
         AttributeTable.SERVER.fillDefaults(attributes);
 
         ConfigObject server = config.server().with(attributes);
         server.text("default_queue").ifPresent(config::requireQueue);
         ResourceSettings.requireUsable(server, server, config.resources());
         return Change.to(server);
+    }
+
+    private static Setting byUsualName(Setting setting) {
+        return setting.attribute().equalsIgnoreCase(ReleaseList.SYNONYM)
+                ? new Setting(ReleaseList.ATTRIBUTE, setting.operation(), setting.value())
+                : setting;
+    }
+
+    private static void requireKnownResources(Setting setting, ResourceCatalog catalog) {
+        if (setting.attribute().equalsIgnoreCase(ReleaseList.ATTRIBUTE)) {
+            for (String name : ValueType.items(setting.value())) {
+                if (catalog.find(name).isEmpty()) {
+                    String nearest = Spelling.suggestion(name, catalog.names());
+                    throw PbsError.UNKNOWN_RESOURCE
+                            .exception()
+                            .advising("there is no resource " + Allowed.quoted(name)
+                                    + (nearest.isEmpty() ? "" : "; " + nearest));
+                }
+            }
+        }
     }
 
     private static void requireHosts(Setting setting) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import org.millrace.commands.job.step.JobStep;
+import org.millrace.commands.job.suspension.Watches;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.job.Deletion;
 import org.millrace.schemas.job.Fate;
@@ -19,6 +20,7 @@ public final class Endings {
     public static void finish(JobStep jobs, Job job, JobEnd end) {
         jobs.emit(new JobEvent.Finished(job.id(), end));
         job.run().ifPresent(run -> jobs.free(run.allocation()));
+        Watches.runEnded(jobs, job.id());
         if (job.id().isSubjob()) {
             finishIfEmpty(jobs, job.id().parent());
             return;
@@ -58,6 +60,7 @@ public final class Endings {
     public static void requeue(JobStep jobs, Job job, JobEvent.Requeued requeued) {
         jobs.emit(requeued);
         jobs.free(job.run().orElseThrow().allocation());
+        Watches.runEnded(jobs, job.id());
         Long group = job.waits().runOneGroup();
         if (group != null) {
             jobs.send(group, new JobCommand.YieldTurn(group, job.id()));

@@ -10,6 +10,7 @@ import org.millrace.commands.job.run.Retiming;
 import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.commands.job.step.QueuedCounts;
+import org.millrace.commands.job.suspension.Preemptions;
 import org.millrace.model.config.HookEvent;
 import org.millrace.model.error.PbsError;
 import org.millrace.schemas.admission.AdmissionCommand.Review;
@@ -115,6 +116,7 @@ public final class Revisions {
             Declarations.replace(jobs, before.spec(), after);
         }
         Retiming.tellScheduler(before, after, jobs.step());
+        Preemptions.followChange(jobs, before, after);
         Routing.retryLater(jobs, after);
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.commands.job.step.Sweeps;
+import org.millrace.commands.job.suspension.SuspendSignals;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobRef;
 import org.millrace.schemas.envelope.Address;
@@ -13,6 +14,7 @@ import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.Phase;
 import org.millrace.schemas.run.Notice;
+import org.millrace.schemas.suspension.SuspendSignal;
 
 /** Signals and messages, which wait in a run until its agent confirms them. */
 public final class Notices {
@@ -22,6 +24,13 @@ public final class Notices {
     private Notices() {}
 
     public static void signal(JobStep jobs, JobCommand.Signal command) {
+        SuspendSignal.named(command.signal())
+                .ifPresentOrElse(
+                        signal -> SuspendSignals.send(jobs, command.job(), signal),
+                        () -> signalProcesses(jobs, command));
+    }
+
+    private static void signalProcesses(JobStep jobs, JobCommand.Signal command) {
         Job job = Access.jobOrArray(jobs, command.job());
         post(jobs, job, command.job(), List.of(Notice.Kind.SIGNAL), Integer.toString(Signals.number(command.signal())));
     }

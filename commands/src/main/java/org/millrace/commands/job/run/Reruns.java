@@ -9,6 +9,7 @@ import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.Phase;
+import org.millrace.schemas.job.Run;
 import org.millrace.schemas.run.Usage;
 
 /** {@code qrerun}. With force it does not wait for the agent, and applies to jobs that are not rerunnable too. */
@@ -38,13 +39,14 @@ public final class Reruns {
         return Sweeps.advance(
                 jobs,
                 command.sweep(),
-                subjob -> subjob.phase() == Phase.REQUEUING || Sweeps.wasRunning(subjob, command.sweep()),
+                subjob -> subjob.isAt(Run.Stage.REQUEUING)
+                        || (subjob.isAt(Run.Stage.RUNNING) && Sweeps.hadStarted(subjob, command.sweep())),
                 subjob -> rerunOne(jobs, subjob, command.force()),
                 rest -> new JobCommand.ContinueRerun(rest, command.force()));
     }
 
     private static void rerunOne(JobStep jobs, Job job, boolean force) {
-        if (job.phase() == Phase.RUNNING) {
+        if (job.isAt(Run.Stage.RUNNING)) {
             jobs.emit(new JobEvent.RerunRequested(job.id()));
         }
         if (force) {

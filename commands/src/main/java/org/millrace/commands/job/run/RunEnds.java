@@ -71,7 +71,7 @@ public final class RunEnds {
     }
 
     /** The job that has this run now, if the run is this host's to report on. */
-    static Optional<Job> running(JobStep jobs, String host, RunId id) {
+    public static Optional<Job> running(JobStep jobs, String host, RunId id) {
         return jobs.state()
                 .find(id.job())
                 .filter(job -> job.run()
@@ -90,7 +90,7 @@ public final class RunEnds {
     }
 
     private static void exited(JobStep jobs, Job job, RunEnd end, String note) {
-        if (job.phase() == Phase.REQUEUING) {
+        if (job.isAt(Run.Stage.REQUEUING)) {
             requeueOnRequest(jobs, job, end.usage());
             return;
         }
@@ -105,7 +105,7 @@ public final class RunEnds {
             Endings.finish(jobs, job, JobEnd.unreported(JobEnd.Cause.DELETED, TERMINATED, jobs.now(), ""));
             return;
         }
-        if (job.phase() == Phase.REQUEUING) {
+        if (job.isAt(Run.Stage.REQUEUING)) {
             requeueOnRequest(jobs, job, Usage.NONE);
             return;
         }

@@ -3,7 +3,6 @@ package org.millrace.commands.job.run;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.Spelling;
 
@@ -16,7 +15,7 @@ final class Signals {
             "PROF", "WINCH", "IO", "PWR", "SYS");
 
     private static final Map<String, String> SYNONYMS = Map.of("IOT", "ABRT", "CLD", "CHLD", "POLL", "IO");
-    private static final Set<String> SUSPENSION = Set.of("SUSPEND", "RESUME", "ADMIN-SUSPEND", "ADMIN-RESUME");
+
     private static final int LAST_REAL_TIME = 64;
 
     private Signals() {}
@@ -24,11 +23,7 @@ final class Signals {
     /** @param typed a name, with or without SIG, or a number */
     static int number(String typed) {
         String upper = typed.strip().toUpperCase(Locale.ROOT);
-        if (SUSPENSION.contains(upper)) {
-            throw PbsError.NOT_SUPPORTED
-                    .exception()
-                    .advising(typed + " is not supported; SIGSTOP and SIGCONT pause a job without freeing anything");
-        }
+
         if (upper.matches("\\d{1,2}") && Integer.parseInt(upper) <= LAST_REAL_TIME) {
             return Integer.parseInt(upper);
         }

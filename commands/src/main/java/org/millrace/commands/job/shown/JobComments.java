@@ -11,6 +11,7 @@ import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobEnd;
 import org.millrace.schemas.job.Phase;
 import org.millrace.schemas.job.Progress;
+import org.millrace.schemas.suspension.Suspensions;
 
 /** The {@code comment} that a job's own life gives it. Why a queued job is not running is its scheduler's to say. */
 public final class JobComments {
@@ -30,9 +31,23 @@ public final class JobComments {
             return Optional.of(
                     after(start, "being deleted by " + progress.deletion().by()));
         }
-        return Stream.of(progress.note(), job.spec().attribute("comment").orElse(""), start)
+        String state = job.run()
+                .flatMap(run -> suspension(run.suspensions()))
+                .map(how -> after(start, how))
+                .orElse(start);
+        return Stream.of(progress.note(), job.spec().attribute("comment").orElse(""), state)
                 .filter(text -> !text.isEmpty())
                 .findFirst();
+    }
+
+    private static Optional<String> suspension(Suspensions suspensions) {
+        return Optional.ofNullable(suspensions.current())
+                .filter(suspension -> suspension.stopped() != null)
+                .map(suspension -> switch (suspension.cause()) {
+                    case PREEMPTION -> "preempted; it resumes when there is room";
+                    case MAINTENANCE -> "suspended for maintenance";
+                    case SIGNAL -> suspension.resumable() ? "suspended; it resumes when there is room" : "suspended";
+                });
     }
 
     private static String start(Job job, ZoneId zone) {

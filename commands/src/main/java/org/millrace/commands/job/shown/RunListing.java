@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.config.Config;
 import org.millrace.model.request.Request;
 import org.millrace.model.resource.ValueType;
@@ -13,6 +14,7 @@ import org.millrace.schemas.job.Run;
 import org.millrace.schemas.run.ListedRun;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.suspension.Suspensions;
 
 /** What the agent on a run's first host is told of it. */
 public final class RunListing {
@@ -30,6 +32,7 @@ public final class RunListing {
                         new RunId(job.id(), run.version()),
                         run.allocation().spool(),
                         goal(run.stage()),
+                        stop(run),
                         farewell(job),
                         limits(job.request(), run.allocation()),
                         killDelay(job, config),
@@ -42,6 +45,13 @@ public final class RunListing {
             case REQUEUING -> ListedRun.Goal.REQUEUING;
             case ENDING -> ListedRun.Goal.ENDING;
         };
+    }
+
+    private static ListedRun.@Nullable Stop stop(Run run) {
+        Suspensions suspensions = run.suspensions();
+        return run.stage() == Run.Stage.RUNNING && suspensions.current() != null
+                ? new ListedRun.Stop(suspensions.count(), !suspensions.isStopping())
+                : null;
     }
 
     private static String farewell(Job job) {

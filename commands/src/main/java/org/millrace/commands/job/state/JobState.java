@@ -27,6 +27,7 @@ public final class JobState {
     final Timetable routingTime;
     final UnreportedCounts unreported;
     private final ReservationTable reservations;
+    private final WatchTable watches;
 
     public JobState(Store store) {
         jobs = new Table<>(store, "job", Job.class);
@@ -42,6 +43,7 @@ public final class JobState {
         routingTime = new Timetable(store, "routing-time");
         unreported = new UnreportedCounts(store);
         reservations = new ReservationTable(store);
+        watches = new WatchTable(store);
     }
 
     /** The unfinished job or array with this number. */
@@ -77,6 +79,10 @@ public final class JobState {
 
     public ReservationTable reservations() {
         return reservations;
+    }
+
+    public WatchTable watches() {
+        return watches;
     }
 
     public SubjobTables subjobs() {

@@ -10,6 +10,7 @@ import org.millrace.schemas.job.Clearance;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.Run;
+import org.millrace.schemas.suspension.Suspensions;
 
 /** Applies the events in the life of a run. */
 final class RunAppliers {
@@ -30,7 +31,8 @@ final class RunAppliers {
                 ownRequest(before, event),
                 List.of(),
                 0,
-                event.clearance());
+                event.clearance(),
+                Suspensions.NONE);
         if ((id.isSubjob() ? state.get(id.parent()) : before).waits().rejections() > 0) {
             HookAppliers.forgetRejections(state, id.parent(), at);
         }

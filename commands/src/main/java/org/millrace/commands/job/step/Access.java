@@ -34,12 +34,17 @@ public final class Access {
 
     /** The unfinished job that is named, or the array whose subjobs are. */
     public static Job jobOrArray(JobStep jobs, JobRef ref) {
+        Job job = named(jobs, ref);
+        require(jobs.config(), jobs.step().caller(), job.owner());
+        return job;
+    }
+
+    private static Job named(JobStep jobs, JobRef ref) {
         Job job = jobs.state().find(ref.number()).orElseThrow(() -> missing(jobs, ref));
         IndexSet indices = indices(ref);
         if (indices != null && !(job.id().array() && jobs.state().subjobs().hasAny(job, indices))) {
             throw PbsError.UNKNOWN_JOB.exception();
         }
-        require(jobs.config(), jobs.step().caller(), job.owner());
         return job;
     }
 
@@ -54,7 +59,15 @@ public final class Access {
 
     /** For requests that apply to one job or one subjob. */
     public static Job single(JobStep jobs, JobRef ref) {
-        Job job = jobOrArray(jobs, ref);
+        return single(jobs, ref, jobOrArray(jobs, ref));
+    }
+
+    /** For a part of a request whose caller another shard has checked. */
+    public static Job singleForServer(JobStep jobs, JobRef ref) {
+        return single(jobs, ref, named(jobs, ref));
+    }
+
+    private static Job single(JobStep jobs, JobRef ref, Job job) {
         if (!job.id().array()) {
             return job;
         }

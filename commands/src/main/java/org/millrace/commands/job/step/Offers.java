@@ -43,7 +43,15 @@ public final class Offers {
         JobSpec spec = job.spec();
         int priority = spec.attribute("Priority").map(Integer::parseInt).orElse(0);
         Instant since = Objects.requireNonNullElse(job.times().eligible(), now);
-        return new Candidate(job.id(), job.version(), job.holder(), spec.rank(), priority, since, spec.requests());
+        return new Candidate(
+                job.id(),
+                job.version(),
+                job.holder(),
+                spec.rank(),
+                priority,
+                since,
+                spec.requests(),
+                job.isRerunnable());
     }
 
     void willChange(JobState state, long number) {

@@ -67,8 +67,11 @@ public final class Sweeps {
 
     /** A request is not meant for runs that begin while it is under way. */
     public static boolean wasRunning(Job subjob, Sweep sweep) {
-        return subjob.phase() == Phase.RUNNING
-                && !requireNonNull(subjob.progress().startedAt()).isAfter(sweep.askedAt());
+        return subjob.phase() == Phase.RUNNING && hadStarted(subjob, sweep);
+    }
+
+    public static boolean hadStarted(Job subjob, Sweep sweep) {
+        return !requireNonNull(subjob.progress().startedAt()).isAfter(sweep.askedAt());
     }
 
     private static int lastOf(IndexSet indices) {

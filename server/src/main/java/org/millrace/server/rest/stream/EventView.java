@@ -19,6 +19,7 @@ import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.partition.PartitionEvent;
 import org.millrace.schemas.reservation.ReservationEvent;
+import org.millrace.schemas.suspension.WatchEvent;
 import org.millrace.schemas.token.TokenEvent;
 import org.millrace.server.events.LoggedEvent;
 import org.millrace.server.events.Subjects;
@@ -99,7 +100,9 @@ final class EventView {
             case JOBS, NODES ->
                 event instanceof JobEvent.OfJob own
                         ? sees(own.job())
-                        : (event instanceof JobEvent || event instanceof ReservationEvent.PendingChanged)
+                        : (event instanceof JobEvent
+                                        || event instanceof WatchEvent
+                                        || event instanceof ReservationEvent.PendingChanged)
                                 ? withInternals
                                 : Subjects.of(logged.record()).jobs().stream().allMatch(this::sees);
         };
