@@ -41,6 +41,9 @@ final class ReferencePage {
             Map.entry("ompthreads", "The value of `OMP_NUM_THREADS`."),
             Map.entry("place", "How chunks are laid on nodes, as in `scatter:excl`."),
             Map.entry("pmem", "The most memory that one process may use."),
+            Map.entry(
+                    "preempt_targets",
+                    "The only jobs that it may preempt: items `queue=NAME` and `Resource_List.NAME=VALUE`, or `None`."),
             Map.entry("procs", "Torque's form for so many chunks of one CPU."),
             Map.entry("select", "The job's chunks, as in `2:ncpus=4:mem=8gb`."),
             Map.entry("software", "A label for the program that the job runs, for routing and the accounting log."),
