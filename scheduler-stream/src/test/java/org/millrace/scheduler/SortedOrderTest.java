@@ -174,6 +174,16 @@ class SortedOrderTest {
     }
 
     @Test
+    void nodesThatSortAlikeMayTakeTurns() {
+        rig.server("");
+        sched("smp_cluster_dist", "round_robin");
+
+        assertThat(rig.allocations(rig.submitArray(6, "ncpus=1")))
+                .extracting(allocation -> allocation.slots().get(0).vnode())
+                .containsExactly("n1", "n2", "n3", "n4", "n1", "n2");
+    }
+
+    @Test
     void jobsTakeNoMoreThanAScriptHasFound() {
         rig.server("");
         sched("server_dyn_res", "seats !/bin/count");

@@ -42,6 +42,11 @@ final class OrderAttributes {
                     .byDefault("sort_priority HIGH")
                     .taking(ITEMS)
                     .means("Orders vnodes by items such as `ncpus HIGH unused`."),
+            text("smp_cluster_dist")
+                    .setBy(MANAGER)
+                    .byDefault("pack")
+                    .taking(Allowed.oneOf("pack", "round_robin"))
+                    .means("Whether jobs fill one vnode after another, or vnodes that sort alike take turns."),
             flag("do_not_span_psets")
                     .setBy(MANAGER)
                     .byDefault("False")

@@ -99,6 +99,7 @@ final class QueueAttributes {
                     .means("Seconds between tries to route a job that had to wait."),
             text("reservation").in(EXECUTION).means("The reservation that it belongs to, and goes with."),
             text("reservation_sharing").in(EXECUTION).onlyWhenNamed().means("How that reservation shares its vnodes."),
+            list("reservation_resources").in(EXECUTION).onlyWhenNamed().means("The site's resources that it names."),
             flag("enabled").setBy(OPERATOR).means("Whether jobs may enter."),
             text("time_window").setBy(MANAGER).in(EXECUTION).means("Its jobs start only while this window is open."),
             flag("started").setBy(OPERATOR).means("Whether its jobs are started, or routed."),

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
@@ -30,6 +31,20 @@ public final class OrderSettings {
         object.list("node_group_key").forEach(name -> checkGroupKey(name, catalog));
         ShareTree.requireValid(object.list("fairshare_tree"));
         checkDynamic(DynamicResource.parseAll(object.list(DynamicResource.SETTING)), catalog);
+    }
+
+    /** A setting of this object that would lose its meaning without the resource, if it has one. */
+    public static Optional<String> settingThatNames(String resource, ConfigObject object) {
+        Stream<String> formulas = Stream.of("job_sort_formula", "fairshare_usage_res")
+                .filter(setting -> object.attributes().containsKey(setting))
+                .filter(setting -> Formula.parse(object.text(setting).orElseThrow())
+                        .names()
+                        .contains(resource));
+        // Each item of these starts with the resource's name.
+        Stream<String> lists = Stream.of("job_sort_key", "node_sort_key", "node_group_key", DynamicResource.SETTING)
+                .filter(setting ->
+                        object.list(setting).stream().anyMatch(item -> item.split("\\s", 2)[0].equals(resource)));
+        return Stream.concat(formulas, lists).findFirst();
     }
 
     private static void checkJobKey(SortKey key, ResourceCatalog catalog) {

@@ -18,6 +18,9 @@ public final class ReservedQueues {
     /** Holds how the reservation shares its vnodes, as {@code place} would say it. */
     public static final String SHARING = "reservation_sharing";
 
+    /** Lists the site's resources that the reservation names, which cannot be deleted meanwhile. */
+    public static final String RESOURCES = "reservation_resources";
+
     private ReservedQueues() {}
 
     public static boolean isReserved(ConfigObject queue) {

@@ -1,5 +1,6 @@
 package org.millrace.projections.load;
 
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.pcollections.TreePMap;
 
@@ -13,6 +14,16 @@ public record Loads(QueueLoad overall, TreePMap<String, QueueLoad> queues, TreeP
 
     public NodeLoad ofVnode(String name) {
         return vnodes.getOrDefault(name, NodeLoad.NONE);
+    }
+
+    /** With what a running reservation holds beyond what the jobs of its queue do. */
+    public Loads reserving(String queue, Map<String, Long> held) {
+        Amounts assigned = overall.assigned();
+        for (Map.Entry<String, Long> amount : held.entrySet()) {
+            long unused = amount.getValue() - ofQueue(queue).assigned().of(amount.getKey());
+            assigned = assigned.plus(amount.getKey(), Math.max(0, unused));
+        }
+        return new Loads(new QueueLoad(overall.states(), assigned), queues, vnodes);
     }
 
     Loads counting(Footprint job, int sign) {

@@ -3,7 +3,9 @@ package org.millrace.projections.reservation;
 import java.util.Collection;
 import java.util.Optional;
 import org.millrace.model.reservation.ReservationId;
+import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.projections.RowChange;
+import org.millrace.projections.load.Loads;
 import org.millrace.schemas.reservation.Reservation;
 import org.pcollections.TreePMap;
 
@@ -23,6 +25,18 @@ public record ReservationIndex(TreePMap<Long, Reservation> byNumber) {
 
     public Collection<Reservation> all() {
         return byNumber.values();
+    }
+
+    /** The loads of jobs, with what running reservations hold added to the whole. */
+    public Loads addedTo(Loads ofJobs, ResourceCatalog catalog) {
+        Loads loads = ofJobs;
+        for (Reservation reservation : all()) {
+            if (reservation.stage() == Reservation.Stage.RUNNING) {
+                loads = loads.reserving(
+                        reservation.id().queue(), reservation.spec().request().consumed(catalog));
+            }
+        }
+        return loads;
     }
 
     public Optional<Reservation> find(ReservationId id) {

@@ -12,19 +12,22 @@ import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
 import org.millrace.scheduler.ledger.Ledger;
+import org.millrace.scheduler.ledger.VnodeLoad;
 import org.millrace.scheduler.memo.Memo;
 import org.millrace.schemas.node.Node;
 
-/** {@code node_sort_key}. Vnodes that it leaves equal go in order of creation. */
+/** {@code node_sort_key}, then {@code smp_cluster_dist}. Vnodes that these leave equal go in order of creation. */
 public final class NodeOrder {
     private final List<SortKey> keys;
     private final ResourceCatalog catalog;
+    private final boolean takeTurns;
     private final boolean followsLoad;
 
     public NodeOrder(PolicySettings settings, ResourceCatalog catalog) {
         this.keys = SortKey.parseAll(settings.list("node_sort_key"));
         this.catalog = catalog;
-        followsLoad = keys.stream().anyMatch(key -> key.basis() != SortKey.Basis.TOTAL);
+        takeTurns = settings.text("smp_cluster_dist").orElseThrow().equals("round_robin");
+        followsLoad = takeTurns || keys.stream().anyMatch(key -> key.basis() != SortKey.Basis.TOTAL);
     }
 
     /** Whether the order changes whenever a job starts or ends. */
@@ -45,8 +48,14 @@ public final class NodeOrder {
             }
         }
         return Comparator.comparing((Node node) -> Objects.requireNonNull(places.get(node.name())), Arrays::compare)
+                .thenComparingLong(node -> takeTurns ? latestAllocationOn(node, ledger) : 0)
                 .thenComparingLong(Node::serial)
                 .thenComparing(Node::name);
+    }
+
+    private static long latestAllocationOn(Node node, Ledger ledger) {
+        VnodeLoad load = ledger.loadOf(node.name());
+        return load.isIdle() ? Long.MIN_VALUE : load.allocations().last();
     }
 
     private Memo<String, Long> amountsOf(SortKey key) {

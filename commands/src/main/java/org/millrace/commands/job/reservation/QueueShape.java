@@ -4,10 +4,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.millrace.model.config.Config;
 import org.millrace.model.request.Request;
+import org.millrace.model.request.Term;
 import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.model.resource.Durations;
+import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.schemas.reservation.Reservation;
 
 /** The attributes that a confirmed reservation gives its queue. */
@@ -32,10 +36,21 @@ final class QueueShape {
                         .find(name)
                         .filter(resource -> resource.isConsumable() && !resource.isHostLevel())
                         .ifPresent(pooled -> values.put("resources_available." + name, amount)));
+        values.put(ReservedQueues.RESOURCES, siteResourcesOf(request));
         restrict(values, "user", reservation.authorizedUsers(config.server().flag("flatuid")));
         restrict(values, "group", reservation.spec().attribute("Authorized_Groups"));
         restrict(values, "host", reservation.spec().attribute("Authorized_Hosts"));
         return values;
+    }
+
+    private static String siteResourcesOf(Request request) {
+        Stream<String> inChunks = request.chunks().stream()
+                .flatMap(chunk -> chunk.terms().stream())
+                .map(Term::resource);
+        return Stream.concat(request.resources().keySet().stream(), inChunks)
+                .filter(name -> ResourceCatalog.BUILT_IN.find(name).isEmpty())
+                .distinct()
+                .collect(Collectors.joining(","));
     }
 
     private static void restrict(SortedMap<String, String> values, String what, Optional<String> list) {
