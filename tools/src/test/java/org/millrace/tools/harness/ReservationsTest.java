@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.millrace.ifl.call.Call;
 import org.millrace.model.access.Identity;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.error.PbsError;
 import org.millrace.projections.Listener;
 import org.millrace.projections.accounting.AccountingRecord;
 import org.millrace.schemas.envelope.Address;
@@ -153,6 +155,18 @@ class ReservationsTest {
         assertThat(desk.show(id, "reserve_state")).isEqualTo("RESV_DEGRADED");
         site.set(NODE, "n1", "state=free");
         assertThat(desk.show(id, "reserve_state")).isEqualTo("RESV_CONFIRMED");
+    }
+
+    @Test
+    void aResourceThatItNamesCannotBeDeleted() {
+        site.create(ObjectKind.RESOURCE, "fast", "type=boolean", "flag=h");
+        String id = desk.reserve(100, 100, "1:fast=false");
+
+        assertRefused(PbsError.RESOURCE_BUSY.code(), () -> site.delete(ObjectKind.RESOURCE, "fast"));
+
+        site.call(new Call.DeleteReservation(id));
+        site.delete(ObjectKind.RESOURCE, "fast");
+        assertThat(desk.names(ObjectKind.RESOURCE)).isEmpty();
     }
 
     @Test

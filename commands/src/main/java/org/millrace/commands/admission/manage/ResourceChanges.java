@@ -6,6 +6,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.millrace.commands.admission.count.QueuedCounts;
+import org.millrace.commands.admission.policy.ScheduledResources;
 import org.millrace.model.access.Role;
 import org.millrace.model.attribute.Allowed;
 import org.millrace.model.attribute.AttributeTable;
@@ -119,6 +120,7 @@ final class ResourceChanges {
     private Change ifUnused(Change change, String name) {
         Stream.concat(config.all(ObjectKind.QUEUE).stream(), Stream.of(config.server()))
                 .forEach(object -> requireUnusedOn(object, name));
+        ScheduledResources.requireUnused(name, config);
         return change.unless(Optional.of(counts.inCluster().users().getOrDefault(name, 0L))
                 .filter(jobs -> jobs > 0)
                 .map(jobs -> PbsError.RESOURCE_BUSY

@@ -185,7 +185,10 @@ class ManagementTest {
     @CsvSource({
         "server, resources_available.seats=3, server",
         "queue workq, max_run_res.seats=[u:bob=1], queue",
-        "server, resources_default.select=1:seats=2, server"
+        "server, resources_default.select=1:seats=2, server",
+        "server, job_sort_formula=2 * seats, server",
+        "sched default, fairshare_usage_res=seats * walltime, sched",
+        "sched default, node_sort_key=seats HIGH unused, sched"
     })
     void resourceInTheConfigurationStaysAsItIs(String object, String use, String where) {
         cluster.qmgr("create resource seats", "type=long", "flag=nh");
