@@ -11,6 +11,9 @@ public final class Limits {
     /** Chunks in one request, so that its placement fits one record. */
     public static final int CHUNKS = 10_000;
 
+    /** The highest that {@code max_alternatives} can be set. */
+    public static final int ALTERNATIVES = 256;
+
     public static final int SUBJOBS = 1_000_000;
     public static final int JOB_NAME_LENGTH = 236;
 

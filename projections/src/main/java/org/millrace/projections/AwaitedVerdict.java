@@ -4,6 +4,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.millrace.commands.job.state.JobState;
 import org.millrace.commands.job.state.Takers;
+import org.millrace.model.request.Request;
 import org.millrace.schemas.job.Clearance;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
@@ -20,6 +21,11 @@ public record AwaitedVerdict(JobRow.PendingStart start, Optional<Job> taker) {
         return shard.pending()
                 .first(job)
                 .map(start -> new AwaitedVerdict(start, Takers.of(shard, start).map(shard::get)));
+    }
+
+    /** The one that the taker would start with. */
+    public Request request(Job job) {
+        return job.spec().requests().get(start.allocation().request());
     }
 
     public JobCommand.SettleStart accepted(Clearance clearance) {

@@ -20,6 +20,8 @@ import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.job.JobRef;
+import org.millrace.model.request.Request;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.TraceLine;
@@ -79,7 +81,8 @@ public final class ReadModel {
     public ReadModel(Layout layout, LiveFacts live) {
         this.layout = layout;
         this.live = live;
-        jobFacts = new JobFacts(layout, live, ZoneId.systemDefault(), this::whyWaiting, this::estimate);
+        jobFacts = new JobFacts(
+                layout, live, ZoneId.systemDefault(), this::whyWaiting, this::whyEachWaits, this::estimate);
     }
 
     public void listen(Listener listener) {
@@ -172,6 +175,15 @@ public final class ReadModel {
         return jobs.usage().answer(query, Viewer.of(caller, config()));
     }
 
+    /** Those of a job, or of a subjob's array; none if it is unknown. */
+    public List<Request> requestsOf(String jobId) {
+        Snapshot now = snapshot;
+        return now.jobs()
+                .entry(JobRef.parse(jobId, now.config()::isThisServer).number())
+                .map(entry -> entry.job().spec().requests())
+                .orElse(List.of());
+    }
+
     /** Known even after the job has left history. */
     public Optional<Identity> ownerOfJob(long number) {
         synchronized (lock) {
@@ -259,6 +271,15 @@ public final class ReadModel {
             return Optional.ofNullable(job.terms().partition())
                     .map(partition -> schedulers.get(ShardId.scheduler(partition)))
                     .flatMap(scheduler -> scheduler.own().comment(job.id().parent()));
+        }
+    }
+
+    private Map<String, String> whyEachWaits(Job job) {
+        synchronized (lock) {
+            return Optional.ofNullable(job.terms().partition())
+                    .map(partition -> schedulers.get(ShardId.scheduler(partition)))
+                    .map(scheduler -> scheduler.own().comments(job.id().parent()))
+                    .orElse(Map.of());
         }
     }
 

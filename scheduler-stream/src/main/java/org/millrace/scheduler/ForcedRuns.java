@@ -2,10 +2,12 @@ package org.millrace.scheduler;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.partition.Partitions;
@@ -33,9 +35,9 @@ final class ForcedRuns {
     static void placeNow(SchedulerState state, SchedulerCommand.PlaceNow command, Step step) {
         String vnodes = command.vnodes();
         if (vnodes == null) {
-            placeAnywhere(command.candidate(), state, step);
+            placeAnywhere(command.candidate(), command.request(), state, step);
         } else {
-            placeOn(vnodes, command.candidate(), state, step);
+            placeOn(vnodes, command.candidate(), Objects.requireNonNullElse(command.request(), 0), state, step);
         }
         Reviews.schedule(state, step);
     }
@@ -50,11 +52,12 @@ final class ForcedRuns {
                 .advising("qrun -H VNODES starts a job whether or not there is room");
     }
 
-    private static void placeAnywhere(Candidate candidate, SchedulerState state, Step step) {
+    private static void placeAnywhere(Candidate candidate, @Nullable Integer only, SchedulerState state, Step step) {
         Planner planner = state.planner(step);
         Calendar calendar = planner.calendar(step.now());
         List<WaitReason> reasons = new ArrayList<>();
-        for (int request = 0; request < candidate.requests().size(); request++) {
+        int end = only == null ? candidate.requests().size() : only + 1;
+        for (int request = only == null ? 0 : only; request < end; request++) {
             Applicant applicant = planner.policy().applicant(candidate, request);
             Optional<WaitReason> obstacle =
                     planner.policy().checkResources(applicant, state.ledger().running());
@@ -76,7 +79,7 @@ final class ForcedRuns {
     }
 
     /** Pools are overdrawn here just as vnodes are, so admission is told and not asked. */
-    private static void placeOn(String vnodes, Candidate candidate, SchedulerState state, Step step) {
+    private static void placeOn(String vnodes, Candidate candidate, int request, SchedulerState state, Step step) {
         NamedVnodes named = new NamedVnodes(state.ledger(), step.config().resources());
         Optional<String> foreign = named.firstForeign(vnodes);
         if (foreign.isPresent() && Partitions.all(step.config()).size() > 1) {
@@ -87,12 +90,12 @@ final class ForcedRuns {
             return;
         }
         Planner planner = state.planner(step);
-        List<Pick> picks = named.read(vnodes, candidate.requests().get(0));
+        List<Pick> picks = named.read(vnodes, candidate.requests().get(request));
         Allocation allocation = planner.placer()
-                .allocate(step.shard().partition(), 0, picks)
+                .allocate(step.shard().partition(), request, picks)
                 .orElseThrow(() -> PbsError.TOO_LARGE.exception().advising("name fewer vnodes or fewer GPUs"));
         SortedMap<String, Long> amounts =
-                new TreeMap<>(planner.policy().applicant(candidate, 0).amounts());
+                new TreeMap<>(planner.policy().applicant(candidate, request).amounts());
         amounts.putAll(picks.stream()
                 .flatMap(pick -> pick.amounts().stream())
                 .collect(Collectors.toMap(Allocation.Amount::resource, Allocation.Amount::amount, Levels::sum)));

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.config.Config;
+import org.millrace.model.policy.LogClass;
 import org.millrace.model.policy.PolicySettings;
 import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.scheduler.backfill.Backfill;
@@ -94,6 +95,10 @@ final class Planner {
 
     Hours hours() {
         return hours;
+    }
+
+    boolean logsAttempts() {
+        return LogClass.DEBUG2.isWanted(config, partition);
     }
 
     boolean isStrict() {
@@ -195,10 +200,11 @@ final class Planner {
     /** Whether nothing keeps a request back that preempting others could not cure. */
     boolean waitsOnlyForRoom(RequestClass waiting, Contender contender, Instant now) {
         Applicant applicant = contender.applicant();
-        return hours.check(applicant.holder().queue(), now, contender.length())
-                .or(() -> dynamic.check(applicant))
-                .or(waiting::denial)
-                .isEmpty();
+        return !waiting.isDeferred()
+                && hours.check(applicant.holder().queue(), now, contender.length())
+                        .or(() -> dynamic.check(applicant))
+                        .or(waiting::denial)
+                        .isEmpty();
     }
 
     private Holding holding(Contender contender, Allocation allocation) {
@@ -210,6 +216,12 @@ final class Planner {
     /** Why the first request of a class cannot start now, unless it can. */
     Optional<WaitReason> obstacle(RequestClass waiting, Candidate candidate, Instant now) {
         int request = waiting.head().request();
+        if (waiting.isDeferred()) {
+            return policy.checkResources(policy.applicant(candidate, request), ledger.running())
+                    .filter(WaitReason::never)
+                    .or(() -> lackOfVnodes(candidate, request, calendar(now)).filter(WaitReason::never))
+                    .or(() -> stoppedBy(waiting, contender(candidate, request), now));
+        }
         return stoppedBy(waiting, contender(candidate, request), now)
                 .or(() -> lackOfVnodes(candidate, request, calendar(now)));
     }
@@ -220,6 +232,9 @@ final class Planner {
 
     private Optional<WaitReason> stoppedBy(RequestClass waiting, Contender contender, Instant now) {
         Applicant applicant = contender.applicant();
+        if (waiting.isDeferred()) {
+            return Optional.of(WaitReason.of(WaitReason.Rule.ALT_WAIT));
+        }
         if (hasLostItsReservation(applicant.holder().queue())) {
             return Optional.of(WaitReason.of(WaitReason.Rule.QUEUE_NOT_STARTED));
         }

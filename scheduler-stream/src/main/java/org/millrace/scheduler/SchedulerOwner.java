@@ -39,6 +39,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
     private final Rules<SchedulerState> rules = Rules.<SchedulerState>of(OwnerKind.SCHEDULER)
             .with(UsageChanges::addTo)
             .with(DynamicReports::addTo)
+            .with(AlternativeRules::addTo)
             .with(ReservationRules::addTo)
             .with(Pauses::addTo)
             .with(PreemptionRules::addTo)
@@ -75,7 +76,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
             .apply(GrantsHeld.class, (state, event, at) -> event.allocations().forEach(state::holdGrant))
             .apply(Shrunk.class, (state, event, at) -> state.shrink(event.kept(), event.amounts()))
             .apply(Freed.class, (state, event, at) -> event.allocations().forEach(state::free))
-            .apply(Offered.class, (state, event, at) -> state.offer(event.candidate(), event.starts()))
+            .apply(Offered.class, (state, event, at) -> state.offer(event.candidate(), event.starts(), at))
             .apply(Withdrawn.class, (state, event, at) -> state.backlog().withdraw(event.job()))
             .apply(Regrouped.class, (state, event, at) -> state.backlog().regroup(event.grouping()))
             .apply(Explained.class, (state, event, at) -> state.explain(event.job(), event.request(), event.reason()))
@@ -119,6 +120,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
                         state.agenda().nextReview(),
                         state.cycleGap().nextCycle(),
                         UsageChanges.nextDue(state),
+                        state.backlog().deferrals().next(),
                         state.preemptions().nextDue(),
                         state.windowWatch().due())
                 .flatMap(Optional::stream)
@@ -128,6 +130,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
     @Override
     public void onDeadline(SchedulerState state, Step step) {
         UsageChanges.onDeadline(state, step);
+        AlternativeRules.onDeadline(state, step);
         WindowChanges.onDeadline(state, step);
         PreemptionRules.onDeadline(state, step);
         if (state.cycleGap().nextCycle().filter(due -> !due.isAfter(step.now())).isPresent()) {

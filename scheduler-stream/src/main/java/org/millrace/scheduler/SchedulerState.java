@@ -1,7 +1,9 @@
 package org.millrace.scheduler;
 
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +78,17 @@ public final class SchedulerState {
                 .findFirst()
                 .or(() -> allKnown ? reasons.stream().findFirst() : Optional.empty())
                 .map(WaitComments::of);
+    }
+
+    /** The reason of each of its requests that has one, by the request's number from 1. */
+    public Map<String, String> comments(JobId job) {
+        Map<String, String> comments = new LinkedHashMap<>();
+        List<RequestClass> classes = backlog.classesOf(job);
+        for (int request = 0; request < classes.size(); request++) {
+            String number = Integer.toString(request + 1);
+            classes.get(request).reason().ifPresent(reason -> comments.put(number, WaitComments.of(reason)));
+        }
+        return comments;
     }
 
     /** Where and when a top job is expected to start. Empty also if that depends on a job without a walltime. */
@@ -155,8 +168,8 @@ public final class SchedulerState {
         return backlog.classesOf(job).get(request);
     }
 
-    void offer(Candidate candidate, int starts) {
-        backlog.add(candidate, starts, ledger.nextId());
+    void offer(Candidate candidate, int starts, Instant at) {
+        backlog.add(candidate, starts, ledger.nextId(), at);
     }
 
     void explain(JobId job, int request, WaitReason reason) {

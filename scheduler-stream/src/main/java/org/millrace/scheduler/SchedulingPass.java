@@ -166,7 +166,10 @@ final class SchedulingPass {
     }
 
     private boolean isSpent() {
-        return starts >= STARTS_PER_STEP || slots >= SLOTS_PER_STEP || preempting.isSpent();
+        return starts >= STARTS_PER_STEP
+                || slots >= SLOTS_PER_STEP
+                || preempting.isSpent()
+                || strictOrder.needsAnotherPass();
     }
 
     private boolean isWorthGoingOn(BooleanSupplier couldPreempt) {
@@ -200,6 +203,11 @@ final class SchedulingPass {
     private boolean start(Candidate candidate, int request) {
         Optional<Holding> planned = planner.plan(
                 state.classOf(candidate.job(), request), planner.contender(candidate, request), backfill, step.now());
+        if (candidate.requests().size() > 1
+                && planner.logsAttempts()
+                && !state.classOf(candidate.job(), request).isDeferred()) {
+            step.emit(new SchedulerEvent.Attempted(candidate.job(), request, planned.isPresent()));
+        }
         planned.ifPresent(holding -> {
             step.emit(new SchedulerEvent.Allocated(holding));
             proposals.add(holding);
@@ -210,6 +218,12 @@ final class SchedulingPass {
 
     /** A job preempts only once all its requests have failed without. */
     private boolean startAtAnyCost(Candidate candidate, int failed) {
+        // One that cannot run whoever makes way must not lend its turn to the others.
+        if (candidate.requests().size() > 1
+                && (state.classOf(candidate.job(), failed).isDeferred()
+                        || !backfill.isEverPossible(planner.contender(candidate, failed)))) {
+            return false;
+        }
         for (int request = 0;
                 request < state.backlog().classesOf(candidate.job()).size();
                 request++) {

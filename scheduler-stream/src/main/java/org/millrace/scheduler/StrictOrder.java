@@ -3,6 +3,7 @@ package org.millrace.scheduler;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.Step;
@@ -11,6 +12,7 @@ import org.millrace.scheduler.backfill.Contender;
 import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.schemas.backfill.BackfillEvent;
 import org.millrace.schemas.backfill.TopJob;
+import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.Turn;
 import org.millrace.schemas.scheduler.WaitReason;
 
@@ -26,6 +28,11 @@ final class StrictOrder {
 
     /** Without backfill, the job that all later ones wait for. */
     private @Nullable JobId blocker;
+
+    /** The newest top job, for as long as no other job has failed since. */
+    private @Nullable JobId promisedLast;
+
+    private boolean freedAPromisedPlace;
 
     /** @param nothingFreed since the last pass, only waiting jobs have come or gone */
     StrictOrder(SchedulerState state, Planner planner, Backfill backfill, Instant now, boolean nothingFreed) {
@@ -72,31 +79,64 @@ final class StrictOrder {
 
     void started(JobId job) {
         if (state.backlog().classesOf(job).isEmpty()) {
+            freedAPromisedPlace |= backfill.hasPromised(job) && !job.equals(promisedLast);
             backfill.release(job);
             blocker = job.equals(blocker) ? null : blocker;
         }
     }
 
-    /** Takes note of a request that cannot start. True if the next one of its class may become a top job too. */
+    /** A top job has started with a later request, so jobs that it held back earlier in the pass need another look. */
+    boolean needsAnotherPass() {
+        return freedAPromisedPlace;
+    }
+
+    /** Takes note of a request that cannot start. True if the next one of its class may yet come to hold others back. */
     boolean failed(RequestClass waiting, Turn turn) {
         if (!planner.isStrict()
+                || waiting.isDeferred()
                 || waiting.denial().isPresent()
                 || state.bookings().confines(turn.queue())) {
             return false;
         }
         if (planner.backfillDepth() == 0) {
-            Contender contender = contender(turn);
-            if (planner.hours().check(turn.queue(), now, contender.length()).isEmpty()
-                    && backfill.isEverPossible(contender)) {
-                blocker = turn.job();
-            }
-            return false;
+            return failedWithoutBackfill(turn);
         }
+        promisedLast = turn.job().equals(promisedLast) ? promisedLast : null;
         if (wantsTopJobs() && !backfill.hasPromised(turn.job())) {
             backfill.promise(contender(turn), !settled);
+            promisedLast = turn.job();
             settled = settled && state.topJobs().all().containsAll(backfill.topJobs());
         }
-        return wantsTopJobs() && backfill.hasPromised(turn.job());
+        // A job with a later request may yet start, and leave its slot to the next.
+        return backfill.hasPromised(turn.job())
+                && (wantsTopJobs()
+                        || turn.request() + 1
+                                < state.backlog().classesOf(turn.job()).size());
+    }
+
+    /** A job holds others back from the turn of its last request that is worth waiting for. */
+    private boolean failedWithoutBackfill(Turn turn) {
+        Candidate job = state.backlog().candidate(turn);
+        if (!isWorthWaitingFor(job, turn.request())) {
+            return false;
+        }
+        boolean hasMore = IntStream.range(turn.request() + 1, job.requests().size())
+                .anyMatch(request -> isWorthWaitingFor(job, request));
+        if (!hasMore) {
+            blocker = turn.job();
+        }
+        return hasMore;
+    }
+
+    private boolean isWorthWaitingFor(Candidate job, int request) {
+        RequestClass waiting = state.classOf(job.job(), request);
+        Contender contender = planner.contender(job, request);
+        return !waiting.isDeferred()
+                && waiting.denial().isEmpty()
+                && planner.hours()
+                        .check(job.holder().queue(), now, contender.length())
+                        .isEmpty()
+                && backfill.isEverPossible(contender);
     }
 
     /** @param complete the pass has seen every job that could be a top job */

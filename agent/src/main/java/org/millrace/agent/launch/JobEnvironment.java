@@ -8,6 +8,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.millrace.agent.spool.RunFiles;
+import org.millrace.model.alternative.Alternatives;
 import org.millrace.schemas.run.Launch;
 
 /** The variables that a job starts with. None comes from the agent's own environment. */
@@ -16,7 +17,7 @@ record JobEnvironment(Path millraceHome, Path binFolder) {
 
     /** Set for some jobs only, so a job submitted from inside another with -V must not inherit them. */
     private static final Set<String> NEVER_INHERITED =
-            Set.of("PBS_ARRAY_ID", "PBS_ARRAY_INDEX", "PBS_ARRAYID", "PBS_ACCOUNT", "PBS_MOMPORT");
+            Set.of("PBS_ARRAY_ID", "PBS_ARRAY_INDEX", "PBS_ARRAYID", "PBS_ACCOUNT", "PBS_ALTERNATIVE", "PBS_MOMPORT");
 
     SortedMap<String, String> of(Job job, Placement placement, RunFiles files) {
         Launch launch = job.launch();
@@ -41,6 +42,7 @@ record JobEnvironment(Path millraceHome, Path binFolder) {
         variables.put("PBS_O_QUEUE", launch.submitQueue());
         variables.put("PBS_O_HOST", launch.owner().host());
         job.attribute("Account_Name").ifPresent(account -> variables.put("PBS_ACCOUNT", account));
+        job.attribute(Alternatives.SELECTED).ifPresent(number -> variables.put("PBS_ALTERNATIVE", number));
         if (job.id().isSubjob()) {
             variables.put("PBS_ARRAY_ID", job.id().parent().at(launch.serverName()));
             variables.put("PBS_ARRAY_INDEX", String.valueOf(job.id().index()));

@@ -1,9 +1,12 @@
 package org.millrace.commands.reservation;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.attribute.Allowed;
 import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.attribute.AttributeTable;
@@ -31,6 +34,22 @@ record Asked(SortedMap<String, String> settings, SortedMap<String, String> resou
         AskedTimes times = new AskedTimes(
                 take(settings, "reserve_start"), take(settings, "reserve_end"), length(settings, resources));
         return new Asked(settings, resources, times);
+    }
+
+    /** A new reservation with each of its resource lists. They must agree on its times. */
+    static List<Asked> forEach(List<SortedMap<String, String>> lists, SortedMap<String, String> attributes) {
+        List<Asked> each = new ArrayList<>();
+        for (SortedMap<String, String> list : lists) {
+            SortedMap<String, String> whole = ResourceLists.asAttributes(list);
+            whole.putAll(attributes);
+            each.add(read(whole, true));
+        }
+        if (each.stream().map(Asked::times).distinct().count() > 1) {
+            throw PbsError.BAD_TIMES
+                    .exception()
+                    .advising("a reservation's alternatives share its times; give the duration once, with -D");
+        }
+        return each;
     }
 
     private static AttributeDef settable(String name, boolean isNew) {

@@ -11,6 +11,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.millrace.model.Limits;
+import org.millrace.model.alternative.Alternatives;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.attribute.Allowed;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.Config;
@@ -36,12 +38,19 @@ public final class Specs {
 
     private Specs() {}
 
-    /** @param like the queue that it is confined to; empty for none */
-    public static ReservationSpec submitted(SubmitReservation command, String like, Config config, Instant now) {
-        Asked asked = Asked.read(command.attributes(), true);
+    /**
+     * @param lists the resources of each of its alternatives
+     * @param like the queue that it is confined to; empty for none
+     */
+    public static ReservationSpec submitted(
+            SubmitReservation command, List<SortedMap<String, String>> lists, String like, Config config, Instant now) {
+        List<Asked> each = Asked.forEach(lists, ResourceLists.besides(command.attributes()));
+        Asked asked = each.get(0);
         SortedMap<String, String> attributes = changed(new TreeMap<>(), asked);
         List<String> hosts = command.hosts();
-        SortedMap<String, String> resources = hosts.isEmpty() ? asked.resources() : wholeHosts(hosts, asked, like);
+        List<SortedMap<String, String>> resources = each.stream()
+                .map(one -> hosts.isEmpty() ? one.resources() : wholeHosts(hosts, one, like))
+                .toList();
         Occurrence first = asked.times().first(now);
         String rule = attributes.get("reserve_rrule");
         if (rule == null && attributes.containsKey("reserve_timezone")) {
@@ -52,12 +61,15 @@ public final class Specs {
         List<Occurrence> occurrences = rule == null
                 ? List.of(first)
                 : AskedTimes.repeat(first, rule, attributes.getOrDefault("reserve_timezone", ""));
-        return bounded(new ReservationSpec(attributes, request(resources, like, config), occurrences, like, hosts));
+        List<Request> requests =
+                Alternatives.each(resources.size(), index -> request(resources.get(index), like, config));
+        return bounded(new ReservationSpec(attributes, requests, null, occurrences, like, hosts));
     }
 
     /** The start, end and duration that these attributes come to, by their PBS names. */
-    public static Map<String, String> firstTimes(SortedMap<String, String> attributes, Instant now) {
-        Occurrence first = Asked.read(attributes, true).times().first(now);
+    public static Map<String, String> firstTimes(
+            SortedMap<String, String> attributes, List<SortedMap<String, String>> lists, Instant now) {
+        Occurrence first = Asked.forEach(lists, attributes).get(0).times().first(now);
         return Map.of(
                 "reserve_start",
                 Long.toString(first.start().getEpochSecond()),
@@ -92,8 +104,13 @@ public final class Specs {
             }
             request = request(Requests.alter(request, asked.resources()), old.like(), config);
         }
-        return bounded(
-                new ReservationSpec(changed(old.attributes(), asked), request, occurrences, old.like(), old.hosts()));
+        return bounded(new ReservationSpec(
+                changed(old.attributes(), asked),
+                old.with(request).requests(),
+                old.selected(),
+                occurrences,
+                old.like(),
+                old.hosts()));
     }
 
     /** A maintenance reservation learns what its hosts have only from the scheduler. */
@@ -158,7 +175,10 @@ public final class Specs {
     }
 
     private static ReservationSpec bounded(ReservationSpec spec) {
-        if (StoredSize.of(spec.attributes()) + StoredSize.of(spec.request().resources()) > MOST_BYTES) {
+        long requests = spec.requests().stream()
+                .mapToLong(request -> StoredSize.of(request.resources()))
+                .sum();
+        if (StoredSize.of(spec.attributes()) + requests > MOST_BYTES) {
             throw PbsError.TOO_LARGE
                     .exception()
                     .advising("a reservation's attributes and resources take at most " + (MOST_BYTES >> 10) + " KB");

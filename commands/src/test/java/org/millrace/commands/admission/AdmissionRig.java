@@ -129,6 +129,15 @@ public final class AdmissionRig extends ShardRig<AdmissionState> {
     }
 
     private static Review review(Create job, boolean started, @Nullable String destination, String... changes) {
-        return new Review(job.job(), 1, job.owner(), job.spec(), started, job.counted(), pairs(changes), destination);
+        return new Review(
+                job.job(),
+                1,
+                job.owner(),
+                job.spec(),
+                started ? 0 : null,
+                job.counted(),
+                pairs(changes),
+                List.of(),
+                destination);
     }
 }

@@ -71,7 +71,7 @@ class QueueExchangeTest extends JobScenario {
         Job job = job(id);
         JobSpec place = job(inPlaceOf).spec();
         AdmissionCommand.Review review = new AdmissionCommand.Review(
-                id, job.version(), ALICE, job.spec(), false, job.tally(), new TreeMap<>(), place.queue());
+                id, job.version(), ALICE, job.spec(), null, job.tally(), new TreeMap<>(), List.of(), place.queue());
         return new JobCommand.Revise(review, place, List.of());
     }
 

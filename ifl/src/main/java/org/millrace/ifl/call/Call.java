@@ -12,8 +12,15 @@ public sealed interface Call {
     /** The result is the new job's id. */
     record SubmitJob(Submission job) implements Call {}
 
-    /** @param changes by PBS name, with resources as {@code Resource_List.NAME}; an empty value unsets */
-    record AlterJob(String job, Map<String, String> changes) implements Call {}
+    /**
+     * @param changes by PBS name, with resources as {@code Resource_List.NAME}; an empty value unsets
+     * @param requests if any, the job's new alternatives. Resources among the changes then go to each that lacks them
+     */
+    record AlterJob(String job, Map<String, String> changes, List<Map<String, String>> requests) implements Call {
+        public AlterJob(String job, Map<String, String> changes) {
+            this(job, changes, List.of());
+        }
+    }
 
     /**
      * @param force finish the job now, without waiting for its node
@@ -37,8 +44,16 @@ public sealed interface Call {
 
     record RerunJob(String job, boolean force) implements Call {}
 
-    /** @param vnodes as {@code (n1:ncpus=2)+(n2:ncpus=2)}; null lets the scheduler choose */
-    record RunJob(String job, @Nullable String vnodes) implements Call {}
+    /**
+     * @param vnodes as {@code (n1:ncpus=2)+(n2:ncpus=2)}; null lets the scheduler choose
+     * @param alternative the one to run, from 1; null for the first that fits, or on named vnodes the first
+     */
+    record RunJob(
+            String job, @Nullable String vnodes, @Nullable Integer alternative) implements Call {
+        public RunJob(String job, @Nullable String vnodes) {
+            this(job, vnodes, null);
+        }
+    }
 
     /** @param vnodes none means all but those of the job's first host */
     record ReleaseNodes(String job, List<String> vnodes) implements Call {}
@@ -83,9 +98,20 @@ public sealed interface Call {
      * @param destination the queue whose partition and vnodes it is confined to; empty for none
      * @param hosts for a maintenance reservation, in place of resources
      * @param waitSeconds how long to wait for a scheduler. If negative, it is then deleted unless confirmed
+     * @param requests if any, its alternatives. Resources among the attributes then go to each that lacks them
      */
-    record SubmitReservation(Map<String, String> attributes, String destination, List<String> hosts, long waitSeconds)
-            implements Call {}
+    record SubmitReservation(
+            Map<String, String> attributes,
+            String destination,
+            List<String> hosts,
+            long waitSeconds,
+            List<Map<String, String>> requests)
+            implements Call {
+        public SubmitReservation(
+                Map<String, String> attributes, String destination, List<String> hosts, long waitSeconds) {
+            this(attributes, destination, hosts, waitSeconds, List.of());
+        }
+    }
 
     /** The result is its id and the outcome, which is {@code ALTER REQUESTED} if none came within the wait. */
     record AlterReservation(String reservation, Map<String, String> changes, long waitSeconds) implements Call {}

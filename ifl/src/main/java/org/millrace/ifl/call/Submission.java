@@ -10,7 +10,7 @@ import java.util.TreeMap;
  * A job to submit.
  *
  * @param attributes by PBS name, such as {@code Job_Name}, with the destination as {@code queue}
- * @param requests resource lists, by resource name, as after {@code qsub -l}
+ * @param requests resource lists, by resource name, as after {@code qsub -l}. Several are alternatives
  * @param script empty if the job is a command
  * @param command the program and its arguments, or with a script the script's arguments
  * @param environment {@code PBS_O_WORKDIR} here is where relative paths start from
@@ -39,6 +39,11 @@ public record Submission(
         List<Map<String, String>> changed =
                 requests.stream().map(request -> plus(request, name, value)).toList();
         return new Submission(attributes, changed, script, command, environment, submitArguments);
+    }
+
+    /** With these requests in place of its own, in order of preference, as between the {@code --OR}s of {@code qsub}. */
+    public Submission withAlternatives(List<Map<String, String>> alternatives) {
+        return new Submission(attributes, List.copyOf(alternatives), script, command, environment, submitArguments);
     }
 
     public Submission withVariable(String name, String value) {

@@ -38,7 +38,9 @@ public record AttributeDef(
         /** {@link EntityLimits} for each resource, named like {@code max_run_res.ncpus}. */
         RESOURCE_LIMITS,
         /** Text under any name, such as {@code Variable_List.HOME}. */
-        VARIABLES
+        VARIABLES,
+        /** Text under the numbers from 1, such as {@code Alternative_List.2}. */
+        NUMBERED
     }
 
     /** The last stage of a job's life at which an attribute can be set. */

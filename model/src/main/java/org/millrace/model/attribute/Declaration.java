@@ -70,6 +70,10 @@ final class Declaration {
         return new Declaration(name, ValueType.STRING, Shape.VARIABLES);
     }
 
+    static Declaration numbered(String name) {
+        return new Declaration(name, ValueType.STRING, Shape.NUMBERED);
+    }
+
     Declaration byDefault(String value) {
         defaultValue = value;
         return this;

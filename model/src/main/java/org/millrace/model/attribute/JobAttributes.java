@@ -9,6 +9,7 @@ import static org.millrace.model.attribute.Declaration.count;
 import static org.millrace.model.attribute.Declaration.duration;
 import static org.millrace.model.attribute.Declaration.flag;
 import static org.millrace.model.attribute.Declaration.number;
+import static org.millrace.model.attribute.Declaration.numbered;
 import static org.millrace.model.attribute.Declaration.resources;
 import static org.millrace.model.attribute.Declaration.text;
 import static org.millrace.model.attribute.Declaration.time;
@@ -107,6 +108,11 @@ final class JobAttributes {
             resources("Resource_List")
                     .setUntil(RUNNING)
                     .means("What it asks for (`-l`). Chunks, placement and consumables are fixed once it runs."),
+            number("alternative_count").means("How many [alternatives](alternatives.md) it has, if several."),
+            numbered("Alternative_List").means("Each of them by its number, as an argument of `-l`."),
+            numbered("alternative_comment").means("While it waits, why each of them does."),
+            number("selected_alternative").means("The one that it runs or ran with."),
+            text("selectedspec").means("The `select` of that one, as it was written."),
             text("schedselect").readBy(MANAGER).means("Its chunks, with defaults."),
             time("stime").means("When it started."),
             time("obittime").means("When it ended."),
@@ -132,7 +138,8 @@ final class JobAttributes {
                     .setBy(OPERATOR)
                     .means("Why it waits, where it runs or how it ended, or a note from an operator or a hook."),
             resources("estimated")
-                    .means("For a top job, the `start_time` and `exec_vnode` that it is expected to get."),
+                    .means(
+                            "For a top job, the `start_time` and `exec_vnode` that it is expected to get, and with which `alternative`."),
             duration("eligible_time").means("With `eligible_time_enable`, how long it has waited since `etime`."),
             time("etime").means("When it became free to run."),
             text("umask")

@@ -5,6 +5,7 @@ import static org.millrace.model.attribute.AttributeDef.Until.SUBMISSION;
 import static org.millrace.model.attribute.Declaration.duration;
 import static org.millrace.model.attribute.Declaration.list;
 import static org.millrace.model.attribute.Declaration.number;
+import static org.millrace.model.attribute.Declaration.numbered;
 import static org.millrace.model.attribute.Declaration.resources;
 import static org.millrace.model.attribute.Declaration.text;
 import static org.millrace.model.attribute.Declaration.time;
@@ -30,6 +31,10 @@ final class ReservationAttributes {
             duration("reserve_duration").setBy(USER).means("The length of that occurrence."),
             text("queue").means("The queue that its jobs are sent to."),
             resources("Resource_List").setBy(USER).means("What it holds."),
+            number("alternative_count").means("How many alternatives it was asked for with, if several."),
+            numbered("Alternative_List").means("Each of them by its number, as an argument of `-l`."),
+            number("selected_alternative").means("The one that was confirmed."),
+            text("selectedspec").means("The `select` of that one, as it was written."),
             text("resv_nodes").means("The vnodes of its current or next occurrence, in the form of `exec_vnode`."),
             list("Authorized_Users")
                     .setBy(USER)

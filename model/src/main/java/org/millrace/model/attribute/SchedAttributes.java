@@ -1,6 +1,7 @@
 package org.millrace.model.attribute;
 
 import static org.millrace.model.access.Role.MANAGER;
+import static org.millrace.model.attribute.Declaration.count;
 import static org.millrace.model.attribute.Declaration.duration;
 import static org.millrace.model.attribute.Declaration.flag;
 import static org.millrace.model.attribute.Declaration.list;
@@ -32,6 +33,11 @@ final class SchedAttributes {
             text("state").means("`idle`, `scheduling` during a long pass, or `down` while no server hosts it."),
             text("comment").setBy(MANAGER).means("A note for users."),
             text("sched_log").setBy(MANAGER).taking(PATH).means("A folder for a daily log of its decisions."),
+            count("log_events")
+                    .setBy(MANAGER)
+                    .byDefault("767")
+                    .means(
+                            "What that log gets, as bits: 64 for decisions, and 256 for each attempt at an alternative."),
             text("sched_priv").setBy(MANAGER).taking(PATH).means("Kept for scripts that set it. It is never read."),
             list("policy")
                     .setBy(MANAGER)

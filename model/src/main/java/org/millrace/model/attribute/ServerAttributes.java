@@ -92,6 +92,11 @@ final class ServerAttributes {
                     .setBy(MANAGER)
                     .taking(Allowed.between(0, 1000))
                     .means("For scheds that get none from a policy or of their own. Unset, it is 1."),
+            number("max_alternatives")
+                    .setBy(MANAGER)
+                    .byDefault("16")
+                    .taking(Allowed.between(1, Limits.ALTERNATIVES))
+                    .means("The most alternative requests that a new job or reservation may list."),
             number("max_array_size")
                     .setBy(OPERATOR)
                     .byDefault(Integer.toString(Limits.SUBJOBS))

@@ -106,6 +106,8 @@ public enum PbsError {
     UNKNOWN_POLICY(15311, "Unknown policy"),
     UNKNOWN_TIME_WINDOW(15312, "Unknown time window"),
     NODE_OUTSIDE_PARTITION(15313, "Node is not in the job's partition"),
+    TOO_MANY_ALTERNATIVES(15350, "Too many alternatives"),
+    OPERATOR_NOT_ALLOWED(15351, "Operator not allowed for resource"),
     UNSCREENED(15304, "Request has not passed through the hooks");
 
     private final int code;

@@ -5,9 +5,10 @@ import java.util.Optional;
 
 /** {@code count} equal sets of resources, each of which must come from one host. */
 public record Chunk(int count, List<Term> terms) {
+    /** What it asks for with {@code =}. */
     public Optional<String> value(String resource) {
         return terms.stream()
-                .filter(term -> term.resource().equals(resource))
+                .filter(term -> term.resource().equals(resource) && !term.compares())
                 .findFirst()
                 .map(Term::value);
     }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The quotes that protect punctuation inside a resource's value. */
-final class Quoting {
+public final class Quoting {
     private static final String PUNCTUATION = "\"':+|(),=<>!";
 
     private Quoting() {}
@@ -30,8 +30,19 @@ final class Quoting {
     }
 
     static boolean isBare(String value) {
-        return !value.isEmpty()
-                && value.chars().noneMatch(next -> Character.isWhitespace(next) || PUNCTUATION.indexOf(next) >= 0);
+        return !value.isEmpty() && value.chars().allMatch(Quoting::isPlain);
+    }
+
+    static boolean isPlain(int character) {
+        return !Character.isWhitespace(character) && PUNCTUATION.indexOf(character) < 0;
+    }
+
+    /** Like {@link #quote}, but refuses a value that no quotes can hold. */
+    public static String quoteInChunk(String resource, String value) {
+        if (value.contains("'") && value.contains("\"")) {
+            throw ResourceValues.illegal(resource, "a value in a chunk cannot hold both kinds of quote");
+        }
+        return quote(value);
     }
 
     static boolean isQuoted(String value) {
@@ -43,7 +54,7 @@ final class Quoting {
         return isQuoted(value) ? value.substring(1, value.length() - 1) : value;
     }
 
-    static String quote(String value) {
+    public static String quote(String value) {
         if (isBare(value)) {
             return value;
         }

@@ -3,6 +3,7 @@ package org.millrace.model.request;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 
@@ -15,6 +16,15 @@ import org.millrace.model.resource.ResourceDef;
  */
 public record Request(
         SortedMap<String, String> asked, SortedMap<String, String> resources, List<Chunk> chunks, Place place) {
+    /** Its chunks as text, with defaults. */
+    public String schedselect() {
+        return chunks.stream()
+                .map(chunk -> chunk.terms().stream()
+                        .map(term -> ":" + term.resource() + term.operator().symbol() + term.value())
+                        .collect(Collectors.joining("", Integer.toString(chunk.count()), "")))
+                .collect(Collectors.joining("+"));
+    }
+
     /** The amount of each consumable that the whole job takes. */
     public SortedMap<String, Long> consumed(ResourceCatalog catalog) {
         SortedMap<String, Long> amounts = new TreeMap<>();

@@ -1,7 +1,6 @@
 package org.millrace.model.request;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -56,16 +55,17 @@ public final class Requests {
     }
 
     private static Chunk resolve(WrittenChunk written, RequestDefaults defaults, ResourceCatalog catalog) {
-        Map<String, String> values = new LinkedHashMap<>();
-        written.values().forEach((name, value) -> values.put(name, Quoting.unquote(value)));
+        List<Term> terms = new ArrayList<>();
+        written.terms().forEach(term -> terms.add(ResourceValues.inChunk(term, catalog)));
         defaults.chunk().forEach((name, value) -> {
-            if (catalog.find(name).filter(ResourceDef::isHostLevel).isPresent()) {
-                values.putIfAbsent(name, value);
+            if (!written.has(name)
+                    && catalog.find(name).filter(ResourceDef::isHostLevel).isPresent()) {
+                terms.add(ResourceValues.inChunk(name, value, catalog));
             }
         });
-        values.putIfAbsent("ncpus", "1");
-        List<Term> terms = new ArrayList<>();
-        values.forEach((name, value) -> terms.add(ResourceValues.inChunk(name, value, catalog)));
+        if (!written.has("ncpus") && !defaults.chunk().containsKey("ncpus")) {
+            terms.add(new Term("ncpus", "1"));
+        }
         return new Chunk(written.count(), List.copyOf(terms));
     }
 
@@ -75,16 +75,13 @@ public final class Requests {
     }
 
     private static WrittenChunk repaired(WrittenChunk chunk, ResourceCatalog catalog) {
-        WrittenChunk repaired = chunk;
-        for (Map.Entry<String, String> term : chunk.values().entrySet()) {
-            boolean isSize = catalog.find(term.getKey()).orElseThrow().type() == ValueType.SIZE;
-            if (isSize && !PBS_SIZE.matcher(term.getValue()).matches()) {
-                String size = Quoting.unquote(term.getValue());
-                repaired = repaired.with(
-                        term.getKey(), ValueType.SIZE.canonical(size).orElseThrow());
-            }
+        List<Term> terms = new ArrayList<>();
+        for (Term term : chunk.terms()) {
+            boolean isSize = catalog.find(term.resource()).orElseThrow().type() == ValueType.SIZE;
+            terms.add(
+                    isSize && !PBS_SIZE.matcher(term.value()).matches() ? ResourceValues.inChunk(term, catalog) : term);
         }
-        return repaired;
+        return new WrittenChunk(chunk.count(), chunk.counted(), terms);
     }
 
     /**
@@ -125,7 +122,8 @@ public final class Requests {
             return WrittenChunk.printSelect(kept);
         }
         WrittenChunk chunk = chunks.get(0);
-        for (String name : chunks.get(0).values().keySet()) {
+        for (Term term : chunks.get(0).terms()) {
+            String name = term.resource();
             String value = changes.remove(name);
             if (value != null) {
                 chunk = value.isEmpty() ? chunk.without(name) : chunk.with(name, value);
@@ -139,6 +137,8 @@ public final class Requests {
     }
 
     private static boolean isInChunks(String name, Request request) {
-        return request.chunks().stream().anyMatch(chunk -> chunk.value(name).isPresent());
+        return request.chunks().stream()
+                .anyMatch(chunk ->
+                        chunk.terms().stream().anyMatch(term -> term.resource().equals(name)));
     }
 }

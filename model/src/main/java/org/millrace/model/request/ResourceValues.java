@@ -48,7 +48,39 @@ public final class ResourceValues {
                                 PbsError.BAD_VALUE.about("select." + name).advising(expectation(resource, value))));
     }
 
-    static PbsException illegal(String name, String advice) {
+    /** A term of a chunk as a request holds it. */
+    static Term inChunk(Term written, ResourceCatalog catalog) {
+        String name = written.resource();
+        if (written.compares()) {
+            requireComparable(catalog.find(name).orElseThrow(() -> unknownInChunk(name, catalog)), written.operator());
+        }
+        return new Term(
+                name,
+                written.operator(),
+                inChunk(name, Quoting.unquote(written.value()), catalog).value());
+    }
+
+    private static void requireComparable(ResourceDef resource, Operator operator) {
+        String name = resource.name();
+        if (!resource.isHostLevel()) {
+            throw operatorRefused(name, name + " is job-wide, and only properties of nodes can be compared");
+        }
+        if (resource.isConsumable()) {
+            throw operatorRefused(
+                    name, "jobs use up " + name + ", so write " + name + "=AMOUNT for what each chunk takes");
+        }
+        if (operator.orders() && (resource.type() == ValueType.BOOLEAN || resource.type() == ValueType.STRING_ARRAY)) {
+            throw operatorRefused(name, "the values of " + name + " have no order; write == or !=");
+        }
+    }
+
+    public static PbsException operatorRefused(String name, String advice) {
+        return PbsError.OPERATOR_NOT_ALLOWED
+                .saying(PbsError.OPERATOR_NOT_ALLOWED.text() + ": " + name)
+                .advising(advice);
+    }
+
+    public static PbsException illegal(String name, String advice) {
         return PbsError.BAD_VALUE.about(JOB_WIDE + name).advising(advice);
     }
 

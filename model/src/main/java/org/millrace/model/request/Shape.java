@@ -144,7 +144,7 @@ record Shape(List<WrittenChunk> chunks, Arrangement arrangement, String impliedP
     }
 
     private static long cpus(WrittenChunk chunk) {
-        return Long.parseLong(requireNonNull(chunk.values().get("ncpus")));
+        return Long.parseLong(chunk.value("ncpus").orElseThrow());
     }
 
     private static PbsException beside(ResourceDef resource, String advice) {

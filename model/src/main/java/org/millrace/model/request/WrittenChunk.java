@@ -1,9 +1,12 @@
 package org.millrace.model.request;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.millrace.model.Limits;
@@ -14,19 +17,46 @@ import org.millrace.model.error.PbsException;
  * One part of a {@code select} as it was written, before its resources are looked up.
  *
  * @param counted false if the count was left out
- * @param values by resource, in written order, with any quotes
+ * @param terms in written order, with any quotes around their values
  */
-record WrittenChunk(int count, boolean counted, Map<String, String> values) {
-    private static final Pattern NAME = Pattern.compile("[A-Za-z][\\w.-]*");
+record WrittenChunk(int count, boolean counted, List<Term> terms) {
     private static final Pattern COUNT = Pattern.compile("\\d+");
     private static final int COUNT_DIGITS = 9;
 
     static WrittenChunk of(int count) {
-        return new WrittenChunk(count, true, Map.of());
+        return new WrittenChunk(count, true, List.of());
     }
 
+    /** For one alternative. {@link SelectChoices} turns any other select into such ones. */
     static List<WrittenChunk> parseSelect(String select) {
-        return Quoting.split(select, '+').stream().map(WrittenChunk::parse).toList();
+        SelectScanner scanner = new SelectScanner(select);
+        List<WrittenChunk> chunks = new ArrayList<>();
+        do {
+            refuseChoice(scanner, "(");
+            chunks.add(read(scanner));
+        } while (scanner.take("+"));
+        refuseChoice(scanner, "||");
+        scanner.requireEnd();
+        return chunks;
+    }
+
+    private static void refuseChoice(SelectScanner scanner, String token) {
+        if (scanner.sees(token)) {
+            throw scanner.fault("this select cannot have alternatives or brackets");
+        }
+    }
+
+    static WrittenChunk read(SelectScanner scanner) {
+        List<Term> terms = new ArrayList<>();
+        OptionalInt count = scanner.chunk(terms::add);
+        Map<String, Term> seen = new HashMap<>();
+        for (Term term : terms) {
+            Term earlier = seen.put(term.resource(), term);
+            if (earlier != null && !(earlier.compares() && term.compares())) {
+                throw duplicated(term.resource());
+            }
+        }
+        return new WrittenChunk(count.orElse(1), count.isPresent(), terms);
     }
 
     static String printSelect(List<WrittenChunk> chunks) {
@@ -61,67 +91,41 @@ record WrittenChunk(int count, boolean counted, Map<String, String> values) {
         return ResourceValues.illegal(resource, "a job may have at most " + Limits.CHUNKS + " chunks");
     }
 
-    private static WrittenChunk parse(String text) {
-        List<String> parts = Quoting.split(text, ':');
-        boolean counted = isCount(parts.get(0));
-        Map<String, String> values = new LinkedHashMap<>();
-        for (String term : parts.subList(counted ? 1 : 0, parts.size())) {
-            int equals = term.indexOf('=');
-            String name = term.substring(0, Math.max(equals, 0)).strip();
-            String value = term.substring(equals + 1).strip();
-            if (!NAME.matcher(name).matches() || !(Quoting.isBare(value) || Quoting.isQuoted(value))) {
-                throw malformed(term, values);
-            }
-            if (values.put(name, value) != null) {
-                throw duplicated(name);
-            }
-        }
-        return new WrittenChunk(counted ? parseCount(parts.get(0), "select") : 1, counted, values);
-    }
-
-    private static PbsException malformed(String term, Map<String, String> before) {
-        // The colons of a time have cut it into pieces that are no terms.
-        for (String time : List.of("walltime", "cput")) {
-            if (before.containsKey(time)) {
-                return ResourceValues.jobWideInChunk(time);
-            }
-        }
-        return ResourceValues.illegal(
-                "select",
-                ResourceValues.quoted(term) + " is not RESOURCE=VALUE; write chunks like select=2:ncpus=4:mem=8gb");
-    }
-
     static PbsException duplicated(String resource) {
         return PbsError.DUPLICATE_RESOURCE.exception().advising("give " + resource + " once in each chunk");
     }
 
+    /** Whether it asks for the resource or compares it. */
     boolean has(String resource) {
-        return values.containsKey(resource);
+        return terms.stream().anyMatch(term -> term.resource().equals(resource));
     }
 
-    /** With this resource in its old place, or else at the end. */
+    Optional<String> value(String resource) {
+        return new Chunk(count, terms).value(resource);
+    }
+
+    /** Asking for this resource, in place of all that it said of it, or else at the end. */
     WrittenChunk with(String resource, String value) {
-        if (value.contains("'") && value.contains("\"")) {
-            throw ResourceValues.illegal(resource, "a value in a chunk cannot hold both kinds of quote");
-        }
-        Map<String, String> changed = new LinkedHashMap<>(values);
-        changed.put(resource, Quoting.quote(value));
+        Term asked = new Term(resource, Quoting.quoteInChunk(resource, value));
+        List<Term> changed = new ArrayList<>(without(resource).terms);
+        int place = terms.stream().map(Term::resource).toList().indexOf(resource);
+        changed.add(place < 0 ? changed.size() : place, asked);
         return new WrittenChunk(count, counted, changed);
     }
 
     WrittenChunk without(String resource) {
-        Map<String, String> changed = new LinkedHashMap<>(values);
-        changed.remove(resource);
-        return new WrittenChunk(count, counted || changed.isEmpty(), changed);
+        List<Term> rest =
+                terms.stream().filter(term -> !term.resource().equals(resource)).toList();
+        return new WrittenChunk(count, counted || rest.isEmpty(), rest);
     }
 
     @Override
     public String toString() {
-        List<String> parts = new ArrayList<>();
+        StringJoiner parts = new StringJoiner(":");
         if (counted) {
             parts.add(Integer.toString(count));
         }
-        values.forEach((resource, value) -> parts.add(resource + "=" + value));
-        return String.join(":", parts);
+        terms.forEach(term -> parts.add(term.resource() + term.operator().symbol() + term.value()));
+        return parts.toString();
     }
 }

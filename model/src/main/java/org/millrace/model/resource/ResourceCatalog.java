@@ -21,6 +21,7 @@ public final class ResourceCatalog {
 
     private static Stream<ResourceDef> builtIn() {
         return Stream.of(
+                new ResourceDef("alt_wait", ValueType.DURATION, "", true),
                 new ResourceDef("arch", ValueType.STRING, "h", true),
                 new ResourceDef("cput", ValueType.DURATION, "", true),
                 new ResourceDef("host", ValueType.STRING, "h", true),

@@ -29,6 +29,7 @@ final class ReferencePage {
             """;
 
     private static final Map<String, String> RESOURCES = Map.ofEntries(
+            Map.entry("alt_wait", "How long after its `etime` a job may use this [alternative](alternatives.md)."),
             Map.entry("arch", "The host's operating system, as its agent reports it."),
             Map.entry("cput", "The most CPU time that the job may use."),
             Map.entry("host", "The host that a chunk must run on."),

@@ -70,8 +70,8 @@ class RequestPropertiesTest {
     void aPrintedSelectIsReadBackAndAddedUp(@ForAll("selects") List<WrittenChunk> chunks) {
         String select = WrittenChunk.printSelect(chunks);
         int cpus = chunks.stream()
-                .mapToInt(
-                        chunk -> chunk.count() * Integer.parseInt(chunk.values().getOrDefault("ncpus", "")))
+                .mapToInt(chunk ->
+                        chunk.count() * Integer.parseInt(chunk.value("ncpus").orElseThrow()))
                 .sum();
 
         assertThat(WrittenChunk.parseSelect(select)).isEqualTo(chunks);

@@ -95,8 +95,8 @@ class RequestsTest {
             select=10000:mem=4000pb | BAD_VALUE | too large
             select=2:ncpus=999999999999999999 | BAD_VALUE | too large
             select=1: | BAD_VALUE | RESOURCE=VALUE
-            select=1+ | BAD_VALUE | RESOURCE=VALUE
-            select=1:rack='open | BAD_VALUE | RESOURCE=VALUE
+            select=1+ | BAD_VALUE | expected a chunk
+            select=1:rack='open | BAD_VALUE | never closed
             select=1:bigmem=sometimes | BAD_VALUE | true or false
             select=1:share=-1 | BAD_VALUE | share
             select=1:ncpus=1:ncpus=2 | DUPLICATE_RESOURCE | ncpus

@@ -6,12 +6,14 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.alternative.Alternatives;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
 import org.millrace.projections.job.ReleasedResources;
 import org.millrace.projections.job.ResourcesUsed;
+import org.millrace.projections.job.Selections;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobSpec;
 import org.millrace.schemas.job.Run;
@@ -25,6 +27,7 @@ final class JobFields {
     static Fields queued(Job job) {
         Fields fields = identity(job);
         job.spec().attribute(Job.DEPEND).ifPresent(depend -> fields.add("depend", depend));
+        Selections.count(job).ifPresent(count -> fields.add(Alternatives.COUNT, count));
         return withRequest(fields, job);
     }
 
@@ -79,6 +82,7 @@ final class JobFields {
     private static Fields running(Job job) {
         Fields fields = identity(job).add("start", job.progress().startedAt());
         job.shownPartition().ifPresent(partition -> fields.add("partition", partition));
+        Selections.selected(job).ifPresent(number -> fields.add(Alternatives.SELECTED, number));
         return withRequest(fields, job);
     }
 

@@ -1,6 +1,7 @@
 package org.millrace.projections.job;
 
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.millrace.projections.LiveFacts;
@@ -13,6 +14,7 @@ import org.millrace.schemas.job.Job;
  *
  * @param zone for the times in comments
  * @param whyWaiting asks the job's scheduler
+ * @param whyEachWaits asks it too, and has the comments by the number of the alternative
  * @param estimate asks it too
  */
 public record JobFacts(
@@ -20,4 +22,5 @@ public record JobFacts(
         LiveFacts live,
         ZoneId zone,
         Function<Job, Optional<String>> whyWaiting,
+        Function<Job, Map<String, String>> whyEachWaits,
         Function<Job, Optional<TopJob>> estimate) {}

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.millrace.commands.job.shown.JobComments;
+import org.millrace.model.alternative.Alternatives;
 import org.millrace.model.job.Dependencies;
 import org.millrace.projections.query.AttributeSource;
 import org.millrace.projections.query.FlatObject;
@@ -38,7 +39,12 @@ final class JobValues implements AttributeSource<ListedJob> {
             value("project", job -> job.spec().project()),
             value("substate", job -> Integer.toString(job.phase().substate())),
             value("Hold_Types", Job::holdTypes),
-            value("schedselect", JobValues::schedselect),
+            value("schedselect", job -> job.request().schedselect()),
+            value(Alternatives.COUNT, job -> Selections.count(job).orElse(null)),
+            value(Alternatives.SELECTED, job -> Selections.selected(job).orElse(null)),
+            value(
+                    Alternatives.SELECTED_SPEC,
+                    job -> Selections.selectedSpec(job).orElse(null)),
             value("ctime", job -> seconds(job.times().created())),
             value("qtime", job -> seconds(job.times().queued())),
             value("mtime", job -> seconds(job.times().modified())),
@@ -119,6 +125,8 @@ final class JobValues implements AttributeSource<ListedJob> {
             case "resources_used" -> listed -> resourcesUsed(listed.job());
             case "resource_released_list" ->
                 listed -> ReleasedResources.totals(listed.job(), viewer.config().resources());
+            case Alternatives.LIST -> listed -> Selections.listed(listed.job(), viewer);
+            case "alternative_comment" -> listed -> Selections.comments(listed.job(), facts);
             case "estimated" -> listed -> estimated(listed.job());
             case "Variable_List" -> listed -> variables(listed.job());
             default -> listed -> new FlatObject("", listed.job().spec().attributes()).parts(attribute);
@@ -158,6 +166,9 @@ final class JobValues implements AttributeSource<ListedJob> {
         Map<String, String> parts = new TreeMap<>();
         if (job.startable() > 0) {
             facts.estimate().apply(job).ifPresent(top -> {
+                Selections.count(job)
+                        .ifPresent(several -> parts.put(
+                                "alternative", Integer.toString(top.allocation().request() + 1)));
                 parts.put("exec_vnode", top.allocation().execVnode());
                 parts.put("start_time", Long.toString(top.start().getEpochSecond()));
             });
@@ -254,14 +265,6 @@ final class JobValues implements AttributeSource<ListedJob> {
         String path = job.attributes().get(attribute);
         Integer index = job.id().index();
         return path == null || index == null ? path : path.replace("^array_index^", index.toString());
-    }
-
-    private static String schedselect(Job job) {
-        return job.request().chunks().stream()
-                .map(chunk -> chunk.terms().stream()
-                        .map(term -> ":" + term.resource() + "=" + term.value())
-                        .collect(Collectors.joining("", Integer.toString(chunk.count()), "")))
-                .collect(Collectors.joining("+"));
     }
 
     private static @Nullable String positive(long number) {

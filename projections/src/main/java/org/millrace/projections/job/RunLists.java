@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.millrace.commands.job.shown.RunListing;
+import org.millrace.model.alternative.Alternatives;
 import org.millrace.model.config.Config;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.job.Job;
@@ -29,13 +30,15 @@ public final class RunLists {
 
     public static Launch launch(Job job, Config config, Payload payload) {
         Run run = job.run().orElseThrow();
+        SortedMap<String, String> attributes = new TreeMap<>(job.attributes());
+        Selections.selected(job).ifPresent(number -> attributes.put(Alternatives.SELECTED, number));
         return new Launch(
                 new RunId(job.id(), run.version()),
                 config.serverName(),
                 job.owner(),
                 job.spec().queue(),
                 JobValues.submitQueue(job),
-                job.attributes(),
+                attributes,
                 job.request(),
                 run.allocation(),
                 config.server().flag("job_login_shell"),

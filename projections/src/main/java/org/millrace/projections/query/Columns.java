@@ -21,7 +21,7 @@ import org.millrace.model.status.Query;
 /** The attributes that a query asks for and its caller may see, in the order of the attribute table. */
 public final class Columns<T> {
     private static final Map<String, ValueType> ESTIMATED_PARTS =
-            Map.of("start_time", ValueType.TIMESTAMP, "exec_vnode", ValueType.STRING);
+            Map.of("start_time", ValueType.TIMESTAMP, "exec_vnode", ValueType.STRING, "alternative", ValueType.LONG);
     private final List<BiConsumer<T, List<Attribute>>> columns = new ArrayList<>();
     private final Viewer viewer;
     private final AttributeSource<T> source;
@@ -66,7 +66,9 @@ public final class Columns<T> {
     }
 
     static boolean hasParts(AttributeDef row) {
-        return row.holdsResources() || row.shape() == AttributeDef.Shape.VARIABLES;
+        return row.holdsResources()
+                || row.shape() == AttributeDef.Shape.VARIABLES
+                || row.shape() == AttributeDef.Shape.NUMBERED;
     }
 
     private BiConsumer<T, List<Attribute>> plain(AttributeDef row) {

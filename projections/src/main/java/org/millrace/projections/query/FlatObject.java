@@ -1,7 +1,9 @@
 package org.millrace.projections.query;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -9,6 +11,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.millrace.model.alternative.Alternatives;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.status.Listing;
@@ -29,7 +32,8 @@ public record FlatObject(String name, SortedMap<String, String> values) {
 
         @Override
         public Parts<FlatObject> parts(String attribute) {
-            return object -> object.parts(attribute);
+            return object ->
+                    attribute.equals(Alternatives.LIST) ? byNumber(object.parts(attribute)) : object.parts(attribute);
         }
     };
 
@@ -54,6 +58,13 @@ public record FlatObject(String name, SortedMap<String, String> values) {
                         .map(object -> new Status(object.name, columns.of(object)))
                         .iterator(),
                 missing);
+    }
+
+    private static Map<String, String> byNumber(Map<String, String> parts) {
+        Map<String, String> sorted =
+                new TreeMap<>(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
+        sorted.putAll(parts);
+        return sorted;
     }
 
     public SortedMap<String, String> parts(String attribute) {

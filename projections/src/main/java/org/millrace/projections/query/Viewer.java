@@ -27,6 +27,10 @@ public record Viewer(Identity caller, Role role, Config config) {
         return role.includes(Role.OPERATOR) || !resource.has('i');
     }
 
+    public boolean seesResource(String name) {
+        return config.resources().find(name).map(this::sees).orElse(true);
+    }
+
     private boolean is(Identity owner) {
         return owner.user().equals(caller.user())
                 && (owner.host().equals(caller.host()) || config.server().flag("flatuid"));

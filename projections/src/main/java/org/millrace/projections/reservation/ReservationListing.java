@@ -4,6 +4,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
+import org.millrace.model.alternative.Alternatives;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.reservation.ReservationId;
@@ -15,6 +16,7 @@ import org.millrace.projections.query.Viewer;
 import org.millrace.schemas.reservation.Occurrence;
 import org.millrace.schemas.reservation.Plan;
 import org.millrace.schemas.reservation.Reservation;
+import org.millrace.schemas.reservation.ReservationSpec;
 
 /** Answers queries for reservations from one snapshot. As in PBS, everyone sees them all. */
 public final class ReservationListing {
@@ -77,6 +79,7 @@ public final class ReservationListing {
         reservation.spec().attribute("reserve_timezone").ifPresent(zone -> values.put("Variable_List.PBS_TZID", zone));
         reservation.authorizedUsers(false).ifPresent(users -> values.put("Authorized_Users", users));
         reservation.spec().request().resources().forEach((name, value) -> values.put("Resource_List." + name, value));
+        addAlternatives(reservation.spec(), values);
         addTimes(reservation, values);
         Optional.ofNullable(reservation.plan()).ifPresent(plan -> {
             values.put("resv_nodes", plan.placement(reservation.current()).execVnode());
@@ -86,6 +89,18 @@ public final class ReservationListing {
         values.put("owning_server_info", owner);
         values.put("server_instance_id", owner);
         return new FlatObject(reservation.id().at(server), values);
+    }
+
+    private void addAlternatives(ReservationSpec spec, SortedMap<String, String> values) {
+        if (spec.requests().size() > 1) {
+            values.put(Alternatives.COUNT, Integer.toString(spec.requests().size()));
+            Alternatives.listed(spec.requests(), viewer::seesResource)
+                    .forEach((number, argument) -> values.put(Alternatives.LIST + "." + number, argument));
+        }
+        if (spec.selected() != null) {
+            values.put(Alternatives.SELECTED, Integer.toString(spec.requestIndex() + 1));
+            values.put(Alternatives.SELECTED_SPEC, Alternatives.selectOf(spec.request()));
+        }
     }
 
     private static void addTimes(Reservation reservation, SortedMap<String, String> values) {

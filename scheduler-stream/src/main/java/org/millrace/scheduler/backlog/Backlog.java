@@ -1,6 +1,8 @@
 package org.millrace.scheduler.backlog;
 
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,7 @@ import org.millrace.owner.table.Key;
 import org.millrace.owner.table.Store;
 import org.millrace.owner.table.Table;
 import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.ClassKey;
 import org.millrace.schemas.scheduler.Grouping;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerRow.CurrentGrouping;
@@ -23,6 +26,7 @@ public final class Backlog {
     private final RequestClasses classes;
     private final Map<JobId, OpenOffer> offers = new HashMap<>();
     private final Map<JobId, List<RequestClass>> memberships = new HashMap<>();
+    private final Deferrals deferrals = new Deferrals();
     private Grouping grouping;
 
     public Backlog(Store store) {
@@ -39,6 +43,10 @@ public final class Backlog {
 
     public RequestClasses classes() {
         return classes;
+    }
+
+    public Deferrals deferrals() {
+        return deferrals;
     }
 
     public Grouping grouping() {
@@ -63,14 +71,28 @@ public final class Backlog {
         return offer(holding.job()).filter(offer -> !holding.forced() && holding.id() >= offer.firstAllocation());
     }
 
-    public void add(Candidate candidate, int starts, long nextAllocation) {
+    public void add(Candidate candidate, int starts, long nextAllocation, Instant at) {
         OpenOffer open = offers.get(candidate.job());
         if (open != null && open.candidate().version() == candidate.version()) {
             adjust(open, starts, 0);
         } else {
             withdraw(candidate.job());
-            adjust(new OpenOffer(candidate, 0, 0, nextAllocation), starts, 0);
+            adjust(new OpenOffer(candidate, 0, 0, nextAllocation, Deferrals.of(candidate, at)), starts, 0);
         }
+    }
+
+    public void endWaits(JobId job, Instant at) {
+        OpenOffer was = offer(job).orElseThrow();
+        OpenOffer offer = new OpenOffer(
+                was.candidate(),
+                was.starts(),
+                was.awaitingGrant(),
+                was.firstAllocation(),
+                Deferrals.of(was.candidate(), at));
+        leave(was);
+        join(offer);
+        offers.put(job, offer);
+        offerRows.put(Key.of(job.number()), offer);
     }
 
     public void withdraw(JobId job) {
@@ -81,11 +103,15 @@ public final class Backlog {
     public void adjust(OpenOffer was, int starts, int awaitingGrant) {
         JobId job = was.candidate().job();
         OpenOffer offer = new OpenOffer(
-                was.candidate(), was.starts() + starts, was.awaitingGrant() + awaitingGrant, was.firstAllocation());
+                was.candidate(),
+                was.starts() + starts,
+                was.awaitingGrant() + awaitingGrant,
+                was.firstAllocation(),
+                was.deferred());
         if (was.starts() == 0) {
             join(offer);
         } else if (offer.starts() == 0) {
-            leave(offer.candidate());
+            leave(offer);
         }
         if (offer.starts() == 0 && offer.awaitingGrant() == 0) {
             offers.remove(job);
@@ -97,7 +123,7 @@ public final class Backlog {
     }
 
     public void regroup(Grouping latest) {
-        offers.values().forEach(offer -> leave(offer.candidate()));
+        offers.values().forEach(this::leave);
         grouping = latest;
         groupingRow.put(Key.ALL, new CurrentGrouping(latest));
         offers.values().forEach(this::join);
@@ -109,14 +135,20 @@ public final class Backlog {
         }
         Candidate candidate = offer.candidate();
         List<RequestClass> joined = new ArrayList<>(candidate.requests().size());
+        ClassKey lastEligible = null;
         for (int request = 0; request < candidate.requests().size(); request++) {
-            joined.add(classes.join(
-                    grouping.keyOf(candidate, request), grouping.sorting().turnOf(candidate, request)));
+            boolean deferred = Collections.binarySearch(offer.deferred(), request) >= 0;
+            ClassKey key = grouping.keyOf(candidate, request, deferred, lastEligible);
+            joined.add(classes.join(key, grouping.sorting().turnOf(candidate, request)));
+            lastEligible = deferred ? lastEligible : key;
         }
+        deferrals.add(offer);
         memberships.put(candidate.job(), joined);
     }
 
-    private void leave(Candidate candidate) {
+    private void leave(OpenOffer offer) {
+        deferrals.remove(offer);
+        Candidate candidate = offer.candidate();
         List<RequestClass> joined = classesOf(candidate.job());
         for (int request = 0; request < joined.size(); request++) {
             classes.leave(joined.get(request), grouping.sorting().turnOf(candidate, request));

@@ -32,6 +32,11 @@ public final class RequestClass {
         return Optional.ofNullable(members.higher(turn));
     }
 
+    /** Its requests are not eligible yet, so they neither start nor hold anything back. */
+    public boolean isDeferred() {
+        return key.deferred();
+    }
+
     public Optional<WaitReason> reason() {
         return note().map(ClassNote::reason);
     }

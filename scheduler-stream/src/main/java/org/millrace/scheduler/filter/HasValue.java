@@ -21,8 +21,12 @@ public record HasValue(String name, ValueType type, String asked) implements Con
         return Matching.contrast(type, refused.stream().map(this::valueOn), asked);
     }
 
-    /** Empty if it is unset. */
     private String valueOn(Node vnode) {
+        return valueOn(vnode, name);
+    }
+
+    /** Empty if it is unset. */
+    static String valueOn(Node vnode, String name) {
         return switch (name) {
             case "vnode" -> vnode.name();
             case "host" -> vnode.attributes().getOrDefault("resources_available.host", vnode.host());

@@ -39,6 +39,7 @@ final class RankLineup implements Lineup {
         if (last != null) {
             classes.nextInQueue(last).ifPresent(fronts::add);
         }
+        dropStale();
         RequestClass front = fronts.peek();
         if (front != null && (passedOver.isEmpty() || order.compare(front.head(), passedOver.firstKey()) < 0)) {
             last = front.head();
@@ -48,6 +49,20 @@ final class RankLineup implements Lineup {
             current = passedOver.pollFirstEntry();
         }
         return Optional.ofNullable(current).map(Map.Entry::getValue);
+    }
+
+    /** A job that starts leaves the classes of all its requests, which may make the next member their first. */
+    private void dropStale() {
+        while (!passedOver.isEmpty()) {
+            Map.Entry<Turn, RequestClass> first = passedOver.firstEntry();
+            RequestClass waiting = first.getValue();
+            Optional<Turn> member = waiting.memberFrom(first.getKey()).filter(turn -> !turn.equals(waiting.head()));
+            if (member.equals(Optional.of(first.getKey()))) {
+                return;
+            }
+            passedOver.remove(first.getKey());
+            member.ifPresent(turn -> passedOver.put(turn, waiting));
+        }
     }
 
     @Override

@@ -1,12 +1,15 @@
 package org.millrace.scheduler.order;
 
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.job.JobId;
 import org.millrace.scheduler.backlog.Backlog;
 import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.scheduler.policy.Applicant;
@@ -27,6 +30,9 @@ final class SortedLineup implements Lineup {
     private final List<Criterion> criteria;
     private final PriorityQueue<Entry> heap =
             new PriorityQueue<>(Comparator.comparing(Entry::standing).thenComparing(Entry::turn, Turn.BY_RANK));
+    /** For jobs with several requests, the standings worked out since the last start. */
+    private final Map<JobId, List<Standing>> standings = new HashMap<>();
+
     private @Nullable Entry current;
     private int starts;
 
@@ -56,6 +62,7 @@ final class SortedLineup implements Lineup {
     public void served() {
         Entry served = Objects.requireNonNull(current);
         starts++;
+        standings.clear();
         criteria.forEach(criterion -> criterion.started(served.request()));
         addFrom(served);
     }
@@ -71,13 +78,28 @@ final class SortedLineup implements Lineup {
         earlier.waiting().memberFrom(earlier.turn()).ifPresent(member -> add(earlier.waiting(), member));
     }
 
-    /** A request stands no better than the earlier ones of its job, so they are always tried as written. */
     private void add(RequestClass waiting, Turn turn) {
+        if (waiting.isDeferred()) {
+            return;
+        }
         Candidate job = backlog.candidate(turn);
-        Standing worst = IntStream.rangeClosed(0, turn.request())
-                .mapToObj(request -> new Standing(criteria, job, policy.applicant(job, request)))
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
-        heap.add(new Entry(worst, turn, waiting, policy.applicant(job, turn.request()), starts));
+        Applicant request = policy.applicant(job, turn.request());
+        Standing standing =
+                turn.request() == 0 ? new Standing(criteria, job, request) : standingOf(job, turn.request());
+        heap.add(new Entry(standing, turn, waiting, request, starts));
+    }
+
+    /** A request stands no better than the earlier eligible ones of its job, so they are always tried as written. */
+    private Standing standingOf(Candidate job, int request) {
+        List<Standing> worst = standings.computeIfAbsent(
+                job.job(), first -> new ArrayList<>(List.of(new Standing(criteria, job, policy.applicant(job, 0)))));
+        for (int next = worst.size(); next <= request; next++) {
+            Standing earlier = worst.get(next - 1);
+            Standing own = backlog.classesOf(job.job()).get(next).isDeferred()
+                    ? earlier
+                    : new Standing(criteria, job, policy.applicant(job, next));
+            worst.add(own.compareTo(earlier) > 0 ? own : earlier);
+        }
+        return worst.get(request);
     }
 }

@@ -20,6 +20,7 @@ import org.millrace.model.request.Term;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
+import org.millrace.scheduler.filter.Compares;
 import org.millrace.scheduler.filter.Constraint;
 import org.millrace.scheduler.filter.HasValue;
 import org.millrace.scheduler.filter.QueueTie;
@@ -99,7 +100,9 @@ final class Demands {
             }
             Optional<ResourceDef> resource = catalog.find(term.resource());
             ValueType type = resource.map(ResourceDef::type).orElse(ValueType.STRING);
-            if (resource.filter(ResourceDef::isConsumedOnNodes).isPresent()) {
+            if (term.compares()) {
+                constraints.add(new Compares(term.resource(), type, term.operator(), term.value()));
+            } else if (resource.filter(ResourceDef::isConsumedOnNodes).isPresent()) {
                 long amount = Math.max(0, type.amount(term.value()));
                 amounts.add(new Allocation.Amount(term.resource(), amount, type.format(amount)));
             } else if (!PROCESS_COUNTS.contains(term.resource())) {

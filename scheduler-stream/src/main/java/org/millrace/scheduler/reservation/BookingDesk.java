@@ -19,6 +19,7 @@ import org.millrace.schemas.reservation.BookingRow.Promise;
 import org.millrace.schemas.reservation.Occurrence;
 import org.millrace.schemas.reservation.Plan;
 import org.millrace.schemas.reservation.ReservationCommand;
+import org.millrace.schemas.reservation.ReservationSpec;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Holding;
 
@@ -35,13 +36,23 @@ public final class BookingDesk {
     }
 
     public void book(Book asked) {
-        Plan plan;
-        try {
-            plan = plan(asked);
-        } catch (PbsException denial) {
-            passOn(asked, denial.getMessage() + (denial.advice().isEmpty() ? "" : ": " + denial.advice()));
+        List<String> reasons = new ArrayList<>();
+        for (ReservationSpec option : asked.spec().options()) {
+            Book one = new Book(asked.id(), option, asked.current(), asked.running(), asked.vnodes(), asked.further());
+            Plan plan;
+            try {
+                plan = plan(one);
+            } catch (PbsException denial) {
+                reasons.add(denial.getMessage() + (denial.advice().isEmpty() ? "" : ": " + denial.advice()));
+                continue;
+            }
+            confirm(one, plan);
             return;
         }
+        passOn(asked, reasons.get(0));
+    }
+
+    private void confirm(Book asked, Plan plan) {
         long firstAllocation =
                 promises.find(asked.id()).map(Promise::firstAllocation).orElse(0L);
         step.emit(new BookingEvent.Booked(

@@ -152,7 +152,7 @@ final class Siting {
     }
 
     private Optional<Allocation> allocate(List<Pick> picks) {
-        return calendar.placer().allocate(partition, 0, picks);
+        return calendar.placer().allocate(partition, spec.requestIndex(), picks);
     }
 
     /** One that its shard is about to end still needs a moment. */

@@ -48,7 +48,7 @@ public sealed interface AdmissionCommand extends Command {
      * A new job. Its shard answers with the id.
      *
      * @param attributes by PBS name, with the destination as {@code queue}
-     * @param requests each a complete resource list, by resource name, as typed
+     * @param requests the alternatives, each a complete resource list, by resource name, as typed
      * @param workDir where the job was submitted, which relative paths start from
      * @param payload the name of its script and environment on the payload topic
      */
@@ -62,9 +62,10 @@ public sealed interface AdmissionCommand extends Command {
     /**
      * From a job's shard: judge a change to this job as a submission is judged. The reply is {@link JobCommand.Revise}.
      *
-     * @param started the job has a run, so only some attributes may change
+     * @param chosen the request that the job's run has, from 0; null if it has no run
      * @param counted what the shard has counted for the job against queued limits
      * @param changes by PBS name, with resources as {@code Resource_List.NAME}; an empty value unsets
+     * @param requests as in {@link JobCommand.Alter}
      * @param destination the queue to move or route the job to
      */
     record Review(
@@ -72,11 +73,18 @@ public sealed interface AdmissionCommand extends Command {
             long version,
             Identity owner,
             JobSpec spec,
-            boolean started,
+            @Nullable Integer chosen,
             Tally counted,
             SortedMap<String, String> changes,
+            List<SortedMap<String, String>> requests,
             @Nullable String destination)
-            implements AdmissionCommand {}
+            implements AdmissionCommand {
+
+        /** If so, only some attributes may change. */
+        public boolean started() {
+            return chosen != null;
+        }
+    }
 
     /** From a job's shard: judge two moves, each to the other job's place. The reply is {@link JobCommand.TakePlace}. */
     record ReviewExchange(Review first, Review second) implements AdmissionCommand {}

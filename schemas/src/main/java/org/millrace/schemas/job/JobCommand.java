@@ -41,8 +41,16 @@ public sealed interface JobCommand extends Command {
 
     record Release(JobRef job, String types) implements FromUser {}
 
-    /** @param changes by PBS name, with resources as {@code Resource_List.NAME}; an empty value unsets */
-    record Alter(JobRef job, SortedMap<String, String> changes) implements FromUser {}
+    /**
+     * @param changes by PBS name, with resources as {@code Resource_List.NAME}; an empty value unsets
+     * @param requests if any, the job's new alternatives. Resources among the changes then go to each that lacks them
+     */
+    record Alter(JobRef job, SortedMap<String, String> changes, List<SortedMap<String, String>> requests)
+            implements FromUser {
+        public Alter(JobRef job, SortedMap<String, String> changes) {
+            this(job, changes, List.of());
+        }
+    }
 
     record Move(JobRef job, String queue) implements FromUser {}
 
@@ -57,8 +65,16 @@ public sealed interface JobCommand extends Command {
 
     record Rerun(JobRef job, boolean force) implements FromUser {}
 
-    /** @param vnodes where to run it, as {@code (n1:ncpus=2)+(n2:ncpus=2)}; null lets the scheduler choose */
-    record RunNow(JobRef job, @Nullable String vnodes) implements FromUser {}
+    /**
+     * @param vnodes where to run it, as {@code (n1:ncpus=2)+(n2:ncpus=2)}; null lets the scheduler choose
+     * @param alternative the one to run, from 1; null for the first that fits, or on named vnodes the first
+     */
+    record RunNow(
+            JobRef job, @Nullable String vnodes, @Nullable Integer alternative) implements FromUser {
+        public RunNow(JobRef job, @Nullable String vnodes) {
+            this(job, vnodes, null);
+        }
+    }
 
     /** Gives back vnodes of a running job: those named, or with none named all but its first host's. */
     record ReleaseNodes(JobRef job, List<String> vnodes) implements FromUser {}

@@ -24,9 +24,14 @@ public sealed interface ReservedQueueCommand extends Command {
      * @param destination the queue whose partition and vnodes it is confined to; empty for none
      * @param hosts for a maintenance reservation
      * @param waitSeconds how long the answer waits for a scheduler. If negative, it is then deleted unless confirmed
+     * @param requests if any, its alternatives. Resources among the attributes then go to each that lacks them
      */
     record SubmitReservation(
-            SortedMap<String, String> attributes, String destination, List<String> hosts, long waitSeconds)
+            SortedMap<String, String> attributes,
+            String destination,
+            List<String> hosts,
+            long waitSeconds,
+            List<SortedMap<String, String>> requests)
             implements ToAdmission {}
 
     record AlterReservation(ReservationId id, SortedMap<String, String> changes, long waitSeconds)

@@ -12,10 +12,12 @@ import org.millrace.schemas.admission.Tally;
  * @param holder with an empty user, group or project where no rule looks at it
  * @param resources only the job-wide ones that some rule looks at
  * @param sortValues what the order of jobs reads of it
+ * @param deferred its {@code alt_wait} is not over
  */
 public record ClassKey(
         Tally.Holder holder,
         List<Chunk> chunks,
         Place place,
         SortedMap<String, String> resources,
-        List<String> sortValues) {}
+        List<String> sortValues,
+        boolean deferred) {}

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.request.Request;
 import org.millrace.schemas.admission.Tally;
 
@@ -20,7 +21,8 @@ public record Grouping(boolean byUser, boolean byGroup, boolean byProject, List<
         return new Grouping(byUser, byGroup, byProject, more, sorting);
     }
 
-    public ClassKey keyOf(Candidate candidate, int index) {
+    /** @param behind the key of the job's last eligible request before this one, if it has any */
+    public ClassKey keyOf(Candidate candidate, int index, boolean deferred, @Nullable ClassKey behind) {
         Tally.Holder holder = candidate.holder();
         Request request = candidate.requests().get(index);
         SortedMap<String, String> relevant = new TreeMap<>();
@@ -35,6 +37,12 @@ public record Grouping(boolean byUser, boolean byGroup, boolean byProject, List<
                 byUser ? holder.user() : "",
                 byGroup ? holder.group() : "",
                 byProject ? holder.project() : "");
-        return new ClassKey(seen, request.chunks(), request.place(), relevant, sorting.valuesOf(candidate, index));
+        return new ClassKey(
+                seen,
+                request.chunks(),
+                request.place(),
+                relevant,
+                sorting.valuesOf(candidate, index, behind),
+                deferred);
     }
 }

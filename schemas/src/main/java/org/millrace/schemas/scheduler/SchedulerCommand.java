@@ -21,8 +21,18 @@ public sealed interface SchedulerCommand extends Command {
     /** What is left of the job's offer is void. */
     record Withdraw(JobId job) implements SchedulerCommand {}
 
-    /** For {@code qrun}: place this job at once, on these vnodes if given, and propose a forced start. */
-    record PlaceNow(Candidate candidate, @Nullable String vnodes) implements SchedulerCommand {}
+    /** For {@code qrun}: place this job at once, on these vnodes if given, and propose a forced start.
+     *
+     * @param request the only one to try, from 0
+     */
+    record PlaceNow(
+            Candidate candidate,
+            @Nullable String vnodes,
+            @Nullable Integer request) implements SchedulerCommand {
+        public PlaceNow(Candidate candidate, @Nullable String vnodes) {
+            this(candidate, vnodes, null);
+        }
+    }
 
     /** These allocations are no longer in use: their runs have ended, or were refused. */
     record Free(List<Long> allocations) implements SchedulerCommand {}

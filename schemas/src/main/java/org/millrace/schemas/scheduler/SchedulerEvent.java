@@ -38,6 +38,12 @@ public sealed interface SchedulerEvent extends Event {
 
     record Withdrawn(JobId job) implements SchedulerEvent {}
 
+    /** Those requests of these jobs whose {@code alt_wait} is over by now are eligible. */
+    record WaitsEnded(List<JobId> jobs) implements SchedulerEvent {}
+
+    /** One of a job's several requests was tried. It is recorded only if the sched's {@code log_events} asks for it. */
+    record Attempted(JobId job, int request, boolean started) implements SchedulerEvent {}
+
     /** Waiting requests are sorted into new classes, which have no reasons yet. */
     record Regrouped(Grouping grouping) implements SchedulerEvent {}
 

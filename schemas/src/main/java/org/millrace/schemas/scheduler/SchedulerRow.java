@@ -1,6 +1,7 @@
 package org.millrace.schemas.scheduler;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.node.Node;
@@ -19,8 +20,9 @@ public sealed interface SchedulerRow extends Row {
      * @param starts how many more may be proposed
      * @param awaitingGrant how many starts are set aside until admission replies
      * @param firstAllocation allocations with lower ids came from earlier offers
+     * @param deferred the requests whose {@code alt_wait} is not over
      */
-    record OpenOffer(Candidate candidate, int starts, int awaitingGrant, long firstAllocation)
+    record OpenOffer(Candidate candidate, int starts, int awaitingGrant, long firstAllocation, List<Integer> deferred)
             implements SchedulerRow {}
 
     record CurrentGrouping(Grouping grouping) implements SchedulerRow {}

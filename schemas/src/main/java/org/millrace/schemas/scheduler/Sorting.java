@@ -1,7 +1,11 @@
 package org.millrace.schemas.scheduler;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.request.Request;
 
 /**
@@ -18,14 +22,18 @@ public record Sorting(boolean byPriority, boolean byWait, List<String> resources
         return new Turn(candidate.holder().queue(), rank, candidate.job(), request);
     }
 
-    /** A request never goes before an earlier one of its job, so their values count too. */
-    List<String> valuesOf(Candidate candidate, int request) {
+    /** A request never goes before an earlier one of its job, so their values count too. A digest keeps keys short. */
+    List<String> valuesOf(Candidate candidate, int request, @Nullable ClassKey behind) {
         List<String> values = new ArrayList<>();
         if (byPriority) {
             values.add(Integer.toString(candidate.priority()));
         }
-        for (Request each : candidate.requests().subList(0, request + 1)) {
-            resources.forEach(resource -> values.add(each.resources().getOrDefault(resource, "")));
+        Request own = candidate.requests().get(request);
+        resources.forEach(resource -> values.add(own.resources().getOrDefault(resource, "")));
+        if (behind != null && !resources.isEmpty()) {
+            values.add(UUID.nameUUIDFromBytes(
+                            String.join("\n", behind.sortValues()).getBytes(UTF_8))
+                    .toString());
         }
         return List.copyOf(values);
     }

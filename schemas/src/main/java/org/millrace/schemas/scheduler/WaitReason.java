@@ -47,7 +47,9 @@ public record WaitReason(
         DEDICATED_TIME,
         CROSSES_DEDICATED_TIME,
         /** No sched serves the partition, which is the reason's entity. */
-        NO_SCHEDULER
+        NO_SCHEDULER,
+        /** The request is not eligible yet. */
+        ALT_WAIT
     }
 
     /**

@@ -33,7 +33,8 @@ public final class CallTranslation {
     private static final Map<Class<?>, BiFunction<CallTranslation, Call, UserCommand>> TABLE = Map.ofEntries(
             row(
                     Call.AlterJob.class,
-                    (to, call) -> new JobCommand.Alter(to.job(call.job()), new TreeMap<>(call.changes()))),
+                    (to, call) -> new JobCommand.Alter(
+                            to.job(call.job()), new TreeMap<>(call.changes()), sorted(call.requests()))),
             row(
                     Call.DeleteJob.class,
                     (to, call) -> new JobCommand.Delete(to.job(call.job()), call.force(), call.purge())),
@@ -47,13 +48,19 @@ public final class CallTranslation {
                             new JobCommand.Message(to.job(call.job()), call.toOutput(), call.toError(), call.text())),
             row(Call.SignalJob.class, (to, call) -> new JobCommand.Signal(to.job(call.job()), call.signal())),
             row(Call.RerunJob.class, (to, call) -> new JobCommand.Rerun(to.job(call.job()), call.force())),
-            row(Call.RunJob.class, (to, call) -> new JobCommand.RunNow(to.job(call.job()), call.vnodes())),
+            row(
+                    Call.RunJob.class,
+                    (to, call) -> new JobCommand.RunNow(to.job(call.job()), call.vnodes(), call.alternative())),
             row(Call.ReleaseNodes.class, (to, call) -> new JobCommand.ReleaseNodes(to.job(call.job()), call.vnodes())),
             row(Call.KeepNodes.class, (to, call) -> new JobCommand.KeepNodes(to.job(call.job()), call.keep())),
             row(
                     Call.SubmitReservation.class,
                     (to, call) -> new ReservedQueueCommand.SubmitReservation(
-                            new TreeMap<>(call.attributes()), call.destination(), call.hosts(), call.waitSeconds())),
+                            new TreeMap<>(call.attributes()),
+                            call.destination(),
+                            call.hosts(),
+                            call.waitSeconds(),
+                            sorted(call.requests()))),
             row(
                     Call.AlterReservation.class,
                     (to, call) -> new ReservedQueueCommand.AlterReservation(
@@ -97,11 +104,8 @@ public final class CallTranslation {
     }
 
     public static AdmissionCommand.Submit commandFor(Submission job, String payloadName) {
-        List<SortedMap<String, String>> requests = job.requests().isEmpty()
-                ? List.of(new TreeMap<>())
-                : job.requests().stream()
-                        .<SortedMap<String, String>>map(TreeMap::new)
-                        .toList();
+        List<SortedMap<String, String>> requests =
+                job.requests().isEmpty() ? List.of(new TreeMap<>()) : sorted(job.requests());
         String workDir = job.environment().get("PBS_O_WORKDIR");
         if (workDir == null) {
             throw PbsError.BAD_VALUE
@@ -109,6 +113,10 @@ public final class CallTranslation {
                     .advising("set PBS_O_WORKDIR to the folder that output goes to");
         }
         return new AdmissionCommand.Submit(new TreeMap<>(job.attributes()), requests, workDir, payloadName);
+    }
+
+    private static List<SortedMap<String, String>> sorted(List<Map<String, String>> lists) {
+        return lists.stream().<SortedMap<String, String>>map(TreeMap::new).toList();
     }
 
     private ReservationId reservation(String id) {

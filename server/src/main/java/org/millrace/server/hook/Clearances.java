@@ -9,6 +9,7 @@ import org.millrace.commands.admission.job.JobPaths;
 import org.millrace.model.Limits;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.request.Request;
 import org.millrace.model.request.ResourceValues;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.schemas.job.Clearance;
@@ -21,7 +22,8 @@ final class Clearances {
     private Clearances() {}
 
     /** @param environment the name of the payload with the changed variables, if there are any */
-    static Clearance of(Changes changes, Job job, ResourceCatalog catalog, @Nullable String environment) {
+    static Clearance of(
+            Changes changes, Job job, Request chosen, ResourceCatalog catalog, @Nullable String environment) {
         JobPaths paths = new JobPaths(
                 job.owner().host(), job.spec().attribute("submit_dir").orElse("/"));
         SortedMap<String, String> attributes =
@@ -36,8 +38,7 @@ final class Clearances {
         resources.replaceAll((name, value) -> value.isEmpty() ? "" : ResourceValues.jobWide(name, value, catalog));
         resources
                 .entrySet()
-                .removeIf(change ->
-                        change.getValue().equals(job.request().resources().getOrDefault(change.getKey(), "")));
+                .removeIf(change -> change.getValue().equals(chosen.resources().getOrDefault(change.getKey(), "")));
         resources.keySet().forEach(name -> requireUnplaced(name, catalog));
         changes.under(Changes.VARIABLE).asTexts().forEach(Clearances::requirePassable);
         return new Clearance(attributes, resources, environment);

@@ -10,9 +10,12 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.millrace.model.access.Identity;
+import org.millrace.model.alternative.Alternatives;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;
+import org.millrace.model.request.Request;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Listing;
@@ -22,9 +25,22 @@ import org.millrace.projections.ReadModel;
 import org.millrace.server.hook.process.Lookup;
 
 /** The cluster as hooks see it: with the rights of the server's account, and read when they ask. */
-record ClusterView(Config config, Function<Query, Listing> queries) {
+record ClusterView(Config config, Function<Query, Listing> queries, Function<String, List<Request>> requests) {
     static ClusterView of(ReadModel model, Identity account) {
-        return new ClusterView(model.config(), query -> model.query(query, account));
+        return new ClusterView(model.config(), query -> model.query(query, account), model::requestsOf);
+    }
+
+    /** None for an ordinary job. */
+    List<Request> alternativesOf(Status job) {
+        return job.get(Alternatives.COUNT).isEmpty() ? List.of() : requests.apply(job.name());
+    }
+
+    /** A job's attributes with this request as its {@code Resource_List}. */
+    static SortedMap<String, String> withRequest(Map<String, String> attributes, Request request) {
+        SortedMap<String, String> shown = ResourceLists.besides(attributes);
+        shown.putAll(ResourceLists.asAttributes(request.resources()));
+        shown.put("schedselect", request.schedselect());
+        return shown;
     }
 
     /** Refuses a job that is unknown or finished. */

@@ -21,6 +21,12 @@ record HookCall(
         @Nullable SortedMap<String, String> job,
         Map<String, Object> details) {
 
+    HookCall with(String detail, Object value) {
+        Map<String, Object> more = new TreeMap<>(details);
+        more.put(detail, value);
+        return new HookCall(event, requestor, requestorHost, job, more);
+    }
+
     /** The event as one hook gets it, after the changes of those before it. */
     Map<String, Object> inputOf(ConfigObject hook, Changes earlier, Config config) {
         Map<String, Object> input = new TreeMap<>(details);

@@ -1,6 +1,5 @@
 package org.millrace.server.hook;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -10,12 +9,14 @@ import org.millrace.commands.job.step.Access;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Submission;
 import org.millrace.model.access.Identity;
+import org.millrace.model.alternative.Alternatives;
+import org.millrace.model.alternative.Expansion;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.HookEvent;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
-import org.millrace.model.request.ResourceValues;
 import org.millrace.model.status.Status;
 import org.millrace.schemas.envelope.Screening;
 
@@ -52,46 +53,31 @@ final class RequestHooks {
 
     /** Hooks see one resource list at a time. Their other changes are to the job. */
     private Screened submit(Submission job) {
-        SortedMap<String, String> attributes = canonical(job.attributes(), false);
+        SortedMap<String, String> attributes = canonical(job.attributes());
         attributes.values().removeIf(String::isEmpty);
-        Changes toJob = Changes.NONE;
-        List<Map<String, String>> requests = new ArrayList<>();
-        SortedMap<String, String> setByHooks = new TreeMap<>();
-        for (Map<String, String> request :
-                job.requests().isEmpty() ? List.of(Map.<String, String>of()) : job.requests()) {
-            SortedMap<String, String> shown = shown(job, attributes, request);
-            Changes changes = run(HookEvent.QUEUEJOB, toJob.appliedTo(shown), Map.of("job_id", ""));
-            Changes toResources = changes.under(Changes.RESOURCE);
-            requests.add(toResources.appliedTo(request));
-            toResources
-                    .values()
-                    .keySet()
-                    .forEach(name -> setByHooks.merge(
-                            Changes.RESOURCE + name,
-                            request.getOrDefault(name, ""),
-                            (first, next) -> first.isEmpty() ? next : first));
-            toJob = toJob.then(changes.without(Changes.RESOURCE));
-        }
-        Changes toAttributes = toJob.without(Changes.VARIABLE);
-        toAttributes.values().keySet().forEach(name -> setByHooks.put(name, attributes.getOrDefault(name, "")));
+        List<SortedMap<String, String>> given = Expansion.of(cluster.config()).expand(job.requests(), Map.of());
+        AlternativeRounds rounds = new AlternativeRounds(chain, cluster, given.size());
+        HookCall call = callFor(HookEvent.QUEUEJOB, shown(job, attributes), Map.of("job_id", ""));
+        List<Map<String, String>> requests = Alternatives.each(
+                given.size(), index -> rounds.run(call, index, given.get(index)).appliedTo(given.get(index)));
+        Changes toJob = rounds.toWhole();
         Submission changed = new Submission(
-                toAttributes.appliedTo(attributes),
+                toJob.without(Changes.VARIABLE).appliedTo(attributes),
                 requests,
                 job.script(),
                 job.command(),
                 toJob.under(Changes.VARIABLE).appliedTo(job.environment()),
                 job.submitArguments());
-        return new Screened(new Call.SubmitJob(changed), new Screening(setByHooks, null));
+        return new Screened(new Call.SubmitJob(changed), rounds.screening(attributes));
     }
 
     /** As in PBS, it has the defaults that {@code qsub} gives and none of the queue's. */
-    private SortedMap<String, String> shown(
-            Submission job, Map<String, String> attributes, Map<String, String> request) {
+    private SortedMap<String, String> shown(Submission job, Map<String, String> attributes) {
         SortedMap<String, String> shown = AttributeTable.JOB.defaults();
         shown.remove("project");
         shown.putAll(attributes);
         shown.computeIfPresent("queue", (name, destination) -> queueOf(destination));
-        request.forEach((name, value) -> shown.put(Changes.RESOURCE + name, resource(name, value)));
+
         job.environment().forEach((name, value) -> shown.put(Changes.VARIABLE + name, value));
         shown.put(Changes.VARIABLE + "PBS_O_HOST", caller.host());
         shown.put("Job_Owner", caller.toString());
@@ -108,14 +94,9 @@ final class RequestHooks {
 
     private Screened alter(Call.AlterJob call) {
         Status before = callersJob(call.job());
-        SortedMap<String, String> asked = canonical(call.changes(), true);
-        Changes changes = run(
-                HookEvent.MODIFYJOB, asked, Map.of("job_id", before.name(), "job_o", ClusterView.attributesOf(before)));
-        SortedMap<String, String> all = new TreeMap<>(asked);
-        all.putAll(changes.asTexts());
-        SortedMap<String, String> setByHooks = new TreeMap<>();
-        changes.values().keySet().forEach(name -> setByHooks.put(name, asked.getOrDefault(name, "")));
-        return new Screened(new Call.AlterJob(call.job(), all), new Screening(setByHooks, null));
+        HookCall event = callFor(
+                HookEvent.MODIFYJOB, canonical(ResourceLists.besides(call.changes())), Map.of("job_id", before.name()));
+        return new AlterationHooks(chain, cluster, before).screen(call, event);
     }
 
     private Screened move(Call.MoveJob call) {
@@ -124,17 +105,16 @@ final class RequestHooks {
         moved.put(
                 "queue",
                 Destinations.resolve(call.destination(), cluster.config()).name());
-        Changes changes = run(
-                HookEvent.MOVEJOB,
-                moved,
-                Map.of("job_id", before.name(), "src_queue", before.get("queue").orElseThrow()));
+        Map<String, Object> details =
+                Map.of("job_id", before.name(), "src_queue", before.get("queue").orElseThrow());
+        Changes changes =
+                chain.run(callFor(HookEvent.MOVEJOB, moved, details), cluster).orThrow();
         String destination = changes.appliedTo(moved).getOrDefault("queue", "");
         return new Screened(new Call.MoveJob(call.job(), destination), Screening.UNCHANGED);
     }
 
-    private Changes run(HookEvent event, SortedMap<String, String> job, Map<String, Object> details) {
-        return chain.run(new HookCall(event, caller.user(), caller.host(), job, details), cluster)
-                .orThrow();
+    private HookCall callFor(HookEvent event, SortedMap<String, String> job, Map<String, Object> details) {
+        return new HookCall(event, caller.user(), caller.host(), job, details);
     }
 
     private Status callersJob(String id) {
@@ -146,15 +126,14 @@ final class RequestHooks {
     }
 
     /** Names and values have many spellings, and a hook checks for one. */
-    private SortedMap<String, String> canonical(Map<String, String> given, boolean withResources) {
+    private SortedMap<String, String> canonical(Map<String, String> given) {
         SortedMap<String, String> canonical = new TreeMap<>();
         given.forEach((name, value) -> {
             AttributeDef attribute = AttributeTable.JOB.require(name);
-            String part = AttributeTable.partOf(name);
+
             if (attribute.isReadOnly()) {
                 throw PbsError.READ_ONLY.about(" " + attribute.name());
-            } else if (withResources && attribute.holdsResources()) {
-                canonical.put(Changes.RESOURCE + part, value.isEmpty() ? "" : resource(part, value));
+
             } else if (attribute.holdsResources() || name.contains(".")) {
                 throw PbsError.UNDEFINED_ATTRIBUTE.about(name).advising("resources go in the job's resource list");
             } else {
@@ -162,10 +141,6 @@ final class RequestHooks {
             }
         });
         return canonical;
-    }
-
-    private String resource(String name, String value) {
-        return ResourceValues.jobWide(name, value, cluster.config().resources());
     }
 
     private static String queueOf(String destination) {

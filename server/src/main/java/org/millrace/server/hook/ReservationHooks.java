@@ -1,17 +1,19 @@
 package org.millrace.server.hook;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.millrace.commands.reservation.Specs;
 import org.millrace.ifl.call.Call;
 import org.millrace.model.access.Identity;
+import org.millrace.model.alternative.Alternatives;
+import org.millrace.model.alternative.Expansion;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.HookEvent;
-import org.millrace.model.request.ResourceValues;
-import org.millrace.schemas.envelope.Screening;
 
 /** Passes a request for a reservation through {@code resvsub} hooks. */
 final class ReservationHooks {
@@ -26,20 +28,26 @@ final class ReservationHooks {
     }
 
     Screened screen(Call.SubmitReservation call) {
-        SortedMap<String, String> asked = canonical(call.attributes());
+        SortedMap<String, String> asked = canonical(ResourceLists.besides(call.attributes()));
+        List<SortedMap<String, String>> given =
+                Expansion.of(cluster.config()).expand(call.requests(), ResourceLists.among(call.attributes()));
         SortedMap<String, String> shown = new TreeMap<>(asked);
-        shown.putAll(Specs.firstTimes(asked, Instant.now()));
+        shown.putAll(Specs.firstTimes(asked, given, Instant.now()));
         shown.put("Reserve_Owner", caller.toString());
         shown.put("Submit_Host", caller.host());
-        Changes changes = chain.run(
-                        new HookCall(HookEvent.RESVSUB, caller.user(), caller.host(), shown, Map.of()), cluster)
-                .orThrow();
-        SortedMap<String, String> setByHooks = new TreeMap<>();
-        changes.values().keySet().forEach(name -> setByHooks.put(name, asked.getOrDefault(name, "")));
+        HookCall event = new HookCall(HookEvent.RESVSUB, caller.user(), caller.host(), shown, Map.of());
+        AlternativeRounds rounds = new AlternativeRounds(chain, cluster, given.size());
+        List<Map<String, String>> requests = Alternatives.each(
+                given.size(),
+                index -> rounds.run(event, index, given.get(index)).appliedTo(given.get(index)));
         return new Screened(
                 new Call.SubmitReservation(
-                        changes.appliedTo(asked), call.destination(), call.hosts(), call.waitSeconds()),
-                new Screening(setByHooks, null));
+                        rounds.toWhole().appliedTo(asked),
+                        call.destination(),
+                        call.hosts(),
+                        call.waitSeconds(),
+                        requests),
+                rounds.screening(asked));
     }
 
     /** Names and values have many spellings, and a hook checks for one. */
@@ -48,11 +56,7 @@ final class ReservationHooks {
         given.forEach((name, value) -> {
             AttributeDef attribute = AttributeTable.RESERVATION.require(name);
             String part = AttributeTable.partOf(name);
-            if (attribute.holdsResources()) {
-                canonical.put(
-                        Changes.RESOURCE + part,
-                        ResourceValues.jobWide(part, value, cluster.config().resources()));
-            } else if (!value.isEmpty()) {
+            if (!value.isEmpty()) {
                 canonical.put(part.isEmpty() ? attribute.name() : name, attribute.canonical(value));
             }
         });

@@ -12,11 +12,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.millrace.model.access.Identity;
+import org.millrace.model.alternative.Alternatives;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.HookEvent;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.job.JobRef;
+import org.millrace.model.request.Request;
 import org.millrace.model.status.Status;
 import org.millrace.projections.AwaitedVerdict;
 import org.millrace.projections.Listener;
@@ -123,8 +125,13 @@ final class RunJobHooks implements Listener {
 
     private HookCall callFor(AwaitedVerdict awaited, Job job, ClusterView cluster) {
         Status status = cluster.job(job.id().at(cluster.config().serverName()));
-        SortedMap<String, String> shown = ClusterView.attributesOf(status);
         Allocation allocation = awaited.start().allocation();
+        Request chosen = awaited.request(job);
+        SortedMap<String, String> shown = ClusterView.withRequest(ClusterView.attributesOf(status), chosen);
+        if (job.spec().requests().size() > 1) {
+            shown.put(Alternatives.SELECTED, Integer.toString(allocation.request() + 1));
+            shown.put(Alternatives.SELECTED_SPEC, Alternatives.selectOf(chosen));
+        }
         shown.put("exec_vnode", allocation.execVnode());
         shown.put("exec_host", allocation.execHost());
         Optional<Identity> asker = Optional.ofNullable(awaited.start().asker()).map(Origin::caller);
@@ -133,7 +140,7 @@ final class RunJobHooks implements Listener {
                 asker.map(Identity::user).orElse("Scheduler"),
                 asker.orElse(account).host(),
                 shown,
-                Map.of("job_id", status.name()));
+                Map.of("job_id", status.name(), "alternative", allocation.request() + 1));
     }
 
     private CompletableFuture<Void> accept(AwaitedVerdict awaited, Job job, Changes changes, Config config) {
@@ -141,7 +148,7 @@ final class RunJobHooks implements Listener {
         String name = variables.isEmpty() ? null : Payloads.newName(job.owner().user(), "run-" + job.id());
         Clearance clearance;
         try {
-            clearance = Clearances.of(changes, job, config.resources(), name);
+            clearance = Clearances.of(changes, job, awaited.request(job), config.resources(), name);
         } catch (PbsException fault) {
             String message = "request rejected by filter hook: " + fault.getMessage();
             LOG.error("Job {}: runjob {} {}", job.id(), message, fault.advice());

@@ -2,6 +2,7 @@ package org.millrace.server.rest;
 
 import java.time.Instant;
 import org.millrace.ifl.call.Submission;
+import org.millrace.model.config.Config;
 
 /** Reads a script's {@code #PBS} lines. That is {@code qsub}'s knowledge, so whoever starts the server supplies it. */
 @FunctionalInterface
@@ -9,7 +10,7 @@ public interface ScriptReader {
     /**
      * The job with what its directives add. What it says itself wins.
      *
-     * @param defaultArguments the server's {@code default_qsub_arguments}
+     * @param config has the server's {@code default_qsub_arguments}
      */
-    Submission addDirectives(Submission job, String defaultArguments, Instant now);
+    Submission addDirectives(Submission job, Config config, Instant now);
 }

@@ -63,12 +63,9 @@ final class SubmitRoute {
                         || Set.of(RESOURCES, VARIABLES).contains(AttributeTable.baseOf(set.getKey())));
         Submission job =
                 new Submission(attributes, List.of(resources), script.getBytes(UTF_8), body.command(), environment, "");
-        String defaults = exchange.model()
-                .config()
-                .server()
-                .text("default_qsub_arguments")
-                .orElse("");
-        Submission whole = exchange.backend().scripts().addDirectives(job, defaults, Instant.now());
+
+        Submission whole =
+                exchange.backend().scripts().addDirectives(job, exchange.model().config(), Instant.now());
         exchange.replyWithId(exchange.send(new Call.SubmitJob(whole)));
     }
 

@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.millrace.model.config.Config;
 import org.millrace.model.job.JobId;
+import org.millrace.model.policy.LogClass;
 import org.millrace.model.policy.Scheds;
 import org.millrace.projections.Listener;
 import org.millrace.scheduler.WaitComments;
@@ -85,15 +86,30 @@ public final class SchedLogs implements Listener, AutoCloseable {
             log(partition, record.at(), explained.job(), () -> WaitComments.of(explained.reason()));
         } else if (record.event() instanceof SchedulerEvent.Denied denied) {
             log(partition, record.at(), denied.job(), () -> WaitComments.of(denied.reason()));
+        } else if (record.event() instanceof SchedulerEvent.Attempted attempt) {
+            String outcome = attempt.started() ? " is chosen" : " cannot start now";
+            log(
+                    LogClass.DEBUG2,
+                    partition,
+                    record.at(),
+                    attempt.job(),
+                    () -> "Alternative " + (attempt.request() + 1) + outcome);
         }
     }
 
     private void log(String partition, Instant at, JobId job, Supplier<String> decision) {
+        log(LogClass.SCHED, partition, at, job, decision);
+    }
+
+    private void log(LogClass kind, String partition, Instant at, JobId job, Supplier<String> decision) {
         Config now = config.get();
+        if (!kind.isWanted(now, partition)) {
+            return;
+        }
         Scheds.serving(now, partition).flatMap(sched -> sched.text("sched_log")).ifPresent(folder -> {
             ZonedDateTime time = at.atZone(zone);
             String id = job.at(now.serverName());
-            String line = String.join(";", STAMP.format(time), "0040", "pbs_sched", "Job", id, decision.get());
+            String line = String.join(";", STAMP.format(time), kind.code(), "pbs_sched", "Job", id, decision.get());
             writer.execute(() -> write(Path.of(folder), time.toLocalDate(), line + "\n"));
         });
     }

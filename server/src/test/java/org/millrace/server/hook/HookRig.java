@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +26,10 @@ import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.request.Request;
+import org.millrace.model.request.RequestDefaults;
+import org.millrace.model.request.Requests;
+import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ValueType;
 import org.millrace.model.status.Attribute;
 import org.millrace.model.status.Listing;
@@ -99,22 +104,49 @@ abstract class HookRig {
                                 status("n1", "state=free", "resources_available.ncpus=4"),
                                 status("n2", "state=down,offline")),
                 ObjectKind.JOB,
-                        List.of(status(
-                                "7.head",
-                                "euser=alice",
-                                "Submit_Host=head",
-                                "queue=workq",
-                                "job_state=Q",
-                                "Hold_Types=u",
-                                "Resource_List.walltime=01:00:00")));
-        return new ClusterView(new Config(objects), query -> {
-            queries.add(query);
-            List<Status> found = all.get(query.kind()).stream()
-                    .filter(status -> query.names().isEmpty() || query.names().contains(status.name()))
-                    .toList();
-            return new Listing(
-                    found, found.isEmpty() ? List.of(new Listing.Missing("", PbsError.UNKNOWN_JOB)) : List.of());
-        });
+                        List.of(
+                                status(
+                                        "7.head",
+                                        "euser=alice",
+                                        "Submit_Host=head",
+                                        "queue=workq",
+                                        "job_state=Q",
+                                        "Hold_Types=u",
+                                        "Resource_List.walltime=01:00:00"),
+                                status(
+                                        "20.head",
+                                        "euser=alice",
+                                        "Submit_Host=head",
+                                        "queue=workq",
+                                        "job_state=Q",
+                                        "alternative_count=2"),
+                                status(
+                                        "21.head",
+                                        "euser=alice",
+                                        "Submit_Host=head",
+                                        "queue=workq",
+                                        "job_state=R",
+                                        "alternative_count=2",
+                                        "selected_alternative=2",
+                                        "Resource_List.ncpus=2")));
+        List<Request> alternatives = Stream.of("ncpus=8", "ncpus=2")
+                .map(asked ->
+                        Requests.build(new TreeMap<>(map(asked)), RequestDefaults.initial(), ResourceCatalog.BUILT_IN))
+                .toList();
+        return new ClusterView(
+                new Config(objects),
+                query -> {
+                    queries.add(query);
+                    List<Status> found = all.get(query.kind()).stream()
+                            .filter(status -> query.names().isEmpty()
+                                    ? status.get("alternative_count").isEmpty()
+                                    : query.names().contains(status.name()))
+                            .toList();
+                    return new Listing(
+                            found,
+                            found.isEmpty() ? List.of(new Listing.Missing("", PbsError.UNKNOWN_JOB)) : List.of());
+                },
+                job -> alternatives);
     }
 
     private static Status status(String name, String... attributes) {

@@ -203,8 +203,7 @@ class PythonHooksTest extends HookRig {
 
         assertThat(screen(new Call.AlterJob("7.head", map("resource_list.walltime=3700")))
                         .call())
-                .isEqualTo(
-                        new Call.AlterJob("7.head", map("Resource_List.walltime=01:01:40", "Resource_List.cput=100")));
+                .isEqualTo(new Call.AlterJob("7.head", map("Resource_List.walltime=3700", "Resource_List.cput=100")));
     }
 
     @Test

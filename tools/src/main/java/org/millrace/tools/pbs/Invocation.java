@@ -51,7 +51,7 @@ public final class Invocation {
 
     /** Prints a message and its advice on standard error, each under the command's name, leaving out empty ones. */
     public static void report(String commandName, Caller caller, String message, String advice) {
-        Stream.of(message, advice)
+        Stream.concat(Stream.of(message), advice.lines())
                 .filter(line -> !line.isEmpty())
                 .forEach(line -> caller.err().println(commandName + ": " + line));
     }

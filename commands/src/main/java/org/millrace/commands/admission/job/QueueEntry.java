@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.millrace.commands.admission.count.QueuedCounts;
 import org.millrace.commands.admission.count.QueuedLimitCheck;
 import org.millrace.model.access.Identity;
+import org.millrace.model.alternative.Alternatives;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
@@ -29,7 +30,8 @@ public final class QueueEntry {
      */
     JobSpec enter(Applicant job, ConfigObject queue, Arrival arrival) {
         ResourceRules rules = new ResourceRules(config, queue);
-        List<Request> requests = job.asked().stream().map(rules::build).toList();
+        List<Request> requests = Alternatives.each(
+                job.asked().size(), index -> rules.build(job.asked().get(index)));
         if (!queue.isExecutionQueue() && !queue.isRoutingQueue()) {
             throw PbsError.QUEUE_NOT_ENABLED.exception().advising("queue " + queue.name() + " has no queue_type");
         }
@@ -38,13 +40,14 @@ public final class QueueEntry {
         if (arrival != Arrival.MOVED_BY_MANAGER) {
             requireAccess(job.owner(), queue, arrival);
             Applicant.subjobs(job.attributes()).ifPresent(size -> requireArraySize(size, queue));
-            requests.forEach(rules::requireWithinBounds);
+            Alternatives.checkEach(requests.size(), index -> rules.requireWithinBounds(requests.get(index)));
             requireEnabled(queue);
         }
         if (ReservedQueues.isReserved(queue)) {
             // Not even a manager may add to a reservation that is unconfirmed or has ended.
             requireEnabled(queue);
-            requests.forEach(request -> ReservedQueues.requireCompatible(request, queue));
+            Alternatives.checkEach(
+                    requests.size(), index -> ReservedQueues.requireCompatible(requests.get(index), queue));
         }
         JobSpec spec = new JobSpec(queue.name(), job.rank(), job.attributes(), requests);
         QueuedLimitCheck.require(counts, config, job.counted(), job.tally(spec, config.resources()));

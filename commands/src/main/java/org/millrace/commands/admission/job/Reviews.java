@@ -3,13 +3,12 @@ package org.millrace.commands.admission.job;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.millrace.commands.admission.count.QueuedCounts;
 import org.millrace.commands.admission.count.QueuedLimitCheck;
 import org.millrace.model.access.Role;
-import org.millrace.model.attribute.AttributeTable;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
@@ -30,7 +29,6 @@ import org.millrace.schemas.job.JobSpec;
  * has already checked that the caller may touch it.
  */
 public final class Reviews {
-    private static final String RESOURCE_LIST = "Resource_List";
 
     private final JobNumbers numbers;
     private final QueuedCounts counts;
@@ -77,23 +75,9 @@ public final class Reviews {
     }
 
     private JobSpec altered(Review review, Rights rights, Config config) {
-        SortedMap<String, String> settings = new TreeMap<>();
-        SortedMap<String, String> resources = new TreeMap<>();
-        review.changes().forEach((name, value) -> {
-            if (AttributeTable.baseOf(name).equalsIgnoreCase(RESOURCE_LIST)) {
-                resources.put(AttributeTable.partOf(name), value);
-            } else {
-                settings.put(name, value);
-            }
-        });
+        SortedMap<String, String> settings = ResourceLists.besides(review.changes());
         JobSpec old = review.spec();
-        List<Request> requests = old.requests();
-        if (!resources.isEmpty()) {
-            ResourceRules rules = new ResourceRules(config, Destinations.resolve(old.queue(), config));
-            requests = requests.stream()
-                    .map(request -> rules.alter(request, resources, rights, review.started()))
-                    .toList();
-        }
+        List<Request> requests = RequestChanges.after(review, rights, config);
         SortedMap<String, String> attributes = new JobSettings(
                         config, review.owner(), rights, review.job().number(), numbers.nextNumber())
                 .altered(old.attributes(), settings, review.started());

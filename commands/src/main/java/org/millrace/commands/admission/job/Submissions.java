@@ -2,12 +2,14 @@ package org.millrace.commands.admission.job;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import org.millrace.commands.admission.count.QueuedCounts;
 import org.millrace.commands.hook.HookGate;
 import org.millrace.model.access.Identity;
+import org.millrace.model.alternative.Alternatives;
+import org.millrace.model.alternative.Expansion;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.HookEvent;
@@ -46,10 +48,10 @@ public final class Submissions {
         ConfigObject queue = Destinations.resolve(Objects.requireNonNullElse(attributes.remove("queue"), ""), config);
         attributes.put("submit_queue", queue.name());
 
-        List<SortedMap<String, String>> asked = resourceLists(command);
-        asked.forEach(list -> ResourceRules.requireMayAsk(list, rights, config.resources()));
+        List<SortedMap<String, String>> asked = resourceLists(command.requests(), Map.of(), step);
         Applicant job = Applicant.submitted(owner, numbers.nextRank(), attributes, asked);
         JobSpec spec = new Router(config, counts).send(job, queue, Arrival.DIRECT);
+        Alternatives.requireFirstEligible(spec.requests());
         SpecSize.require(spec);
 
         JobId id = attributes.containsKey("array_indices_submitted") ? JobId.ofArray(number) : JobId.of(number);
@@ -83,11 +85,17 @@ public final class Submissions {
         }
     }
 
-    private static List<SortedMap<String, String>> resourceLists(Submit command) {
-        if (command.requests().size() > 1) {
-            throw PbsError.NOT_SUPPORTED.exception().advising("a job has one resource list");
-        }
-        return command.requests().isEmpty() ? List.of(new TreeMap<>()) : command.requests();
+    /** The alternatives that these groups come to, if the caller may ask for all that is in them. */
+    public static List<SortedMap<String, String>> resourceLists(
+            List<SortedMap<String, String>> groups, Map<String, String> common, Step step) {
+        Rights rights = Rights.of(step);
+        rights.requireNoEmptyGroup(groups);
+        List<SortedMap<String, String>> lists = Expansion.of(step.config()).expand(groups, common);
+        Alternatives.checkEach(
+                lists.size(),
+                index -> ResourceRules.requireMayAsk(
+                        lists.get(index), rights.in(index), step.config().resources()));
+        return lists;
     }
 
     /** Errs towards yes, which keeps thresholds exact. The job's shard corrects the count once it knows better. */

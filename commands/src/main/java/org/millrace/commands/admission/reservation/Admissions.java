@@ -1,7 +1,7 @@
 package org.millrace.commands.admission.reservation;
 
+import java.util.List;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import org.millrace.commands.admission.count.QueuedCounts;
 import org.millrace.commands.admission.job.Destinations;
 import org.millrace.commands.admission.job.JobNumbers;
@@ -13,7 +13,7 @@ import org.millrace.commands.hook.HookGate;
 import org.millrace.commands.reservation.Specs;
 import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
-import org.millrace.model.attribute.AttributeTable;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.HookEvent;
@@ -52,8 +52,9 @@ public final class Admissions {
             step.require(Role.OPERATOR);
         }
         String like = confinedTo(command.destination(), owner, config);
-        ReservationSpec spec = Specs.submitted(command, like, config, step.now());
-        requireMayAsk(command.attributes(), step);
+        List<SortedMap<String, String>> lists =
+                Submissions.resourceLists(command.requests(), ResourceLists.among(command.attributes()), step);
+        ReservationSpec spec = Specs.submitted(command, lists, like, config, step.now());
         ReservationId id = new ReservationId(sortOf(spec), numbers.nextNumber());
         while (config.queue(id.queue()).isPresent()) {
             id = new ReservationId(id.sort(), id.number() + 1);
@@ -66,19 +67,12 @@ public final class Admissions {
     }
 
     public void alter(AlterReservation command, Step step) {
-        requireMayAsk(command.changes(), step);
+        ResourceRules.requireMayAsk(
+                ResourceLists.among(command.changes()),
+                Rights.of(step),
+                step.config().resources());
         boolean hasJobs = counts.inQueue(command.id().queue()).jobs() > 0;
         step.handOver(Address.job(command.id().number()), new ReservationCommand.ReviseReservation(command, hasJobs));
-    }
-
-    private static void requireMayAsk(SortedMap<String, String> attributes, Step step) {
-        SortedMap<String, String> resources = new TreeMap<>();
-        attributes.forEach((name, value) -> {
-            if (name.contains(".")) {
-                resources.put(AttributeTable.partOf(name), value);
-            }
-        });
-        ResourceRules.requireMayAsk(resources, Rights.of(step), step.config().resources());
     }
 
     private static Sort sortOf(ReservationSpec spec) {

@@ -2,7 +2,10 @@ package org.millrace.commands.job.queue;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.millrace.commands.hook.HookGate;
 import org.millrace.commands.job.depend.Declarations;
@@ -11,6 +14,9 @@ import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.commands.job.step.QueuedCounts;
 import org.millrace.commands.job.suspension.Preemptions;
+import org.millrace.model.alternative.JobWideParts;
+import org.millrace.model.alternative.JsonSelect;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.config.HookEvent;
 import org.millrace.model.error.PbsError;
 import org.millrace.schemas.admission.AdmissionCommand.Review;
@@ -27,30 +33,44 @@ public final class Revisions {
 
     public static void alter(JobStep jobs, JobCommand.Alter command) {
         HookGate.requirePassed(HookEvent.MODIFYJOB, jobs.step());
-        ask(jobs, Access.whole(jobs, command.job()), command.changes(), null);
+        ask(jobs, Access.whole(jobs, command.job()), command.changes(), command.requests(), null);
     }
 
     public static void move(JobStep jobs, JobCommand.Move command) {
         HookGate.requirePassed(HookEvent.MOVEJOB, jobs.step());
-        ask(jobs, Access.whole(jobs, command.job()), Collections.emptySortedMap(), command.queue());
+        ask(jobs, Access.whole(jobs, command.job()), Collections.emptySortedMap(), List.of(), command.queue());
     }
 
     /** An array never counts as started: changes are for its waiting subjobs, and the others keep their requests. */
     static Review review(Job job, SortedMap<String, String> changes, @Nullable String destination) {
+        return review(job, changes, List.of(), destination);
+    }
+
+    private static Review review(
+            Job job,
+            SortedMap<String, String> changes,
+            List<SortedMap<String, String>> requests,
+            @Nullable String destination) {
         return new Review(
                 job.id(),
                 job.version(),
                 job.owner(),
                 job.spec(),
-                job.run().isPresent(),
+                job.run().map(run -> run.allocation().request()).orElse(null),
                 job.tally(),
                 changes,
+                requests,
                 destination);
     }
 
-    private static void ask(JobStep jobs, Job job, SortedMap<String, String> changes, @Nullable String destination) {
+    private static void ask(
+            JobStep jobs,
+            Job job,
+            SortedMap<String, String> changes,
+            List<SortedMap<String, String>> requests,
+            @Nullable String destination) {
         if (allows(job, destination)) {
-            jobs.step().handOver(Address.ADMISSION, review(job, changes, destination));
+            jobs.step().handOver(Address.ADMISSION, review(job, changes, requests, destination));
         } else {
             jobs.refuse(PbsError.BAD_STATE.exception());
         }
@@ -92,22 +112,36 @@ public final class Revisions {
         if (job == null) {
             jobs.refuse(PbsError.JOB_FINISHED.exception());
         } else if (jobs.step().origin().isPresent()) {
-            ask(jobs, job, review.changes(), review.destination());
+            ask(jobs, job, review.changes(), review.requests(), review.destination());
         } else {
             Routing.tryToRoute(jobs, job);
         }
     }
 
+    private static List<String> namesChangedBy(JobCommand.Revise revise) {
+        Review review = revise.review();
+        SortedSet<String> names = new TreeSet<>(review.changes().keySet());
+        boolean wasSpeltOut =
+                names.removeAll(Set.of("Resource_List." + JsonSelect.NAME, "Resource_List." + JobWideParts.NAME));
+        if (wasSpeltOut || !review.requests().isEmpty()) {
+            revise.spec()
+                    .requests()
+                    .forEach(request -> names.addAll(
+                            ResourceLists.asAttributes(request.asked()).keySet()));
+        }
+        return List.copyOf(names);
+    }
+
     private static void change(JobStep jobs, Job before, JobCommand.Revise revise) {
         Terms terms = Routing.terms(jobs.config(), before.owner(), revise.spec());
-        SortedMap<String, String> changes = revise.review().changes();
+        List<String> changed = namesChangedBy(revise);
         boolean isMove = revise.review().destination() != null
                 || !terms.spec().queue().equals(before.spec().queue());
         if (isMove && !terms.equals(before.terms())) {
             jobs.emit(new JobEvent.Moved(before.id(), before.spec().queue(), terms));
         }
-        if (!changes.isEmpty()) {
-            jobs.emit(new JobEvent.Altered(before.id(), terms, List.copyOf(changes.keySet())));
+        if (!changed.isEmpty()) {
+            jobs.emit(new JobEvent.Altered(before.id(), terms, changed));
         }
         Job after = jobs.state().get(before.id());
         QueuedCounts.correct(

@@ -70,7 +70,8 @@ final class Confirmations {
             return;
         }
         Reservation was = reservation.get();
-        ReservationSpec wanted = Objects.requireNonNullElse(was.pending().alteration(), was.spec());
+        ReservationSpec wanted = Objects.requireNonNullElse(was.pending().alteration(), was.spec())
+                .selecting(command.plan().placement(was.current()).request());
         Reservation now = was.with(Specs.sizedBy(wanted, command.plan().placement(was.current()), jobs.config()))
                 .in(was.keepsRunningAs(wanted) ? Stage.RUNNING : Stage.CONFIRMED)
                 .with(command.plan())

@@ -116,6 +116,9 @@ final class KeptVnodes {
         int number = chunk.get(0).chunk();
         Optional<String> value = number < asked.size() ? asked.get(number).value(name) : Optional.empty();
         ValueType type = resource.type();
+        if (term.compares()) {
+            return number < asked.size() && asked.get(number).terms().contains(term);
+        }
         if (name.equals("host")) {
             return chunk.get(0).host().equalsIgnoreCase(term.value());
         }

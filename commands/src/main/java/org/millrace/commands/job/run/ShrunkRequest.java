@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.millrace.model.request.Chunk;
 import org.millrace.model.request.Request;
 import org.millrace.model.request.RequestDefaults;
@@ -68,14 +69,13 @@ final class ShrunkRequest {
     private List<Term> terms(List<Slot> slots) {
         int number = slots.get(0).chunk();
         Map<String, String> values = new LinkedHashMap<>();
-        if (number < asked.size()) {
-            asked.get(number).forEach(term -> values.put(term.resource(), term.value()));
-        }
+        List<Term> own = number < asked.size() ? asked.get(number) : List.of();
+        own.stream().filter(term -> !term.compares()).forEach(term -> values.put(term.resource(), term.value()));
         values.putIfAbsent("ncpus", "0");
         slots.forEach(slot -> held.amounts(slot).forEach(amount -> values.putIfAbsent(amount.resource(), "0")));
-        return values.entrySet().stream()
-                .map(value -> new Term(value.getKey(), asHeld(value.getKey(), value.getValue(), slots)))
-                .toList();
+        Stream<Term> taken = values.entrySet().stream()
+                .map(value -> new Term(value.getKey(), asHeld(value.getKey(), value.getValue(), slots)));
+        return Stream.concat(taken, own.stream().filter(Term::compares)).toList();
     }
 
     private String asHeld(String name, String value, List<Slot> slots) {
@@ -89,14 +89,7 @@ final class ShrunkRequest {
 
     private static String describe(Chunk chunk) {
         return chunk.terms().stream()
-                .map(term -> ":" + term.resource() + "=" + quoted(term.value()))
+                .map(term -> ":" + term.written())
                 .collect(Collectors.joining("", Integer.toString(chunk.count()), ""));
-    }
-
-    private static String quoted(String value) {
-        if (value.matches("[\\w.-]+")) {
-            return value;
-        }
-        return value.contains("\"") ? "'" + value + "'" : '"' + value + '"';
     }
 }

@@ -49,7 +49,21 @@ public final class Starts {
                     .advising("no sched serves partition " + partition + "; create one, or use -H");
         }
         Candidate candidate = Offers.candidate(job, jobs.now());
-        jobs.step().handOver(Address.scheduler(partition), new SchedulerCommand.PlaceNow(candidate, command.vnodes()));
+        jobs.step()
+                .handOver(
+                        Address.scheduler(partition),
+                        new SchedulerCommand.PlaceNow(
+                                candidate, command.vnodes(), requestOf(job, command.alternative())));
+    }
+
+    private static @Nullable Integer requestOf(Job job, @Nullable Integer alternative) {
+        int count = job.spec().requests().size();
+        if (alternative != null && (alternative < 1 || alternative > count)) {
+            throw PbsError.BAD_VALUE
+                    .about("alternative")
+                    .advising(count == 1 ? "the job has only one request" : "the job has alternatives 1 to " + count);
+        }
+        return alternative == null ? null : alternative - 1;
     }
 
     public static void start(JobStep jobs, JobCommand.Start start) {

@@ -41,7 +41,7 @@ class RightsTest {
     }
 
     private static Screening hooksSet(String... overWhatWasGiven) {
-        return new Screening(pairs(overWhatWasGiven), null);
+        return new Screening(pairs(overWhatWasGiven), List.of(), null);
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.millrace.model.alternative.JsonSelect;
 import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.error.PbsError;
@@ -34,7 +35,9 @@ public final class AttributeTexts {
         AttributeDef row = table.require(typed);
         String name = row.name() + typed.substring(AttributeTable.baseOf(typed).length());
         boolean variables = row.shape() == AttributeDef.Shape.VARIABLES;
-        if (!name.equals(row.name()) || !(variables || row.holdsResources())) {
+        if (name.equals("Resource_List." + JsonSelect.NAME) && value.isContainerNode()) {
+            put(name, value.toString());
+        } else if (!name.equals(row.name()) || !(variables || row.holdsResources())) {
             put(name, textOf(name, value, variables));
         } else if (value.isObject()) {
             value.properties().forEach(part -> read(name + "." + part.getKey(), part.getValue()));

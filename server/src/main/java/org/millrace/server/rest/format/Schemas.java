@@ -89,7 +89,7 @@ public final class Schemas {
             case LIMITS -> ofValues(ValueType.STRING_ARRAY);
             case RESOURCE_LIMITS -> mapOf(ofValues(ValueType.STRING_ARRAY));
             case RESOURCES -> mapOf(anyOfTypes("string", "number", "boolean", "array"));
-            case VARIABLES -> mapOf(typed("string"));
+            case VARIABLES, NUMBERED -> mapOf(typed("string"));
         };
     }
 

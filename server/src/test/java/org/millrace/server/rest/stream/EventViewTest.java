@@ -123,11 +123,12 @@ class EventViewTest {
     void showsEveryoneAReservationButNotTheRequestThatWaitsForIt() {
         ReservationSpec spec = new ReservationSpec(
                 new TreeMap<>(Map.of("Reserve_Name", "course")),
-                new Request(
+                List.of(new Request(
                         new TreeMap<>(),
                         new TreeMap<>(Map.of("price", "5")),
                         List.of(),
-                        new Place(Place.Arrangement.FREE, Place.Sharing.DEFAULT, null)),
+                        new Place(Place.Arrangement.FREE, Place.Sharing.DEFAULT, null))),
+                null,
                 List.of(),
                 "",
                 List.of());

@@ -15,10 +15,14 @@ final class Qrun extends JobsCommand {
     private static final Syntax SYNTAX = new Syntax(
             "qrun",
             "start jobs now",
-            "usage: qrun [-a] [-H vnode_specification] job_identifier...\n       qrun --version",
+            "usage: qrun [-a] [-H vnode_specification] [--alternative N] job_identifier...\n       qrun --version",
             List.of(
                     Syntax.Option.flag("a", "do not wait for the node to launch the job, which qrun never does"),
-                    new Syntax.Option("H", "vnodes", "where to run: (n1:ncpus=2)+(n2:ncpus=2), or (n1)+(n2)")),
+                    new Syntax.Option("H", "vnodes", "where to run: (n1:ncpus=2)+(n2:ncpus=2), or (n1)+(n2)"),
+                    new Syntax.Option(
+                            "alternative",
+                            "N",
+                            "run this alternative; else the first that fits, or with -H the first")),
             "qrun 12\nqrun -H '(n3:ncpus=2:mem=1gb)' 13");
 
     @Override
@@ -29,7 +33,15 @@ final class Qrun extends JobsCommand {
     @Override
     Function<String, Call> calls(Arguments arguments) {
         Optional<String> vnodes = arguments.value("H").map(Qrun::inParentheses);
-        return job -> new Call.RunJob(job, vnodes.orElse(null));
+        Optional<Integer> alternative = arguments.value("alternative").map(Qrun::number);
+        return job -> new Call.RunJob(job, vnodes.orElse(null), alternative.orElse(null));
+    }
+
+    private static int number(String typed) {
+        if (!typed.matches("\\d{1,9}")) {
+            throw new UsageException("illegal --alternative value", "give its number, as in Alternative_List");
+        }
+        return Integer.parseInt(typed);
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.resource.Durations;
 import org.millrace.tools.pbs.Arguments;
@@ -11,6 +12,8 @@ import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.Syntax.Option;
 import org.millrace.tools.pbs.UsageException;
 import org.millrace.tools.pbs.status.layout.Printable;
+import org.millrace.tools.pbs.submit.Groups;
+import org.millrace.tools.pbs.submit.JsonFiles;
 import org.millrace.tools.pbs.submit.StartTime;
 import org.millrace.tools.pbs.submit.ValueLists;
 
@@ -56,8 +59,9 @@ final class RequestOptions {
                     .advising("no mail is sent about reservations; leave out -m and -M");
         }
         Map<String, String> attributes = new TreeMap<>();
-        assign(arguments, "W", "", attributes);
-        assign(arguments, "l", "Resource_List.", attributes);
+        arguments.values("W").forEach(list -> assign("W", list, attributes));
+        ResourceLists.asAttributes(resources(arguments, caller).shared(value -> value))
+                .forEach(attributes::put);
         TEXTS.forEach((option, name) -> arguments.value(option).ifPresent(value -> attributes.put(name, value)));
         arguments.value("R").ifPresent(text -> attributes.put("reserve_start", time("R", text, caller)));
         arguments.value("E").ifPresent(text -> attributes.put("reserve_end", time("E", text, caller)));
@@ -80,20 +84,30 @@ final class RequestOptions {
         return Long.parseLong(text);
     }
 
-    private static void assign(Arguments arguments, String option, String prefix, Map<String, String> attributes) {
-        for (String list : arguments.values(option)) {
-            for (ValueLists.Item item : ValueLists.resources(list)) {
-                String value = item.value();
-                if (value == null && item.name().equals("force")) {
-                    throw PbsError.NOT_SUPPORTED
-                            .exception()
-                            .advising("-W force is not supported, since it could break other reservations");
-                }
-                if (value == null || item.name().isEmpty()) {
-                    throw UsageException.illegalValue(option, "write NAME=VALUE");
-                }
-                attributes.put(prefix + item.name(), value);
+    static Groups<String> resources(Arguments arguments, Caller caller) {
+        Groups<String> groups = new Groups<>();
+        for (Arguments.Given option : arguments.options()) {
+            groups.divideAt(option.name());
+            if (option.name().equals("l")) {
+                assign("l", option.value(), groups.current());
+                groups.current().replaceAll((name, value) -> JsonFiles.valueOf(name, value, caller));
             }
+        }
+        return groups;
+    }
+
+    private static void assign(String option, String list, Map<String, String> values) {
+        for (ValueLists.Item item : ValueLists.resources(list)) {
+            String value = item.value();
+            if (value == null && item.name().equals("force")) {
+                throw PbsError.NOT_SUPPORTED
+                        .exception()
+                        .advising("-W force is not supported, since it could break other reservations");
+            }
+            if (value == null || item.name().isEmpty()) {
+                throw UsageException.illegalValue(option, "write NAME=VALUE");
+            }
+            values.put(item.name(), value);
         }
     }
 

@@ -11,6 +11,7 @@ import org.millrace.tools.pbs.Syntax;
 import org.millrace.tools.pbs.Syntax.Option;
 import org.millrace.tools.pbs.UsageException;
 import org.millrace.tools.pbs.status.layout.Printable;
+import org.millrace.tools.pbs.submit.Groups;
 
 /** Asks for a reservation. */
 final class Rsub implements PbsCommand {
@@ -28,6 +29,8 @@ final class Rsub implements PbsCommand {
                pbs_rsub --version""",
             RequestOptions.with(
                     new Option("l", "RESOURCES", "what to reserve, as for qsub"),
+                    Groups.OR,
+                    Groups.ALL,
                     new Option("I", "SECONDS", "wait for the decision; if negative, give up after that long"),
                     new Option("q", "QUEUE", "use only the vnodes that this queue's jobs would get"),
                     new Option("r", "RULE", "repeat by an iCalendar rule, in the time zone $PBS_TZID"),
@@ -43,6 +46,8 @@ final class Rsub implements PbsCommand {
     public int run(Arguments arguments, Caller caller, Ifl pbs) {
         List<String> hosts = hosts(arguments);
         Map<String, String> attributes = RequestOptions.attributes(arguments, caller);
+        List<Map<String, String>> alternatives =
+                RequestOptions.resources(arguments, caller).alternatives();
         if (arguments.has("r")) {
             String zone = caller.environment().getOrDefault("PBS_TZID", "");
             if (zone.isEmpty()) {
@@ -54,7 +59,7 @@ final class Rsub implements PbsCommand {
         long waitSeconds = RequestOptions.waitSeconds(arguments, true);
         caller.out()
                 .println(pbs.call(new Call.SubmitReservation(
-                        attributes, arguments.value("q").orElse(""), hosts, waitSeconds)));
+                        attributes, arguments.value("q").orElse(""), hosts, waitSeconds, alternatives)));
         return 0;
     }
 

@@ -35,14 +35,11 @@ final class AttributeValues {
     }
 
     /** Resources are for the server to check, as only it knows the site's own. */
-    SortedMap<String, String> resources(Choices choices) {
-        SortedMap<String, String> resources = new TreeMap<>();
-        for (Choice choice : choices.all(Target.RESOURCE)) {
+    void reviewResources(List<Choice> resources) {
+        for (Choice choice : resources) {
             refuseShellVariable(choice);
             notes.review(choice);
-            resources.put(choice.name(), choice.value());
         }
-        return resources;
     }
 
     SortedMap<String, String> forNewJob(Choices choices) {

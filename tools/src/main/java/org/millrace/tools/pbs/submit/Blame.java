@@ -4,19 +4,20 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.millrace.model.alternative.JsonSelect;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.error.PbsException;
 import org.millrace.tools.pbs.submit.Choice.Target;
 
 /** Traces a server's refusal back to the options that caused it, since the server knows nothing of lines. */
 final class Blame {
-    private static final int MOST_QUOTES = 8;
+    static final int MOST_QUOTES = 8;
 
     private Blame() {}
 
     /** The options at fault, each with its place; none if the refusal is not about an option. */
-    static List<String> quotes(PbsException refusal, Choices choices) {
-        List<Choice> all = Stream.of(Target.ATTRIBUTE, Target.RESOURCE)
-                .flatMap(target -> choices.all(target).stream())
+    static List<String> quotes(PbsException refusal, Choices choices, RequestList requests) {
+        List<Choice> all = Stream.concat(choices.all(Target.ATTRIBUTE).stream(), requests.suspectsOf(refusal).stream())
                 .toList();
         return Stream.of(byError(refusal), namedIn(refusal.getMessage()), namedIn(refusal.advice()))
                 .map(suspect -> all.stream().filter(suspect).toList())
@@ -30,7 +31,8 @@ final class Blame {
     }
 
     private static Predicate<Choice> byError(PbsException refusal) {
-        Predicate<Choice> chunks = choice -> Choices.CHUNK_FORMS.contains(choice.name());
+        Predicate<Choice> chunks = choice -> ResourceLists.CHUNK_FORMS.contains(choice.name())
+                || choice.name().equals(JsonSelect.NAME);
         String message = refusal.getMessage();
         return switch (refusal.error()) {
             case UNKNOWN_QUEUE, QUEUE_NOT_ENABLED, QUEUE_ACCESS_DENIED, ROUTE_REJECTED, BAD_HOST -> is("queue");
@@ -39,7 +41,7 @@ final class Blame {
             case BAD_GROUP -> is("group_list");
             case ARRAY_TOO_LARGE -> is("array_indices_submitted");
             case NOT_AN_ARRAY -> is("max_run_subjobs");
-            case INVALID_IN_SELECT, DUPLICATE_RESOURCE, NODES_WITH_SELECT -> chunks;
+            case INVALID_IN_SELECT, DUPLICATE_RESOURCE, NODES_WITH_SELECT, OPERATOR_NOT_ALLOWED -> chunks;
             case INVALID_BESIDE_SELECT -> chunks.or(namedIn(message));
             case UNKNOWN_RESOURCE -> message.contains("Resource_List.") ? namedIn(message) : chunks;
             case BAD_VALUE -> message.contains(" select.") ? chunks : namedIn(message);

@@ -6,11 +6,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.attribute.AttributeTable;
+import org.millrace.model.error.PbsException;
 import org.millrace.model.resource.ValueType;
 import org.millrace.tools.pbs.Arguments.Given;
+import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.submit.Choice.Target;
 import org.millrace.tools.pbs.submit.ValueLists.Item;
 
@@ -21,8 +22,6 @@ import org.millrace.tools.pbs.submit.ValueLists.Item;
 final class Choices {
     /** The resource that is none: {@code -l wd} starts the job where qsub ran. */
     static final String START_HERE = "wd";
-
-    static final Set<String> CHUNK_FORMS = Set.of("select", "nodes", "procs");
 
     private static final Map<String, String> ATTRIBUTES = Map.ofEntries(
             entry("a", "Execution_Time"),
@@ -51,6 +50,9 @@ final class Choices {
     /** From the weakest to the strongest. */
     private final Map<String, Choice> byKey = new LinkedHashMap<>();
 
+    /** Resources are apart, since they compete only within a group. */
+    private final Groups<Choice> resources = new Groups<>();
+
     static Choices of(List<Given> options, Source source) {
         Choices choices = new Choices();
         choices.add(options, source);
@@ -60,14 +62,18 @@ final class Choices {
     /** As if each had been given with {@code -l} on the command line. */
     static Choices ofResources(Map<String, String> resources) {
         Choices choices = new Choices();
-        resources.forEach((name, value) -> choices.put(
-                new Choice(Target.RESOURCE, name, value, "l", "-l " + name + "=" + value, Source.COMMAND_LINE)));
+        resources.forEach((name, value) -> choices.resources
+                .current()
+                .put(
+                        name,
+                        new Choice(
+                                Target.RESOURCE, name, value, "l", "-l " + name + "=" + value, Source.COMMAND_LINE)));
         return choices;
     }
 
     void add(List<Given> options, Source source) {
         for (Given option : options) {
-            String written = ("-" + option.name() + " " + option.value()).strip();
+            String written = ((option.name().length() > 1 ? "--" : "-") + option.name() + " " + option.value()).strip();
             String attribute = ATTRIBUTES.get(option.name());
             Choice whole = new Choice(
                     attribute == null ? Target.COMMAND : Target.ATTRIBUTE,
@@ -77,8 +83,7 @@ final class Choices {
                     written,
                     source);
             switch (option.name()) {
-                case "l" ->
-                    nonEmpty(ValueLists.resources(option.value()), whole).forEach(item -> addResource(item, whole));
+                case "l", "OR", "ALL" -> addResources(whole);
                 case "W" ->
                     nonEmpty(ValueLists.attributes(option.value()), whole).forEach(item -> addAttribute(item, whole));
                 case "v" -> ValueLists.variables(option.value()).forEach(item -> addVariable(item, whole));
@@ -94,6 +99,17 @@ final class Choices {
         return items;
     }
 
+    private void addResources(Choice whole) {
+        try {
+            resources.divideAt(whole.option());
+            if (whole.option().equals("l")) {
+                nonEmpty(ValueLists.resources(whole.value()), whole).forEach(item -> addResource(item, whole));
+            }
+        } catch (PbsException refused) {
+            throw Refusal.of(refused, List.of(whole.quote()));
+        }
+    }
+
     private void addResource(Item item, Choice whole) {
         if (item.name().equals(START_HERE)) {
             String wanted = ValueType.BOOLEAN
@@ -105,9 +121,10 @@ final class Choices {
         }
         Choice resource = assignment(Target.RESOURCE, item, whole);
         // Nextflow puts its user's directives first, and relies on them winning.
-        if (whole.source().kind() == Source.Kind.COMMAND_LINE || !byKey.containsKey(resource.key())) {
-            put(resource);
+        if (whole.source().kind() == Source.Kind.COMMAND_LINE) {
+            resources.current().remove(resource.name());
         }
+        resources.current().putIfAbsent(resource.name(), resource);
     }
 
     private void addAttribute(Item item, Choice whole) {
@@ -143,20 +160,13 @@ final class Choices {
         byKey.put(choice.key(), choice);
     }
 
-    /** Lets {@code stronger} win, choice by choice. Its description of the chunks replaces any other. */
+    /** Lets {@code stronger} win, choice by choice, in all but resources. {@link RequestList} does that for those. */
     void overrideWith(Choices stronger) {
-        for (Choice form : stronger.all(Target.RESOURCE)) {
-            if (CHUNK_FORMS.contains(form.name())) {
-                byKey.values().removeIf(weaker -> weaker.target() == Target.RESOURCE && replaces(form, weaker.name()));
-            }
-        }
         stronger.byKey.values().forEach(this::put);
     }
 
-    private static boolean replaces(Choice form, String resource) {
-        return CHUNK_FORMS.contains(resource)
-                || (resource.equals("ncpus") && form.value().contains("ppn="))
-                || (":" + form.value().replace('+', ':')).contains(":" + resource + "=");
+    ResourceLayer resources(Caller caller) {
+        return new ResourceLayer(resources, caller);
     }
 
     List<Choice> all(Target target) {

@@ -49,6 +49,11 @@ final class ForeignOptions {
 
     /** Getopt alone would misread some of them: {@code -pe} as a priority, {@code -wd} as a folder. */
     static void refuse(String word) {
+        if (word.matches("(?s)--request(=.*)?|--or|--all|-OR|-ALL")) {
+            throw new UsageException(
+                    "unrecognized option '" + word + "'",
+                    "write alternatives like -l select=1:ngpus=1 --OR -l select=4:ncpus=16 --ALL -l walltime=1:00:00");
+        }
         String pbsForm = PBS_FORMS.get(word.split("=", 2)[0]);
         if (pbsForm != null) {
             throw new UsageException(

@@ -1,13 +1,16 @@
 package org.millrace.tools.pbs.submit;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.millrace.ifl.call.Submission;
 import org.millrace.model.Limits;
+import org.millrace.model.alternative.Expansion;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.error.PbsError;
 import org.millrace.tools.pbs.Arguments;
@@ -27,6 +30,9 @@ final class JobDescription {
     private final Choices choices;
     private final byte[] script;
 
+    /** From the strongest to the weakest, above the defaults. */
+    private final Deque<Choices> layers = new ArrayDeque<>();
+
     /** Reads the script, unless the job is a command. */
     JobDescription(Syntax syntax, Arguments arguments, String defaultArguments, Caller caller, Notes notes) {
         this.syntax = syntax;
@@ -44,11 +50,11 @@ final class JobDescription {
                     .orElse(USUAL_PREFIX);
             Script read = Script.read(readScript(), prefix, notes);
             script = read.content();
-            choices.overrideWith(directives(read));
+            overrideWith(directives(read));
         } else {
             script = new byte[0];
         }
-        choices.overrideWith(commandLine);
+        overrideWith(commandLine);
         refuseInteractive(choices);
     }
 
@@ -56,7 +62,19 @@ final class JobDescription {
         return choices;
     }
 
-    Submission submission() {
+    void overrideWith(Choices stronger) {
+        choices.overrideWith(stronger);
+        layers.addFirst(stronger);
+    }
+
+    RequestList requests(Supplier<Expansion> site) {
+        RequestList requests = new RequestList(site);
+        layers.forEach(layer -> requests.underlay(layer.resources(caller)));
+        requests.underlayDefaults(choices.resources(caller));
+        return requests;
+    }
+
+    Submission submission(RequestList requests) {
         AttributeValues values = new AttributeValues(caller, notes);
         SortedMap<String, String> attributes = values.forNewJob(choices);
         attributes.computeIfAbsent("Job_Name", unnamed -> defaultName());
@@ -66,10 +84,10 @@ final class JobDescription {
                 && !attributes.containsKey("array_indices_submitted")) {
             throw new Refusal(Refusal.FAILURE, "mail option 'j' can not be used without array job");
         }
-        List<Map<String, String>> requests = List.of(values.resources(choices));
+        values.reviewResources(requests.choices());
         return new Submission(
                 attributes,
-                requests,
+                requests.lists(),
                 script,
                 command(),
                 JobEnvironment.of(choices, caller, notes),

@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.millrace.tools.pbs.Arguments;
 import org.millrace.tools.pbs.Arguments.Given;
 import org.millrace.tools.pbs.Syntax;
@@ -75,7 +76,9 @@ final class OptionWords {
             return word;
         }
         notes.add(source.quote(word.text()) + ": read the long dash as a hyphen");
-        return new Word("-" + word.text().substring(1), "-" + word.listText().substring(1));
+        // Word processors make one long dash of two hyphens.
+        String dash = word.text().substring(1).matches("OR|ALL") ? "--" : "-";
+        return new Word(dash + word.text().substring(1), dash + word.listText().substring(1));
     }
 
     /** A shell leaves {@code -l}, a no-break space and a value as one word. */
@@ -167,10 +170,8 @@ final class OptionWords {
         }
         // On a command line, the word after "walltime=" may as well be the script or a job.
         boolean noOperands = source.kind() != Source.Kind.COMMAND_LINE;
-        boolean open = last.endsWith("=") || last.endsWith(":") || last.endsWith("+");
-        return next.startsWith("=")
-                || next.startsWith(":")
-                || next.startsWith("+")
+        boolean open = Stream.of("=", ":", "+", "||", "(", "<", ">").anyMatch(last::endsWith);
+        return Stream.of("=", ":", "+", "||", ")", "<", ">", "!=").anyMatch(next::startsWith)
                 || (open && (noOperands || last.length() == 1 || isClearlyValue(next)));
     }
 

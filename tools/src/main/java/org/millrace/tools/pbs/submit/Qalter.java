@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import org.millrace.ifl.Ifl;
 import org.millrace.ifl.call.Call;
+import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.job.JobRef;
 import org.millrace.tools.pbs.Arguments;
@@ -29,7 +30,7 @@ final class Qalter implements PbsCommand {
                    qalter --version
             """,
             SharedOptions.and(new Option("h", "HOLDS", "replace the holds: letters from uos, or n")),
-            "qalter -l walltime=4:00:00 -N longer 12.head");
+            "qalter -l walltime=4:00:00 -N longer 12.head\nqalter -l select=1:ncpus=8 --OR -l select=2:ncpus=4 13.head");
 
     @Override
     public Syntax syntax() {
@@ -55,15 +56,18 @@ final class Qalter implements PbsCommand {
             Choices choices = Choices.of(arguments.options(), Source.COMMAND_LINE);
             AttributeValues values = new AttributeValues(caller, notes);
             SortedMap<String, String> changes = values.forChange(choices);
-            values.resources(choices).forEach((name, value) -> changes.put("Resource_List." + name, value));
+            ResourceLayer resources = choices.resources(caller);
+            values.reviewResources(resources.choices());
+            changes.putAll(ResourceLists.asAttributes(resources.sharedToSend()));
             notes.print(SYNTAX, caller);
-            return alter(arguments.allOperands(), changes, caller, pbs);
+            return alter(arguments.allOperands(), changes, resources.groupsToSend(), caller, pbs);
         } catch (Refusal refusal) {
             return refusal.report(SYNTAX, caller);
         }
     }
 
-    private static int alter(List<String> ids, Map<String, String> changes, Caller caller, Ifl pbs) {
+    private static int alter(
+            List<String> ids, Map<String, String> changes, List<Map<String, String>> requests, Caller caller, Ifl pbs) {
         int status = 0;
         for (String typed : ids) {
             String id = typed.strip();
@@ -72,7 +76,7 @@ final class Qalter implements PbsCommand {
                 continue;
             }
             try {
-                pbs.call(new Call.AlterJob(id, changes));
+                pbs.call(new Call.AlterJob(id, changes, requests));
             } catch (PbsException refused) {
                 if (refused.error().isOutage()) {
                     throw refused;

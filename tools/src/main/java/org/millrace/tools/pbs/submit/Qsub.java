@@ -51,7 +51,12 @@ final class Qsub implements PbsCommand {
                     new Option("w", "DIR", "the same as -d"),
                     Option.flag("X", "refused: there are no interactive jobs"),
                     Option.flag("z", "do not print the job's id")),
-            "qsub -N fit -l select=1:ncpus=4:mem=8gb -l walltime=2:00:00 fit.sh\nqsub -- /bin/sleep 30");
+            """
+            qsub -N fit -l select=1:ncpus=4:mem=8gb -l walltime=2:00:00 fit.sh
+            qsub -- /bin/sleep 30
+            qsub -l select=1:ngpus=1,walltime=1:00:00 --OR -l select=4:ncpus=16,walltime=6:00:00 fit.sh
+            qsub -l 'select=2:ncpus=8:gen>=3||4:ncpus=4' fit.sh
+            """);
 
     @Override
     public Syntax syntax() {
@@ -84,9 +89,10 @@ final class Qsub implements PbsCommand {
         Arguments arguments = parse(caller.arguments(), notes);
         try {
             JobDescription job = new JobDescription(SYNTAX, arguments, defaultArguments(pbs), caller, notes);
-            Submission submission = job.submission();
+            RequestList requests = job.requests(new SiteRules(pbs));
+            Submission submission = job.submission(requests);
             notes.print(SYNTAX, caller);
-            String id = submit(submission, job.choices(), pbs);
+            String id = submit(submission, job.choices(), requests, pbs);
             if (job.choices().option("z").isEmpty()) {
                 caller.out().println(id);
             }
@@ -103,11 +109,11 @@ final class Qsub implements PbsCommand {
                 .orElse("");
     }
 
-    private static String submit(Submission submission, Choices choices, Ifl pbs) {
+    private static String submit(Submission submission, Choices choices, RequestList requests, Ifl pbs) {
         try {
             return pbs.call(new Call.SubmitJob(submission));
         } catch (PbsException refused) {
-            throw refused.error().isOutage() ? refused : Refusal.of(refused, Blame.quotes(refused, choices));
+            throw refused.error().isOutage() ? refused : Refusal.of(refused, Blame.quotes(refused, choices, requests));
         }
     }
 

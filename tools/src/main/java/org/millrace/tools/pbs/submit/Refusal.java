@@ -40,7 +40,9 @@ final class Refusal extends RuntimeException {
                 .filter(known -> Invocation.exitStatus(known) == status && lines[0].startsWith(known.text()))
                 .findFirst()
                 .orElse(PbsError.BAD_VALUE);
-        return new PbsException(error, lines[0], lines.length == 2 ? lines[1].replace("\n", "; ") : "");
+        String advice = lines.length == 2 ? lines[1] : "";
+        // A mark means nothing unless it stays under its text.
+        return new PbsException(error, lines[0], advice.contains(" ^") ? advice : advice.replace("\n", "; "));
     }
 
     /** Prints it, and returns the exit status. */

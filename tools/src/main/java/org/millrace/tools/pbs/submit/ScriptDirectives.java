@@ -15,6 +15,8 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.millrace.ifl.call.Submission;
+import org.millrace.model.alternative.Expansion;
+import org.millrace.model.config.Config;
 import org.millrace.model.error.PbsError;
 import org.millrace.tools.pbs.Arguments;
 import org.millrace.tools.pbs.Caller;
@@ -28,9 +30,10 @@ public final class ScriptDirectives {
     /**
      * The job with what its script and the server's defaults add. What it says itself wins, as a command line does.
      *
-     * @param defaultArguments the server's {@code default_qsub_arguments}
+     * @param config has the server's {@code default_qsub_arguments}
      */
-    public static Submission addTo(Submission given, String defaultArguments, Instant now, ZoneId zone) {
+    public static Submission addTo(Submission given, Config config, Instant now, ZoneId zone) {
+        String defaultArguments = config.server().text("default_qsub_arguments").orElse("");
         Syntax syntax = new Qsub().syntax();
         Notes notes = new Notes();
         Submission read;
@@ -41,8 +44,8 @@ public final class ScriptDirectives {
             Arguments arguments = OptionWords.commandLine(syntax, words, notes);
             JobDescription job =
                     new JobDescription(syntax, arguments, defaultArguments, new Sender(given, now, zone), notes);
-            job.choices().overrideWith(Choices.ofResources(given.requests().get(0)));
-            read = job.submission();
+            job.overrideWith(Choices.ofResources(given.requests().get(0)));
+            read = job.submission(job.requests(() -> Expansion.of(config)));
         } catch (Refusal refusal) {
             throw refusal.toException();
         } catch (UsageException mistake) {

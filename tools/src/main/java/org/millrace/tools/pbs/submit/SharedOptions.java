@@ -29,11 +29,11 @@ final class SharedOptions {
 
     private SharedOptions() {}
 
-    /** In the order of the alphabet. */
+    /** The letters in the order of the alphabet, and then the words. */
     static List<Option> and(Option... own) {
-        return Stream.concat(SHARED.stream(), Stream.of(own))
+        Stream<Option> letters = Stream.concat(SHARED.stream(), Stream.of(own))
                 .sorted(Comparator.comparing(Option::name, String.CASE_INSENSITIVE_ORDER)
-                        .thenComparing(Option::name, Comparator.reverseOrder()))
-                .toList();
+                        .thenComparing(Option::name, Comparator.reverseOrder()));
+        return Stream.concat(letters, Stream.of(Groups.OR, Groups.ALL)).toList();
     }
 }

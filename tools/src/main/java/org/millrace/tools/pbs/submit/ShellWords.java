@@ -2,12 +2,17 @@ package org.millrace.tools.pbs.submit;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.millrace.model.alternative.JsonSelect;
+import org.millrace.model.request.Quoting;
 import org.millrace.tools.pbs.UsageException;
 
 /** Splits text into words as a shell would, with no expansion. It also takes the quotes and spaces of pasted text. */
 final class ShellWords {
     private static final String CURLY_DOUBLE = "\u201c\u201d\u201e";
     private static final String CURLY_SINGLE = "\u2018\u2019\u201a";
+
+    private static final Pattern INSIDE_SELECT = Pattern.compile("select=[^,]*[=<>]$");
 
     private final String text;
     private final List<Word> words = new ArrayList<>();
@@ -70,7 +75,9 @@ final class ShellWords {
         if (next == '\\' && position < text.length()) {
             appendProtected(text.charAt(position++));
         } else if (next == '"' || next == '\'' || opensCurly) {
-            readQuoted(next);
+            readQuotedValue(next);
+        } else if ((next == '[' || next == '{') && word.toString().endsWith(JsonSelect.NAME + "=")) {
+            readJson(next);
         } else {
             inValue = next == '=' || (inValue && next != ',');
             word.append(next);
@@ -80,6 +87,38 @@ final class ShellWords {
 
     private boolean endsInOptionOrEquals() {
         return word.charAt(word.length() - 1) == '=' || (word.length() == 2 && word.charAt(0) == '-');
+    }
+
+    /** JSON keeps its quotes and blanks, up to its closing bracket. */
+    private void readJson(char opening) {
+        appendProtected(opening);
+        char quote = 0;
+        for (int depth = 1; depth > 0 && position < text.length(); ) {
+            char next = text.charAt(position++);
+            appendProtected(next);
+            if (next == '\\' && position < text.length()) {
+                appendProtected(text.charAt(position++));
+            } else if (quote != 0) {
+                quote = next == quote ? 0 : quote;
+            } else if (next == '"' || next == '\'') {
+                quote = next;
+            } else if ("[{]}".indexOf(next) >= 0) {
+                depth += next == '[' || next == '{' ? 1 : -1;
+            }
+        }
+    }
+
+    /** The quotes around one value of a chunk are the select's own, and stay where it needs them. */
+    private void readQuotedValue(char opening) {
+        int start = listWord.length();
+        boolean inSelect = INSIDE_SELECT
+                .matcher(word)
+                .region(Math.max(0, word.lastIndexOf("select=")), word.length())
+                .lookingAt();
+        readQuoted(opening);
+        if (inSelect && listWord.length() > start) {
+            listWord.replace(start, listWord.length(), Quoting.quote(listWord.substring(start)));
+        }
     }
 
     private void readQuoted(char opening) {

@@ -2,12 +2,18 @@ package org.millrace.tools.pbs.submit;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.alternative.JsonSelect;
+import org.millrace.model.request.ResourceValues;
 
 /** Reads the {@code NAME=VALUE,NAME=VALUE} lists of {@code -l}, {@code -W} and {@code -v}. */
 public final class ValueLists {
-    private static final Pattern ASSIGNMENT = Pattern.compile("\\s*[\\w.-]+\\s*=");
+    private static final Pattern ASSIGNMENT = Pattern.compile("\\s*[\\w.-]+\\s*(?:[=<>]|!=)");
+    private static final Pattern COMPARISON = Pattern.compile("\\s*([\\w.-]+)\\s*(?:[<>]|[=!]=)");
+    private static final Pattern JSON = Pattern.compile("\\s*" + JsonSelect.NAME + "\\s*=");
 
     /** @param value null if there was no equals sign */
     public record Item(String name, @Nullable String value) {}
@@ -22,20 +28,42 @@ public final class ValueLists {
                 .toList();
     }
 
+    /** {@code jsonselect} takes the rest of the list, commas included. */
     public static List<Item> resources(String list) {
-        return assignments(list).stream().map(piece -> item(piece, true, true)).toList();
+        List<String> pieces = pieces(list);
+        int json = 0;
+        while (json < pieces.size() && !JSON.matcher(pieces.get(json)).lookingAt()) {
+            json++;
+        }
+        List<String> assignments = assignments(pieces.subList(0, json));
+        assignments.forEach(ValueLists::refuseComparison);
+        if (json < pieces.size()) {
+            assignments.add(String.join(",", pieces.subList(json, pieces.size())));
+        }
+        return assignments.stream().map(piece -> item(piece, true, true)).toList();
+    }
+
+    private static void refuseComparison(String piece) {
+        Matcher compared = COMPARISON.matcher(piece);
+        if (compared.lookingAt()) {
+            throw ResourceValues.operatorRefused(
+                    compared.group(1),
+                    "comparisons are for properties of nodes, inside select, as in 'select=1:gen>=3'");
+        }
     }
 
     /** Backslashes stay, for the attribute's own list to read. */
     static List<Item> attributes(String list) {
-        return assignments(list).stream().map(piece -> item(piece, true, false)).toList();
+        return assignments(pieces(list)).stream()
+                .map(piece -> item(piece, true, false))
+                .toList();
     }
 
     /** A piece that assigns nothing continues the value before it, as in {@code depend=afterok:1,afterany:2}. */
-    private static List<String> assignments(String list) {
+    private static List<String> assignments(List<String> pieces) {
         List<StringBuilder> joined = new ArrayList<>();
         boolean open = false;
-        for (String piece : pieces(list)) {
+        for (String piece : pieces) {
             boolean assigns = ASSIGNMENT.matcher(piece).lookingAt();
             if (piece.isBlank()) {
                 open = false;
@@ -46,7 +74,7 @@ public final class ValueLists {
                 joined.get(joined.size() - 1).append(',').append(piece);
             }
         }
-        return joined.stream().map(StringBuilder::toString).toList();
+        return joined.stream().map(StringBuilder::toString).collect(Collectors.toCollection(ArrayList::new));
     }
 
     private static List<String> pieces(String list) {
@@ -55,7 +83,7 @@ public final class ValueLists {
         for (int i = 0; i < list.length(); i++) {
             char next = list.charAt(i);
             char previous = i == 0 ? ' ' : list.charAt(i - 1);
-            if (previous == '=' && (next == '"' || next == '\'')) {
+            if ("=<>".indexOf(previous) >= 0 && (next == '"' || next == '\'')) {
                 i = Math.max(i, list.indexOf(next, i + 1));
             } else if (next == ',' && previous != '\\') {
                 pieces.add(list.substring(start, i));

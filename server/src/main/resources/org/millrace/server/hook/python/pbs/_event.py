@@ -22,7 +22,7 @@ class Event:
         self.type = _constants.EVENTS[given["event"]]
         self.hook_type = "site"
         self.user = "pbsadmin"
-        for name in ("hook_name", "requestor", "requestor_host", "alarm", "freq", "debug"):
+        for name in ("hook_name", "requestor", "requestor_host", "alarm", "freq", "debug", "alternative"):
             if name in given:
                 setattr(self, name, given[name])
         if given["event"] == "resvsub":

@@ -57,6 +57,9 @@ class Object:
             if name not in self._parts:
                 self._parts[name] = self._compound(name, value_type)
             return self._parts[name]
+        if value_type == "NUMBERED":
+            parts = (key.partition(".") + (text,) for key, text in self._texts().items())
+            return {int(number): text for base, _, number, text in parts if base == name} or None
         text = self._texts().get(name)
         if not text:
             return None
