@@ -153,7 +153,12 @@ public final class ReadModel {
                                 viewer,
                                 this::ownerOfNode)
                         .answer(query);
-            case SERVER -> configured.server(query, layout, live);
+            case SERVER ->
+                new ConfigListing(
+                                viewer,
+                                now.reservations()
+                                        .addedTo(now.loads(), now.config().resources()))
+                        .server(query, layout, live);
             case QUEUE -> configured.queues(query, now.nodes().tiedQueues());
             case RESOURCE -> configured.resources(query);
             case HOOK -> configured.hooks(query);

@@ -73,7 +73,7 @@ final class Planner {
         this.enforcesResumption = settings.flag("sched_preempt_enforce_resumption");
         this.backfillDepth =
                 strict ? settings.number("backfill_depth").orElse(1L).intValue() : 0;
-        this.policy = new SchedulingPolicy(checked.config(), partition);
+        this.policy = new SchedulingPolicy(checked.config(), partition, settings);
         this.order = new JobOrder(config, settings, policy);
         this.nodeOrder = new NodeOrder(settings, config.resources());
         this.sets = SetPolicy.of(config, settings);

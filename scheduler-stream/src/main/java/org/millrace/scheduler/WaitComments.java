@@ -17,6 +17,7 @@ public final class WaitComments {
             case SCHEDULING_OFF -> "Scheduling is turned off.";
             case NO_SCHEDULER -> "No scheduler for partition " + reason.entity();
             case ALT_WAIT -> "Alternative is not eligible until its alt_wait has passed";
+            case NO_SHARES -> "Job has zero shares for fairshare";
             case QUEUE_NOT_STARTED -> "Queue not started.";
             case OVERALL_LIMIT -> overallLimit(reason);
             case USER_LIMIT -> limit(reason, "user", "server running job limit", "queue %s running job limit");

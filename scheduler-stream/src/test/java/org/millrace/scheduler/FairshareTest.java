@@ -74,6 +74,20 @@ class FairshareTest {
     }
 
     @Test
+    void thoseWithoutSharesMayBeKeptOutAndThenBlockNobody() {
+        String enforced = TREE + "fair_share=True fairshare_enforce_no_shares=True strict_ordering=True ";
+        sched(enforced);
+        JobId strangers = rig.submit(Samples.holder("workq", "carol"), "ncpus=2");
+
+        assertThat(rig.fate(strangers)).isEqualTo("Can Never Run: Job has zero shares for fairshare");
+        assertThat(rig.state().topJobs().all()).isEmpty();
+        assertThat(rig.fate(rig.submit("ncpus=2"))).isEqualTo("(n1:ncpus=2)");
+
+        sched(enforced + "unknown_shares=1");
+        assertThat(rig.fate(strangers)).isEqualTo("(n1:ncpus=2)");
+    }
+
+    @Test
     void onePassDividesWhatIsFreeByShares() {
         sched(TREE + "fair_share=True");
         rig.server("scheduling=False");

@@ -2,6 +2,7 @@ package org.millrace.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.millrace.model.job.JobId;
 import org.millrace.model.partition.Partitions;
+import org.millrace.model.policy.PolicySettings;
 import org.millrace.model.request.Place;
 import org.millrace.owner.ShardState;
 import org.millrace.owner.table.MemoryStore;
@@ -171,7 +173,10 @@ class SchedulerPropertyTest {
             MemoryStore copy = new MemoryStore();
             rig.rows().forEach(copy::put);
             ShardState<SchedulerState> fresh = new ShardState<>(new SchedulerOwner(), copy);
-            SchedulingPolicy policy = new SchedulingPolicy(fresh.config(), Partitions.DEFAULT);
+            SchedulingPolicy policy = new SchedulingPolicy(
+                    fresh.config(),
+                    Partitions.DEFAULT,
+                    PolicySettings.of(fresh.config(), Partitions.DEFAULT, Instant.EPOCH));
             Ledger ledger = fresh.own().ledger();
             Placer placer = new Placer(ledger, Samples.CATALOG, NodeRank.BY_PRIORITY);
             for (JobId job : offered.keySet()) {

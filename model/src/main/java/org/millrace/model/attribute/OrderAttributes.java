@@ -67,6 +67,10 @@ final class OrderAttributes {
                     .setBy(MANAGER)
                     .byDefault("0")
                     .means("The shares of all who are not in `fairshare_tree`, together."),
+            flag("fairshare_enforce_no_shares")
+                    .setBy(MANAGER)
+                    .byDefault("False")
+                    .means("With `fair_share`, whether the jobs of those who have no shares never start."),
             text("fairshare_entity")
                     .setBy(MANAGER)
                     .byDefault("euser")

@@ -67,7 +67,7 @@ final class ServerAttributes {
             resources("resources_max")
                     .setBy(OPERATOR)
                     .means("The most that a job may ask for, where its queue sets no maximum."),
-            resources("resources_assigned").means("What running jobs hold."),
+            resources("resources_assigned").means("What running jobs and reservations hold."),
             number("scheduler_iteration")
                     .setBy(OPERATOR)
                     .byDefault("600")

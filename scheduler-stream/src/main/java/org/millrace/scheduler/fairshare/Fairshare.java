@@ -53,6 +53,12 @@ public final class Fairshare {
         };
     }
 
+    public boolean givesSharesTo(Tally.Holder holder) {
+        return tree.pathTo(entityOf(holder)).stream()
+                .flatMap(name -> tree.member(name).stream())
+                .allMatch(member -> member.shares() > 0);
+    }
+
     /** Whether the entity depends on a job's user, group or project. */
     public boolean looksAt(EntityLimits.Scope scope) {
         return entityKind.contains(scope.name().toLowerCase(Locale.ROOT));

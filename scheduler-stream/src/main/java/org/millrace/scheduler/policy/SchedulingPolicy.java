@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.millrace.model.attribute.EntityLimits.Scope;
 import org.millrace.model.config.Config;
+import org.millrace.model.policy.PolicySettings;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
@@ -31,13 +32,13 @@ public final class SchedulingPolicy {
 
     private final Memo<SortedMap<String, String>, SortedMap<String, Long>> amounts = new Memo<>(this::amountsOf);
 
-    public SchedulingPolicy(Config config, String partition) {
+    public SchedulingPolicy(Config config, String partition, PolicySettings settings) {
         catalog = config.resources();
         pools = new PoolSizes(config);
         switches = new SwitchGate(config, partition);
         limits = new RunLimitGate(config);
         jobWide = new JobWideGate(config, pools);
-        gates = List.of(switches, limits, jobWide);
+        gates = List.of(switches, new ShareGate(settings, catalog), limits, jobWide);
     }
 
     public boolean isScheduling() {

@@ -24,6 +24,7 @@ public record WaitReason(
     public enum Rule {
         SCHEDULING_OFF,
         QUEUE_NOT_STARTED,
+        NO_SHARES,
         OVERALL_LIMIT,
         USER_LIMIT,
         GROUP_LIMIT,

@@ -2,6 +2,8 @@ package org.millrace.tools.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,6 +32,21 @@ class ReservedPoolsTest {
         assertThat(desk.ask(150, 100, "1", TWO_SEATS)).endsWith("DENIED");
         desk.reserve(200, 100, "1", TWO_SEATS);
         assertThat(desk.alter(first, "reserve_duration=150")).endsWith("DENIED");
+    }
+
+    @Test
+    void theServerCountsARunningOneAndNotItsJobsAgain() {
+        Supplier<List<String>> assigned = () -> Stream.of("ncpus", "seats")
+                .map(resource -> site.show(ObjectKind.SERVER, "head", "resources_assigned." + resource))
+                .toList();
+        desk.submit("workq", "ncpus=1", "seats=1");
+        String id = desk.reserve(2, 60, "1:ncpus=4", TWO_SEATS);
+        desk.submit(id, "ncpus=2", "seats=1");
+        assertThat(assigned.get()).containsExactly("1", "1");
+
+        site.pass(2);
+
+        assertThat(assigned.get()).containsExactly("5", "3");
     }
 
     @Test
