@@ -19,7 +19,7 @@
 
   <logger name="org.millrace" level="INFO"/>
   <!-- Every first start would warn, many times, that Kafka's own topics already exist. -->
-  <logger name="org.apache.kafka.server.DefaultAutoTopicCreationManager" level="ERROR"/>
+  <logger name="kafka.server.DefaultAutoTopicCreationManager" level="ERROR"/>
   <!-- It warns of every retry, and the first write of a transaction often needs one. -->
   <logger name="org.apache.kafka.clients.producer.internals.Sender" level="ERROR"/>
   <!-- A server that is alone has no other to keep its standbys. -->

@@ -3,6 +3,7 @@ package org.millrace.owner;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.millrace.owner.table.Key;
 import org.millrace.owner.table.Store;
 import org.millrace.owner.table.Table;
@@ -21,6 +22,9 @@ final class Receipts {
 
     private final Table<Receipt> table;
 
+    /** Of the oldest receipt, once it has been looked up: a scan costs as much as the store has cached. */
+    private @Nullable Instant nextExpiry;
+
     Receipts(Store store) {
         table = new Table<>(store, "receipt", Receipt.class);
     }
@@ -33,10 +37,16 @@ final class Receipts {
 
     void keep(String user, String requestId, Receipt receipt) {
         table.put(key(period(receipt.takenAt()), user, requestId), receipt);
+        if (nextExpiry != null && expiry(receipt).isBefore(nextExpiry)) {
+            nextExpiry = expiry(receipt);
+        }
     }
 
     Optional<Instant> nextExpiry() {
-        return table.first(Key.ALL, 1).stream().findFirst().map(Receipts::expiry);
+        if (nextExpiry == null) {
+            table.first(Key.ALL, 1).forEach(oldest -> nextExpiry = expiry(oldest));
+        }
+        return Optional.ofNullable(nextExpiry);
     }
 
     /** How many of the oldest receipts may go now. */
@@ -51,6 +61,7 @@ final class Receipts {
 
     void forgetOldest(int count) {
         table.removeFirst(Key.ALL, count);
+        nextExpiry = null;
     }
 
     private static Instant expiry(Receipt receipt) {
