@@ -4,32 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.millrace.ifl.ClusterHome;
-import org.millrace.ifl.Ifl;
-import org.millrace.ifl.call.Call;
-import org.millrace.ifl.call.Submission;
 import org.millrace.tools.cluster.TestCluster;
 
 /** Times filtered pages over HTTP on a cluster with 100,000 held jobs. Only {@code -Dit.test=PagingBenchmark} runs it. */
 class PagingBenchmark {
     private static final int JOBS = Integer.getInteger("jobs", 100_000);
-    private static final int IN_FLIGHT = 500;
+    private static final String HELD_JOB = "{'script':'true','command':{'type':'Submit',"
+            + "'attributes':{'Hold_Types':'u','project':'p%d'},'requests':[{'ncpus':'%d'}]}}";
     private static final int WARM_UPS = 10;
     private static final int SAMPLES = 40;
 
     @Test
-    @org.junit.jupiter.api.Timeout(1800)
     void timesPages(@TempDir Path folder) throws IOException {
         try (TestCluster cluster = TestCluster.upIn(folder)) {
-            fill(cluster);
+            fill(cluster, folder.resolve("lines"));
             Api api = Api.of(cluster);
             assertThat(api.get("server").at("/attributes/total_jobs").intValue())
                     .isEqualTo(JOBS);
@@ -50,21 +45,14 @@ class PagingBenchmark {
         }
     }
 
-    private static void fill(TestCluster cluster) {
-        try (Ifl pbs = Ifl.connect(new ClusterHome(cluster.home()))) {
-            Deque<CompletableFuture<String>> pending = new ArrayDeque<>();
-            for (int number = 0; number < JOBS; number++) {
-                Submission job = Submission.ofScript("true")
-                        .withAttribute("Hold_Types", "u")
-                        .withAttribute("project", "p" + number % 100)
-                        .withResource("ncpus", Integer.toString(1 + number % 4));
-                pending.add(pbs.callAsync(new Call.SubmitJob(job)));
-                if (pending.size() == IN_FLIGHT) {
-                    pending.remove().join();
-                }
-            }
-            pending.forEach(CompletableFuture::join);
-        }
+    private static void fill(TestCluster cluster, Path lines) throws IOException {
+        Files.write(
+                lines,
+                IntStream.range(0, JOBS)
+                        .mapToObj(number ->
+                                HELD_JOB.formatted(number % 100, 1 + number % 4).replace('\'', '"'))
+                        .toList());
+        cluster.output("millrace send " + lines + " >/dev/null");
     }
 
     private static void time(Api api, String query) throws IOException {
