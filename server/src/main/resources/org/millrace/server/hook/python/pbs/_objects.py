@@ -58,7 +58,7 @@ class Object:
                 self._parts[name] = self._compound(name, value_type)
             return self._parts[name]
         if value_type == "NUMBERED":
-            parts = (key.partition(".") + (text,) for key, text in self._texts().items())
+            parts = ((*key.partition("."), text) for key, text in self._texts().items())
             return {int(number): text for base, _, number, text in parts if base == name} or None
         text = self._texts().get(name)
         if not text:
