@@ -1,6 +1,8 @@
 package org.millrace.scheduler;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.job.JobId;
 import org.millrace.owner.Step;
 import org.millrace.scheduler.backfill.Backfill;
 import org.millrace.scheduler.backfill.Contender;
@@ -53,19 +55,26 @@ final class Preempting {
         return lowestRunning < level;
     }
 
+    /** Whether there are victims whose going would let this request start. It records nothing. */
+    boolean couldMakeRoomFor(Candidate job, int request) {
+        return planFor(planner.contender(job, request)).isPresent();
+    }
+
     /** Asks victims to make way for the first request that this lets start, and keeps its place. False if there is none. */
     boolean makeRoomFor(Candidate job) {
         for (int request = 0; request < state.backlog().classesOf(job.job()).size(); request++) {
-            Contender contender = planner.contender(job, request);
-            if (planner.waitsOnlyForRoom(state.classOf(job.job(), request), contender, step.now())
-                    && makeRoomFor(contender)) {
+            if (makeRoomFor(planner.contender(job, request))) {
                 return true;
             }
         }
         return false;
     }
 
-    private boolean makeRoomFor(Contender contender) {
+    private Optional<VictimChoice.Plan> planFor(Contender contender) {
+        JobId job = contender.candidate().job();
+        if (!planner.waitsOnlyForRoom(state.classOf(job, contender.index()), contender, step.now())) {
+            return Optional.empty();
+        }
         if (choice == null) {
             choice = new VictimChoice(
                     state,
@@ -75,9 +84,12 @@ final class Preempting {
                     planner.order().precedence(),
                     calendar);
         }
+        return choice.choose(contender, backfill.promisedToOthers(job));
+    }
+
+    private boolean makeRoomFor(Contender contender) {
         Candidate job = contender.candidate();
-        VictimChoice.Plan plan =
-                choice.choose(contender, backfill.promisedToOthers(job.job())).orElse(null);
+        VictimChoice.Plan plan = planFor(contender).orElse(null);
         Allocation place = plan == null
                 ? null
                 : planner.placer()

@@ -218,10 +218,8 @@ final class SchedulingPass {
 
     /** A job preempts only once all its requests have failed without. */
     private boolean startAtAnyCost(Candidate candidate, int failed) {
-        // One that cannot run whoever makes way must not lend its turn to the others.
-        if (candidate.requests().size() > 1
-                && (state.classOf(candidate.job(), failed).isDeferred()
-                        || !backfill.isEverPossible(planner.contender(candidate, failed)))) {
+        // One that preemption would not start must not lend its turn to the others.
+        if (candidate.requests().size() > 1 && !preempting.couldMakeRoomFor(candidate, failed)) {
             return false;
         }
         for (int request = 0;
