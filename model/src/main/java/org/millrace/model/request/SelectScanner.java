@@ -81,8 +81,10 @@ final class SelectScanner {
         }
         String name = read(next -> isLetter(next) || isDigit(next) || "_.-".indexOf(next) >= 0);
         skip(Character::isWhitespace);
+        // A shell takes an unquoted > for a redirection, and the text ends there.
+        String hint = position == text.length() ? EXAMPLE + ", and in a shell quote any < or >" : EXAMPLE;
         Operator operator = Operator.at(text, position)
-                .orElseThrow(() -> fault("expected = or a comparison after " + ResourceValues.quoted(name) + EXAMPLE));
+                .orElseThrow(() -> fault("expected = or a comparison after " + ResourceValues.quoted(name) + hint));
         position += operator.symbol().length();
         return new Term(name, operator, value());
     }

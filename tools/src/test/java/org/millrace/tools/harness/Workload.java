@@ -138,16 +138,21 @@ final class Workload {
                         "Execution_Time", Long.toString(cluster.now().getEpochSecond() + 10)));
         sometimes(4, () -> anyJob().ifPresent(other -> attributes.put("depend", newDependency(other))));
         return new Submission(
-                attributes,
-                List.of(newRequest()),
-                new byte[0],
-                List.of("/bin/true"),
-                Map.of("PBS_O_WORKDIR", "/home"),
-                "");
+                attributes, newAlternatives(), new byte[0], List.of("/bin/true"), Map.of("PBS_O_WORKDIR", "/home"), "");
     }
 
     private String newDependency(String other) {
         return pick(List.of("after", "afterok", "afterok", "afternotok", "afterany", "runone")) + ":" + other;
+    }
+
+    private List<Map<String, String>> newAlternatives() {
+        List<Map<String, String>> alternatives = new ArrayList<>(List.of(newRequest()));
+        while (alternatives.size() < 4 && random.nextInt(3) == 0) {
+            Map<String, String> later = newRequest();
+            sometimes(3, () -> later.put("alt_wait", "10"));
+            alternatives.add(later);
+        }
+        return alternatives;
     }
 
     private Map<String, String> newRequest() {
@@ -179,6 +184,7 @@ final class Workload {
                         pick(List.of(
                                 Map.of("Job_Name", "new"),
                                 Map.of("Resource_List.select", "2:ncpus=1"),
+                                Map.of("Resource_List.select", "1:ncpus=99||1:ncpus=2"),
                                 Map.of("Resource_List.licences", "1"),
                                 Map.of("max_run_subjobs", "1"),
                                 Map.of("Resource_List.walltime", "600")))),

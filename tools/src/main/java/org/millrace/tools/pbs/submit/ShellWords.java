@@ -18,6 +18,10 @@ final class ShellWords {
     private final List<Word> words = new ArrayList<>();
     private final StringBuilder word = new StringBuilder();
     private final StringBuilder listWord = new StringBuilder();
+
+    /** What stands outside quotes since the last option, without the blanks that a select may have. */
+    private final StringBuilder sinceOption = new StringBuilder();
+
     private int position;
     private boolean inWord;
     private boolean inValue;
@@ -79,10 +83,18 @@ final class ShellWords {
         } else if ((next == '[' || next == '{') && word.toString().endsWith(JsonSelect.NAME + "=")) {
             readJson(next);
         } else {
-            inValue = next == '=' || (inValue && next != ',');
-            word.append(next);
-            listWord.append(next);
+            appendPlain(next);
         }
+    }
+
+    private void appendPlain(char next) {
+        if (next == '-' && word.length() == 0) {
+            sinceOption.setLength(0);
+        }
+        inValue = next == '=' || (inValue && next != ',');
+        word.append(next);
+        listWord.append(next);
+        sinceOption.append(next);
     }
 
     private boolean endsInOptionOrEquals() {
@@ -112,8 +124,8 @@ final class ShellWords {
     private void readQuotedValue(char opening) {
         int start = listWord.length();
         boolean inSelect = INSIDE_SELECT
-                .matcher(word)
-                .region(Math.max(0, word.lastIndexOf("select=")), word.length())
+                .matcher(sinceOption)
+                .region(Math.max(0, sinceOption.lastIndexOf("select=")), sinceOption.length())
                 .lookingAt();
         readQuoted(opening);
         if (inSelect && listWord.length() > start) {
