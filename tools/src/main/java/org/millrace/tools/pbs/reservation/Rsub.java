@@ -25,7 +25,8 @@ final class Rsub implements PbsCommand {
                         [-U auth_user_list] [-G auth_group_list] [-H auth_host_list]
                         [-R start_time] [-E end_time] [-D duration] [-q destination]
                         [-r rrule_expression] [-W otherattributes=value...]
-                        -l resource_list | --hosts host1 [... hostn]
+                        -l resource_list [--OR -l resource_list]... [--ALL -l resource_list]
+                        | --hosts host1 [... hostn]
                pbs_rsub --version""",
             RequestOptions.with(
                     new Option("l", "RESOURCES", "what to reserve, as for qsub"),
@@ -35,7 +36,11 @@ final class Rsub implements PbsCommand {
                     new Option("q", "QUEUE", "use only the vnodes that this queue's jobs would get"),
                     new Option("r", "RULE", "repeat by an iCalendar rule, in the time zone $PBS_TZID"),
                     Option.flag("hosts", "take the named hosts whole, for maintenance")),
-            "pbs_rsub -I 10 -R 1400 -D 2:00:00 -l select=4:ncpus=4");
+            """
+            pbs_rsub -I 10 -R 1400 -D 2:00:00 -l select=4:ncpus=4
+            # This or that: the first that fits is confirmed.
+            pbs_rsub -I 10 -R 1400 -D 2:00:00 -l select=4:ncpus=4 --OR -l select=2:ncpus=4
+            """);
 
     @Override
     public Syntax syntax() {

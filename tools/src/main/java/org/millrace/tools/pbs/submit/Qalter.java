@@ -26,11 +26,16 @@ final class Qalter implements PbsCommand {
             \t[-h hold_list] [-j oe|eo|n] [-k keep] [-l resource_list]
             \t[-m mail_options] [-M user_list] [-N jobname] [-o path] [-p priority]
             \t[-R o|e|oe] [-r y|n] [-S path] [-u user_list] [-W dependency_list]
-            \t[-P project_name] job_identifier...
+            \t[-P project_name] [--OR -l resource_list]... [--ALL -l resource_list]
+            \tjob_identifier...
                    qalter --version
             """,
             SharedOptions.and(new Option("h", "HOLDS", "replace the holds: letters from uos, or n")),
-            "qalter -l walltime=4:00:00 -N longer 12.head\nqalter -l select=1:ncpus=8 --OR -l select=2:ncpus=4 13.head");
+            """
+            qalter -l walltime=4:00:00 -N longer 12.head
+            # select, jsonselect or --OR replaces all of a waiting job's alternatives; any other -l changes each.
+            qalter -l select=1:ncpus=8 --OR -l select=2:ncpus=4 13.head
+            """);
 
     @Override
     public Syntax syntax() {

@@ -33,7 +33,8 @@ final class Qsub implements PbsCommand {
             \t[-k keep] [-l resource_list] [-m mail_options] [-M user_list]
             \t[-N jobname] [-o path] [-p priority] [-P project] [-q queue] [-r y|n]
             \t[-R o|e|oe] [-S path] [-u user_list] [-W otherattributes=value...]
-            \t[-v variable_list] [-V ] [-z] [script | -- command [arg1 ...]]
+            \t[-v variable_list] [-V ] [-z] [--OR -l resource_list]... [--ALL -l resource_list]
+            \t[script | -- command [arg1 ...]]
                    qsub --version
             """,
             SharedOptions.and(
@@ -54,8 +55,14 @@ final class Qsub implements PbsCommand {
             """
             qsub -N fit -l select=1:ncpus=4:mem=8gb -l walltime=2:00:00 fit.sh
             qsub -- /bin/sleep 30
+            # This or that: only the first that can start runs, with its number in $PBS_ALTERNATIVE.
             qsub -l select=1:ngpus=1,walltime=1:00:00 --OR -l select=4:ncpus=16,walltime=6:00:00 fit.sh
-            qsub -l 'select=2:ncpus=8:gen>=3||4:ncpus=4' fit.sh
+            # Settle for the second only after half an hour.
+            qsub -l ncpus=16 --OR -l ncpus=4,alt_wait=30:00 --ALL -l walltime=8:00:00 fit.sh
+            # In select, || means or, and == != < <= > >= test a node's properties. A shell needs the quotes.
+            qsub -l 'select=2:ncpus=8:gen>=3||4:ncpus=4' -l 'job_wide=walltime=600||walltime=900' fit.sh
+            # The list as JSON, or from a file with jsonselect=@FILE.
+            qsub -l 'jsonselect=[{"ngpus":1},{"count":4,"ncpus":16}]' fit.sh
             """);
 
     @Override
