@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.call.Futures;
+import org.millrace.ifl.call.Preemption;
 import org.millrace.ifl.call.Submission;
 import org.millrace.ifl.http.HttpEndpoint;
 import org.millrace.ifl.http.Route;
@@ -130,6 +131,15 @@ public final class Ifl implements AutoCloseable {
 
     public void signalJob(String job, String signal) {
         call(new Call.SignalJob(job, signal));
+    }
+
+    /**
+     * For operators: suspends, requeues or deletes each job, as its partition's {@code preempt_order} says. Returns what
+     * became of each, in the order given.
+     */
+    public List<Preemption> preemptJobs(List<String> jobs) {
+        Call.PreemptJobs call = new Call.PreemptJobs(jobs);
+        return Preemption.listOf(call, call(call));
     }
 
     public void rerunJob(String job) {

@@ -42,6 +42,9 @@ public sealed interface Call {
 
     record SignalJob(String job, String signal) implements Call {}
 
+    /** {@link Preemption#listOf} reads the result. */
+    record PreemptJobs(List<String> jobs) implements Call {}
+
     record RerunJob(String job, boolean force) implements Call {}
 
     /**

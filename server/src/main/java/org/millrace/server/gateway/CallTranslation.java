@@ -22,6 +22,7 @@ import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.node.NodeCommand;
 import org.millrace.schemas.reservation.ReservationCommand;
 import org.millrace.schemas.reservation.ReservedQueueCommand;
+import org.millrace.schemas.suspension.SuspensionCommand;
 import org.millrace.schemas.token.TokenCommand;
 
 /** The command that each call becomes. A submission is apart, since its payload is stored first. */
@@ -47,6 +48,10 @@ public final class CallTranslation {
                     (to, call) ->
                             new JobCommand.Message(to.job(call.job()), call.toOutput(), call.toError(), call.text())),
             row(Call.SignalJob.class, (to, call) -> new JobCommand.Signal(to.job(call.job()), call.signal())),
+            row(
+                    Call.PreemptJobs.class,
+                    (to, call) -> new SuspensionCommand.PreemptJobs(
+                            call.jobs().stream().map(to::job).toList())),
             row(Call.RerunJob.class, (to, call) -> new JobCommand.Rerun(to.job(call.job()), call.force())),
             row(
                     Call.RunJob.class,

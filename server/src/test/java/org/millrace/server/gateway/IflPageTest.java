@@ -68,7 +68,7 @@ class IflPageTest {
                 "submit alterjob asyalterjob deljob deljoblist holdjob rlsjob movejob orderjob msgjob sigjob rerunjob runjob "
                         + "asyrunjob asyrunjob_ack relnodesjob manager terminate locjob selectjob selstat statjob statque statnode "
                         + "statvnode stathost statrsc stathook statserver submit_resv "
-                        + "modify_resv delresv confirmresv statresv statsched";
+                        + "modify_resv delresv confirmresv statresv statsched preempt_jobs";
 
         assertThat(rows().map(row -> row[0].substring("pbs_".length()))).containsOnly(calls.split(" "));
         assertThat(Files.readString(PAGE)).contains(Files.readString(Path.of("../examples/SubmitAndWait.java")));
@@ -96,7 +96,7 @@ class IflPageTest {
                     : new CallTranslation(Config.EMPTY).commandFor(call);
             became.add("command `" + command.getClass().getSimpleName() + "` to "
                     + command.address().kind().label());
-            return CompletableFuture.completedFuture("");
+            return CompletableFuture.completedFuture(call instanceof Call.PreemptJobs ? "S" : "");
         }
 
         @Override
