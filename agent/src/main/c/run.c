@@ -50,8 +50,10 @@ static void act_on_notice(char *notice, pid_t job) {
     char kind[8];
     if (sscanf(notice, "%d %7s%n", &serial, kind, &kind_ends) != 2 || serial <= last_notice) return;
     char *text = notice + kind_ends + 1;
-    if (strcmp(kind, "SIGNAL") == 0) signal_descendants(job, atoi(text));
-    else dprintf(strcmp(kind, "OUTPUT") == 0 ? out_fd : err_fd, "%s", text);
+    bool is_signal = strcmp(kind, "SIGNAL") == 0;
+    /* A SIGCONT that a suspension has overtaken would undo it. The job gets one when it resumes. */
+    if (is_signal && !(suspension && atoi(text) == SIGCONT)) signal_descendants(job, atoi(text));
+    if (!is_signal) dprintf(strcmp(kind, "OUTPUT") == 0 ? out_fd : err_fd, "%s", text);
     record("notice %d", last_notice = serial);
     alert_agent();
 }
