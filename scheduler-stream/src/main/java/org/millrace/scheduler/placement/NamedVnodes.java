@@ -115,6 +115,11 @@ public final class NamedVnodes {
         if (!vnode.up()) {
             throw PbsError.RESOURCE_UNAVAILABLE.exception().advising("vnode " + name + " is down");
         }
+        if (ledger.loadOf(name).isInMaintenance()) {
+            throw PbsError.RESOURCE_UNAVAILABLE
+                    .exception()
+                    .advising("vnode " + name + " is in maintenance until its jobs get qsig -s admin-resume");
+        }
         return vnode;
     }
 
