@@ -35,7 +35,8 @@ public final class SchedListing {
     }
 
     /**
-     * Policy settings are shown only where they are set, as a printed default would hide the server's value.
+     * Policy settings are shown only where they are set, as a printed default would hide the server's value. Those
+     * of preemption, which the server does not have, are always shown, as in PBS.
      *
      * @param isInPass whether a partition's scheduler is part of the way through its waiting jobs
      */
@@ -45,6 +46,11 @@ public final class SchedListing {
         Function<ConfigObject, FlatObject> shown = sched -> {
             SortedMap<String, String> values = new TreeMap<>(sched.attributes());
             Scheds.ALIASES.forEach(name -> values.put(name, sched.text(name).orElseThrow()));
+            AttributeTable.SCHED.defaults().forEach((name, value) -> {
+                if (name.startsWith("preempt_")) {
+                    values.putIfAbsent(name, value);
+                }
+            });
             Optional<String> partition = Scheds.partitionOf(sched);
             String instance = live.ownerOf(partition.map(ShardId::scheduler).orElse(ShardId.ADMISSION));
             if (instance.isEmpty()) {
