@@ -92,6 +92,28 @@ class HooksIT {
     }
 
     @Test
+    void aHookReadsWhatASuspendedJobReleasedAndCannotSetIt() throws IOException {
+        Path script = Files.writeString(folder.resolve("released.py"), """
+                import pbs
+                e = pbs.event()
+                if e.job.Job_Name == "forge":
+                    e.job.resources_released = "(n1:ncpus=9)"
+                else:
+                    e.reject("%s of %s by %s" % (e.job_o.resources_released, e.job_o.resource_released_list["ncpus"],
+                                                 pbs.server().restrict_res_to_release_on_suspend))
+                """);
+        create("event=modifyjob", "python", script);
+        cluster.output("qmgr -c 'set server restrict_res_to_release_on_suspend=ncpus'");
+        String job = cluster.output("qsub -l select=1:ncpus=2:host=n1 -- /bin/sleep 300");
+        cluster.awaitState(job, "R");
+        cluster.output("qsig -s suspend " + job);
+
+        assertThat(failureOf("qalter -N look " + job)).contains("(n1:ncpus=2) of 2 by ncpus");
+        assertThat(failureOf("qalter -N forge " + job)).contains("site");
+        assertThat(cluster.output("qstat -f " + job + " && qdel " + job)).contains("resources_released = (n1:ncpus=2)");
+    }
+
+    @Test
     void aPeriodicHookTakesAVnodeOfflineAndBringsItBack() throws IOException {
         create("event=periodic,freq=1", "python", EXAMPLES.resolve("drain_listed.py"));
 

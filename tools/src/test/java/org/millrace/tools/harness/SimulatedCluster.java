@@ -48,7 +48,7 @@ import org.millrace.server.gateway.CallTranslation;
 final class SimulatedCluster {
     static final Identity ROOT = new Identity("root", "head", List.of("root"));
 
-    private static final Layout LAYOUT = new Layout(3, 2);
+    static final Layout LAYOUT = new Layout(3, 2);
 
     private record InFlight(Address to, CommandRecord command) {}
 

@@ -3,6 +3,7 @@ package org.millrace.tools.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,6 +112,43 @@ class LauncherIT {
         cluster.awaitState(job, "F");
         assertThat(cluster.output("qstat -xf " + job)).contains("Exit_status = 7", "run_count = 1");
         assertRefused(cluster.run("millrace agent restart n9"), "n1 n2 n3");
+    }
+
+    @Test
+    void aPreemptedJobsProcessesStandStillThroughACrashAndThenGoOn() throws IOException {
+        Files.writeString(cluster.shell().folder().resolve("tree.sh"), """
+                #!/bin/sh
+                cd "$PBS_O_WORKDIR"
+                tick='until [ -e tree-gate ]; do echo >> "$0.ticks"; sleep 0.05; done'
+                sh -c "$tick" child &
+                (setsid sh -c "$tick" daemon &)
+                until [ -e tree-gate ]; do echo >> script.ticks; sleep 0.05; done
+                """);
+        cluster.output("qmgr -c 'set server restrict_res_to_release_on_suspend=ncpus'"
+                + " && qmgr -c 'create queue fast queue_type=e,enabled=t,started=t,priority=200'");
+        String low = cluster.output("qsub -l select=1:ncpus=2:mem=600mb:host=n3 tree.sh");
+        cluster.await("test -s script.ticks -a -s child.ticks -a -s daemon.ticks");
+
+        String fast = cluster.output(GATED_JOB.formatted("-q fast -l select=1:ncpus=1:mem=100mb:host=n3", "fast-gate"));
+        cluster.awaitState(fast, "R");
+        String standing = "wc -l *.ticks; pbsnodes n3 | grep assigned; qstat -f " + low
+                + " | grep -E 'state|_released|used.walltime'";
+        String before = cluster.output(standing);
+        assertThat(before).contains("job_state = S", "resources_released = (n3:ncpus=2)", "assigned.mem = 716800kb");
+        cluster.kill();
+        cluster.up();
+        cluster.output("millrace agent restart n3");
+        assertThat(cluster.output(standing)).isEqualTo(before);
+        assertThat(cluster.output("qmgr -c 'print server'")).contains("restrict_res_to_release_on_suspend = ncpus");
+
+        cluster.output("rm *.ticks; touch fast-gate");
+        cluster.await("test -s script.ticks -a -s child.ticks -a -s daemon.ticks");
+        cluster.output("touch tree-gate; qmgr -c 'unset server restrict_res_to_release_on_suspend'");
+        cluster.awaitState(low, "F");
+        assertThat(cluster.output("qstat -xf " + low)).contains("Exit_status = 0", "run_count = 1");
+        assertThat(cluster.output("qmgr -c 'print server'")).doesNotContain("suspend");
+        cluster.await("grep -h ';" + low + ";' home/server_priv/accounting/2* | cut -d';' -f2 | xargs"
+                + " | grep -qx 'Q S z r E'");
     }
 
     @Test
