@@ -2,9 +2,12 @@ package org.millrace.benchmarks;
 
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -30,6 +33,8 @@ import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.SchedulerCommand;
+import org.millrace.schemas.suspension.SuspensionCommand;
+import org.millrace.schemas.suspension.Victim;
 
 /** One scheduler on the heap, with 2,500 nodes of four CPUs. Its clock moves a millisecond with each command. */
 final class BareScheduler {
@@ -42,6 +47,7 @@ final class BareScheduler {
 
     private final MemoryShard<SchedulerState> shard = new MemoryShard<>(new SchedulerOwner(), SHARD, Layout.DEFAULT);
     private final Deque<Long> running = new ArrayDeque<>();
+    private final List<Victim> victims = new ArrayList<>();
     private final List<Request> requests =
             IntStream.range(0, 2 * WALLTIMES).mapToObj(BareScheduler::request).toList();
     private Instant now = Instant.EPOCH;
@@ -61,8 +67,11 @@ final class BareScheduler {
     }
 
     void setBackfill(boolean on) {
-        ConfigObject sched = object(ObjectKind.SCHED, "default", Map.of("strict_ordering", on ? "True" : "False"));
-        send(new CommonCommand.Configure(List.of(sched), List.of()));
+        configure(ObjectKind.SCHED, "default", Map.of("strict_ordering", on ? "True" : "False"));
+    }
+
+    void configure(ObjectKind kind, String name, Map<String, String> attributes) {
+        send(new CommonCommand.Configure(List.of(object(kind, name, attributes)), List.of()));
     }
 
     /** Offers jobs of one CPU, with two sizes of memory and walltimes of up to a day. */
@@ -73,6 +82,37 @@ final class BareScheduler {
             send(new SchedulerCommand.Offer(
                     new Candidate(JobId.of(jobs), 1, HOLDER, jobs, 0, now, List.of(request)), 1));
         }
+    }
+
+    JobId submitTo(String queue, String select) {
+        jobs++;
+        Request request = Requests.build(
+                new TreeMap<>(Map.of("select", select)), RequestDefaults.initial(), ResourceCatalog.BUILT_IN);
+        Tally.Holder holder = new Tally.Holder(queue, "bob", "staff", "apollo");
+        send(new SchedulerCommand.Offer(new Candidate(JobId.of(jobs), 1, holder, jobs, 0, now, List.of(request)), 1));
+        return JobId.of(jobs);
+    }
+
+    /** Ends the running jobs in a random order, and offers a new one after each. */
+    void replaceAll(Random random) {
+        List<Long> old = new ArrayList<>(running);
+        Collections.shuffle(old, random);
+        running.clear();
+        for (long allocation : old) {
+            send(new SchedulerCommand.Free(List.of(allocation)));
+            submit(1);
+        }
+    }
+
+    /** Those that it has asked to preempt since the last call. */
+    List<Victim> takeVictims() {
+        List<Victim> taken = List.copyOf(victims);
+        victims.clear();
+        return taken;
+    }
+
+    void endNewest() {
+        send(new SchedulerCommand.Free(List.of(running.removeLast())));
     }
 
     void endOldest() {
@@ -86,7 +126,7 @@ final class BareScheduler {
         }
     }
 
-    private void send(Command command) {
+    void send(Command command) {
         now = now.plusMillis(1);
         handle(command);
         if (shard.nextDeadline().filter(due -> !due.isAfter(now)).isPresent()) {
@@ -99,6 +139,8 @@ final class BareScheduler {
         for (Outcome.Message message : outcome.messages()) {
             if (message.record().command() instanceof JobCommand.Start start) {
                 start.allocations().forEach(allocation -> running.add(allocation.id()));
+            } else if (message.record().command() instanceof SuspensionCommand.Preempt preempt) {
+                victims.addAll(preempt.victims());
             } else if (message.to().equals(SHARD)) {
                 handle(message.record().command());
             }
