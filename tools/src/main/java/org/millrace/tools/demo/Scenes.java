@@ -9,6 +9,7 @@ final class Scenes {
             new Scene("A job, and the events that it causes", Scenes::firstJob),
             new Scene("A job that has to wait says why", Scenes::waiting),
             new Scene("An array of jobs", Scenes::array),
+            new Scene("An urgent job suspends another, which keeps its memory", Scenes::preemption),
             new Scene("Two partitions, each with its own scheduler", Scenes::partitions),
             new Scene("Jobs outlive the server", Scenes::crash),
             new Scene("The state is what the events say", Scenes::verify));
@@ -60,6 +61,23 @@ final class Scenes {
                 "echo 'echo $PBS_ARRAY_INDEX squared is $((PBS_ARRAY_INDEX * PBS_ARRAY_INDEX))' | qsub -N square -J 1-6");
         stage.awaitState(array, "F");
         stage.type("cat square.o*");
+    }
+
+    private static void preemption(Stage stage) {
+        stage.type("qmgr -c 'create queue urgent queue_type=e,enabled=t,started=t,priority=200'");
+        stage.type("qmgr -c 'set server restrict_res_to_release_on_suspend=ncpus'");
+        String slow = stage.type("qsub -N slow -l select=2:ncpus=2:mem=3gb -- /bin/sleep 120");
+        stage.awaitState(slow, "R");
+        String rush = stage.type("qsub -N rush -q urgent -l select=1:ncpus=1:mem=1gb -- /bin/sleep 120");
+        stage.awaitState(rush, "R");
+        stage.say("The slow job's processes are stopped. It gave back its CPUs, and its 3gb are still counted.");
+        stage.type("qstat -f " + slow + " | grep -E 'job_state|resources_released'");
+        stage.type("pbsnodes n1 | grep -E 'resources_assigned.(mem|ncpus)'");
+        stage.type("qdel " + rush);
+        stage.awaitState(slow, "R");
+        stage.type("qstat " + slow);
+        stage.type("qdel " + slow);
+        stage.awaitState(slow, "F");
     }
 
     private static void partitions(Stage stage) {

@@ -23,7 +23,11 @@ class ReleaseIT {
         assertThat(shell.output("ls any*/*/bin")).isEqualTo(shell.output("ls '" + Shell.CHECKOUT + "/bin'"));
         assertThat(shell.output("any*/*/bin/qsub --version")).startsWith("pbs_version");
         assertThat(shell.output("any*/*/bin/millrace demo"))
-                .contains("Hello from ", "6 squared is 36", "Exit_status = 7");
+                .contains(
+                        "Hello from ",
+                        "6 squared is 36",
+                        "resources_released = (n1:ncpus=2)+(n2:ncpus=2)",
+                        "Exit_status = 7");
         assertThat(shell.output("ls -A tmp")).isEmpty();
     }
 }

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.millrace.tools.cluster.Shell;
 import org.millrace.tools.cluster.TestCluster;
 
 class SchedulingPolicyIT {
@@ -35,6 +36,22 @@ class SchedulingPolicyIT {
 
         assertThat(cluster.output("'" + example + "'")).contains("in_order", "It ran in queue batch.");
         cluster.await("grep -q ';Job;[0-9]*.head;Job placed on (n1:ncpus=1)' sched_logs/*");
+    }
+
+    @Test
+    void theExampleOfSuspensionShowsTheMemoryKept() {
+        cluster.output("qmgr -c 'set sched default sched_log=" + folder.resolve("sched_logs") + "'");
+
+        assertThat(cluster.output("'" + Shell.CHECKOUT.resolve("examples/suspend-keeping-memory.sh") + "'"))
+                .containsSubsequence(
+                        "job_state = Q",
+                        "Insufficient amount of resource",
+                        "job_state = R",
+                        "job_state = S",
+                        "resources_released = (n1:ncpus=4)",
+                        "resources_assigned.mem = 102400kb",
+                        "resources_assigned.ncpus = 1",
+                        "job_state = R");
     }
 
     @Test
