@@ -29,6 +29,7 @@ final class Machine {
             resources.put("ngpus", Long.toString(gpus));
         }
         resources.putAll(settings.resources());
+        resources.putAll(CurrentValues.in(settings.spool()));
         return new HostReport(settings.host(), UUID.randomUUID().toString(), spoolId, cpus, resources);
     }
 

@@ -50,7 +50,9 @@ final class JobProjection {
             });
             news.add(listener -> listener.jobChanged(id));
         }
-        if (record.event() instanceof JobEvent.Finished || record.event() instanceof JobEvent.Requeued) {
+        if (record.event() instanceof JobEvent.Finished
+                || record.event() instanceof JobEvent.Requeued
+                || record.event() instanceof JobEvent.ProvisioningStopped) {
             before.find(((JobEvent.OfJob) record.event()).job())
                     .flatMap(Job::runEnvironment)
                     .ifPresent(name -> news.add(listener -> listener.payloadReleased(name)));

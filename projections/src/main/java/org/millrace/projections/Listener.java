@@ -20,6 +20,9 @@ public interface Listener {
 
     default void nodesChanged() {}
 
+    /** This vnode waits for a server to call a {@code provision} hook. */
+    default void provisionCallDue(String vnode) {}
+
     /** Any event of this partition's scheduler. */
     default void scheduled(String partition, EventRecord record) {}
 

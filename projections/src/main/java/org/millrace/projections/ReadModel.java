@@ -51,6 +51,7 @@ import org.millrace.schemas.job.Job;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeRow;
 import org.millrace.schemas.payload.Payload;
+import org.millrace.schemas.provision.ProvisionEvent;
 import org.millrace.schemas.run.Launch;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
@@ -261,6 +262,11 @@ public final class ReadModel {
         return snapshot.nodes().all().stream().map(NodeRow.NodeEntry::node).toList();
     }
 
+    /** Every vnode at this moment, with those that are being provisioned. */
+    public NodeIndex nodeIndex() {
+        return snapshot.nodes();
+    }
+
     private void applyToNodes(ShardId from, EventRecord record, List<Consumer<Listener>> news) {
         NodeIndex before = nodes;
         for (RowChange write : replica(from).apply(record)) {
@@ -268,6 +274,9 @@ public final class ReadModel {
         }
         if (!nodes.equals(before)) {
             news.add(Listener::nodesChanged);
+        }
+        if (record.event() instanceof ProvisionEvent.HookCallDue due) {
+            news.add(listener -> listener.provisionCallDue(due.vnode()));
         }
     }
 

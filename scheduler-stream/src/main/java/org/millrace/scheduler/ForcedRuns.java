@@ -91,8 +91,10 @@ final class ForcedRuns {
         }
         Planner planner = state.planner(step);
         List<Pick> picks = named.read(vnodes, candidate.requests().get(request));
+        requireSuitable(picks, candidate, request, state, step);
         Allocation allocation = planner.placer()
-                .allocate(step.shard().partition(), request, picks)
+                .allocate(
+                        step.shard().partition(), request, candidate.requests().get(request), picks)
                 .orElseThrow(() -> PbsError.TOO_LARGE.exception().advising("name fewer vnodes or fewer GPUs"));
         SortedMap<String, Long> amounts =
                 new TreeMap<>(planner.policy().applicant(candidate, request).amounts());
@@ -101,6 +103,24 @@ final class ForcedRuns {
                 .collect(Collectors.toMap(Allocation.Amount::resource, Allocation.Amount::amount, Levels::sum)));
         boolean pooled = planner.needsGrant(candidate.holder(), amounts);
         allocate(candidate, allocation, amounts, pooled ? GrantState.HELD : GrantState.NONE, step);
+    }
+
+    /** An operator may overcommit a vnode, but not run a job on the wrong values or change them under another. */
+    private static void requireSuitable(
+            List<Pick> picks, Candidate candidate, int request, SchedulerState state, Step step) {
+        Planner planner = state.planner(step);
+        picks.stream()
+                .map(pick -> pick.vnode().name())
+                .filter(state.ledger()::isLocked)
+                .findFirst()
+                .map(vnode -> "vnode " + vnode + " is being provisioned for another job")
+                .or(() -> planner.placer()
+                        .changes(candidate.requests().get(request), picks)
+                        .fault(planner.calendar(step.now())
+                                .atPresent(candidate.holder().queue())))
+                .ifPresent(fault -> {
+                    throw PbsError.CANNOT_PROVISION.exception().advising(fault);
+                });
     }
 
     private static void allocate(

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.model.config.Config;
 import org.millrace.model.policy.LogClass;
 import org.millrace.model.policy.PolicySettings;
+import org.millrace.model.request.Request;
 import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.scheduler.backfill.Backfill;
 import org.millrace.scheduler.backfill.Contender;
@@ -29,6 +30,7 @@ import org.millrace.scheduler.placement.SetPolicy;
 import org.millrace.scheduler.policy.Applicant;
 import org.millrace.scheduler.policy.CheckedResources;
 import org.millrace.scheduler.policy.SchedulingPolicy;
+import org.millrace.scheduler.provision.ChangeRules;
 import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Candidate;
@@ -56,6 +58,7 @@ final class Planner {
     private final JobOrder order;
     private final NodeOrder nodeOrder;
     private final SetPolicy sets;
+    private final ChangeRules changeRules;
     private final DynamicGate dynamic;
     private @Nullable Placer placer;
     private long rankedVersion;
@@ -77,6 +80,7 @@ final class Planner {
         this.order = new JobOrder(config, settings, policy);
         this.nodeOrder = new NodeOrder(settings, config.resources());
         this.sets = SetPolicy.of(config, settings);
+        this.changeRules = ChangeRules.of(config, settings);
         this.dynamic = new DynamicGate(settings, config.resources(), readings);
         this.untimed = order.refine(dynamic.refine(policy.grouping()));
         this.timed = untimed.and("walltime");
@@ -130,7 +134,7 @@ final class Planner {
 
     Placer placer() {
         if (placer == null || placer.isOutOfDate() || (rankedVersion != ledger.version() && nodeOrder.followsLoad())) {
-            placer = new Placer(ledger, config.resources(), nodeOrder.in(ledger), checked::contains, sets);
+            placer = new Placer(ledger, config.resources(), nodeOrder.in(ledger), checked::contains, sets, changeRules);
             rankedVersion = ledger.version();
         }
         return placer;
@@ -142,7 +146,14 @@ final class Planner {
     }
 
     Calendar calendar(Instant now) {
-        return new Calendar(ledger, this::placer, bookings, policy.pools(), now);
+        return new Calendar(
+                ledger,
+                this::placer,
+                bookings,
+                policy.pools(),
+                now,
+                (queue, span) -> hours.check(queue, span.from(), Duration.between(span.from(), span.to()))
+                        .isEmpty());
     }
 
     Backfill backfill(TopJobs before, Calendar calendar) {
@@ -160,7 +171,8 @@ final class Planner {
         }
         Duration length = contender(candidate, request).length();
         return calendar.fitNow(candidate.holder().queue(), candidate.requests().get(request), length, List.of())
-                .flatMap(picks -> placer().allocate(partition, request, picks));
+                .flatMap(picks -> placer().allocate(
+                                partition, request, candidate.requests().get(request), picks));
     }
 
     /** Why {@link #place} finds nothing, unless it does. */
@@ -168,11 +180,30 @@ final class Planner {
         if (place(candidate, request, calendar).isPresent()) {
             return Optional.empty();
         }
+        Optional<WaitReason> byChanges = byChanges(candidate, request, calendar);
+        if (byChanges.isPresent()) {
+            return byChanges;
+        }
         if (bookings.confines(candidate.holder().queue())) {
             return Optional.of(WaitReason.of(WaitReason.Rule.NO_FREE_NODES));
         }
         return placer().obstacle(partition, candidate, request)
                 .or(() -> Optional.of(WaitReason.of(WaitReason.Rule.CALENDAR_CONFLICT)));
+    }
+
+    /** The vnodes with room cannot be provisioned, or that would take the job into dedicated time. */
+    private Optional<WaitReason> byChanges(Candidate candidate, int index, Calendar calendar) {
+        String queue = candidate.holder().queue();
+        Request request = candidate.requests().get(index);
+        if (!placer().asksForValues(request)) {
+            return Optional.empty();
+        }
+        return calendar.changeObstacle(queue, request)
+                .or(() -> placer().pick(queue, request, placer().vacancy())
+                        .map(picks -> placer().changes(request, picks)
+                                .time()
+                                .plus(contender(candidate, index).length()))
+                        .flatMap(length -> hours.check(queue, calendar.now(), length)));
     }
 
     /** The ledger entry for a request of this class, if it can start now. */
@@ -194,7 +225,11 @@ final class Planner {
         List<Pick> picks = place.slots().stream()
                 .map(slot -> new Pick(slot.chunk(), ledger.node(slot.vnode()).orElseThrow(), place.amounts(slot)))
                 .toList();
-        return placer().allocate(partition, place.request(), picks).map(allocation -> holding(contender, allocation));
+        // A manager may have changed a vnode's values while the victims left.
+        return placer().allocate(
+                        partition, place.request(), candidate.requests().get(place.request()), picks)
+                .filter(allocation -> !allocation.needsProvisioning())
+                .map(allocation -> holding(contender, allocation));
     }
 
     /** Whether nothing keeps a request back that preempting others could not cure. */

@@ -41,6 +41,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
             .with(DynamicReports::addTo)
             .with(AlternativeRules::addTo)
             .with(ReservationRules::addTo)
+            .with(ChangeOrders::addTo)
             .with(Pauses::addTo)
             .with(PreemptionRules::addTo)
             .on(SchedulerCommand.Offer.class, JobOffers::offer)

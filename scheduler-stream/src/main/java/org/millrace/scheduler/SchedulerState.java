@@ -182,6 +182,7 @@ public final class SchedulerState {
 
     void allocate(Holding holding, Instant at) {
         ledger.put(holding, at);
+        ledger.locks().lock(holding.allocation(), false);
         int awaiting = holding.isTentative() ? 1 : 0;
         backlog.sourceOf(holding).ifPresent(offer -> backlog.adjust(offer, -1, awaiting));
     }
@@ -204,6 +205,7 @@ public final class SchedulerState {
         Holding holding = ledger.holding(allocation).orElseThrow();
         stopAwaitingGrant(holding, 1);
         ledger.remove(holding);
+        ledger.locks().unlockUnordered(allocation);
     }
 
     private void stopAwaitingGrant(Holding holding, int startsGivenBack) {

@@ -23,6 +23,7 @@ final class Vacating {
         if (held.isEmpty()) {
             return;
         }
+        held.forEach(holding -> ChangeOrders.abandon(state, holding.id(), step));
         UsageChanges.metering(state, step).chargeEnding(held);
         step.emit(new SchedulerEvent.Freed(held.stream().map(Holding::id).toList()));
         PoolMessages.giveBack(

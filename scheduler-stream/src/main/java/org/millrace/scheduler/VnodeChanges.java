@@ -25,6 +25,9 @@ final class VnodeChanges {
 
     static void giveUp(SchedulerState state, SchedulerCommand.GiveUpNode giveUp, Step step) {
         String name = giveUp.name();
+        if (state.ledger().isLocked(name)) {
+            throw PbsError.DELETION_WHILE_PROVISIONING.exception();
+        }
         if (!state.ledger().loadOf(name).isIdle()) {
             throw PbsError.OBJECT_BUSY
                     .exception()

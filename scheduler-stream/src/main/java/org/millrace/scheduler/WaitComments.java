@@ -12,7 +12,7 @@ public final class WaitComments {
         return (reason.never() ? "Can Never Run: " : "Not Running: ") + cause(reason);
     }
 
-    private static String cause(WaitReason reason) {
+    public static String cause(WaitReason reason) {
         return switch (reason.rule()) {
             case SCHEDULING_OFF -> "Scheduling is turned off.";
             case NO_SCHEDULER -> "No scheduler for partition " + reason.entity();
@@ -30,6 +30,10 @@ public final class WaitComments {
             case CANNOT_SPAN_SETS -> "can't fit in the largest placement set, and can't span psets";
             case NO_FREE_NODES -> "Not enough free nodes available";
             case CALENDAR_CONFLICT -> "Job would conflict with reservation or top job";
+            case PROVISION_DISABLED -> "Cannot provision, provisioning disabled on vnode";
+            case NO_PROVISION_HOOK -> "Cannot provision, provisioning disabled on server";
+            case PROVISION_CONFLICT -> "Provision conflict with existing job/reservation";
+            case PROVISION_SHARED_HOST -> "Cannot provision, host has multiple vnodes";
             case STRICT_ORDER -> "Job would break strict sorted order";
             case QUEUE_WINDOW -> "Queue " + reason.queue() + " is outside its time window";
             case DEDICATED_TIME -> "Dedicated time conflict";

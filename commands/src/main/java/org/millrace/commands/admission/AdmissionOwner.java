@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.Optional;
 import org.millrace.commands.admission.partition.Publication;
 import org.millrace.commands.pool.Pools;
+import org.millrace.commands.slot.Slots;
 import org.millrace.commands.token.Tokens;
 import org.millrace.model.config.Config;
 import org.millrace.owner.Owner;
@@ -75,6 +76,7 @@ public final class AdmissionOwner implements Owner<AdmissionState> {
                         ReservedQueueEvent.ReservationAdmitted.class,
                         (state, event, at) -> state.useNumber(event.id().number()));
         Pools.addTo(rules, AdmissionState::pools);
+        Slots.addTo(rules, AdmissionState::slots);
         Publication.addTo(rules, AdmissionState::partitions);
         Tokens.addTo(rules, AdmissionState::tokens);
         return rules.build();

@@ -10,6 +10,7 @@ import org.millrace.commands.admission.partition.PartitionState;
 import org.millrace.commands.admission.reservation.Admissions;
 import org.millrace.commands.admission.reservation.ReservationQueues;
 import org.millrace.commands.pool.PoolState;
+import org.millrace.commands.slot.SlotState;
 import org.millrace.commands.token.Tokens;
 import org.millrace.owner.table.Store;
 import org.millrace.schemas.admission.AdmissionEvent.JobAdmitted;
@@ -21,6 +22,7 @@ public final class AdmissionState {
     private final QueuedCounts counts;
     private final PostponedChanges postponed;
     private final PoolState pools;
+    private final SlotState slots;
     private final Tokens tokens;
     private final PartitionState partitions;
 
@@ -29,6 +31,7 @@ public final class AdmissionState {
         counts = new QueuedCounts(store);
         postponed = new PostponedChanges(store);
         pools = new PoolState(store);
+        slots = new SlotState(store);
         tokens = new Tokens(store);
         partitions = new PartitionState(store);
     }
@@ -46,6 +49,10 @@ public final class AdmissionState {
         return pools;
     }
 
+    public SlotState slots() {
+        return slots;
+    }
+
     public Tokens tokens() {
         return tokens;
     }
@@ -59,7 +66,7 @@ public final class AdmissionState {
     }
 
     Management management() {
-        return new Management(counts, postponed, pools, partitions);
+        return new Management(counts, postponed, pools, slots, partitions);
     }
 
     Submissions submissions() {

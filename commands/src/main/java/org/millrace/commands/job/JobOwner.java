@@ -21,6 +21,7 @@ import org.millrace.commands.job.reservation.Reservations;
 import org.millrace.commands.job.run.NodeRelease;
 import org.millrace.commands.job.run.Notices;
 import org.millrace.commands.job.run.PendingStarts;
+import org.millrace.commands.job.run.ProvisioningRuns;
 import org.millrace.commands.job.run.Reruns;
 import org.millrace.commands.job.run.RunEnds;
 import org.millrace.commands.job.run.Starts;
@@ -84,6 +85,8 @@ public final class JobOwner implements Owner<JobState> {
                 .on(JobCommand.SettleTurn.class, Starts::settleTurn)
                 .on(JobCommand.EndRun.class, RunEnds::ended)
                 .on(JobCommand.NodeFailed.class, RunEnds::nodeFailed)
+                .on(JobCommand.NodesReady.class, ProvisioningRuns::ready)
+                .on(JobCommand.ProvisioningFailed.class, ProvisioningRuns::failed)
                 .on(JobCommand.Rerun.class, Reruns::rerun)
                 .on(JobCommand.ContinueRerun.class, Reruns::sweep)
                 .on(JobCommand.Signal.class, Notices::signal)

@@ -16,6 +16,7 @@ import org.millrace.model.config.Setting.Operation;
 import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.partition.Partitions;
+import org.millrace.model.provision.VnodeValues;
 import org.millrace.owner.Step;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.node.NodeCommand.ManageNode;
@@ -43,9 +44,11 @@ final class NodeManagement {
         }
         NodeEntry entry = existing.orElseThrow(PbsError.UNKNOWN_NODE::exception);
         if (command.verb() == Verb.DELETE) {
+            ProvisionGuards.requireDeletable(state, command.name());
             NodeDeletion.askLedger(state, command.name(), step);
             return;
         }
+        ProvisionGuards.requireChangeable(state, command.name(), command.settings(), step);
         NodeDraft before = NodeDraft.of(entry);
         NodeDraft changed = edit(before, command.settings(), step);
         if (changed.partition().equals(before.partition())) {
@@ -95,6 +98,7 @@ final class NodeManagement {
             throw PbsError.WRONG_QUEUE_TYPE.about(QUEUE).advising("a vnode can be tied only to an execution queue");
         }
         Handovers.requireAgreement(node.sources().set(), set, config);
+        ProvisionGuards.requireValid(node, set, step);
         boolean offline = "offline".equals(set.remove(STATE));
         return node.setTo(set, offline);
     }
@@ -147,6 +151,11 @@ final class NodeManagement {
             return config.resources()
                     .find(AttributeTable.partOf(name))
                     .flatMap(resource -> resource.type().canonical(value));
+        }
+        if (VnodeValues.resourceOf(name)
+                .filter(resource -> !config.resources().provisioned().containsKey(resource))
+                .isPresent()) {
+            return Optional.empty();
         }
         return name.equals(QUEUE) && !isExecutionQueue(value, config) ? Optional.empty() : Optional.of(value);
     }

@@ -1,7 +1,9 @@
 package org.millrace.commands.node;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.millrace.model.config.Config;
 import org.millrace.owner.Owner;
 import org.millrace.owner.Rules;
@@ -26,6 +28,7 @@ import org.millrace.schemas.partition.HandoverEvent;
 /** The owner of vnodes: their attributes, and whether they are up or offline. What runs on them is the ledger's. */
 public final class NodeOwner implements Owner<NodeState> {
     private static final Rules<NodeState> RULES = Rules.<NodeState>of(OwnerKind.NODES)
+            .with(Provisions::addTo)
             .on(ManageNode.class, NodeManagement::manage)
             .on(NodeGivenUp.class, NodeDeletion::givenUp)
             .on(AgentHeard.class, Presence::heard)
@@ -61,12 +64,17 @@ public final class NodeOwner implements Owner<NodeState> {
 
     @Override
     public Optional<Instant> nextDeadline(NodeState state, Config config) {
-        return Presence.nextFailure(state, config);
+        return Stream.concat(Presence.nextFailure(state, config).stream(), Reboots.nextDeadline(state).stream())
+                .min(Comparator.naturalOrder());
     }
 
     @Override
     public void onDeadline(NodeState state, Step step) {
-        Presence.meetDeadline(state, step);
+        if (Reboots.nextDeadline(state).filter(due -> !due.isAfter(step.now())).isPresent()) {
+            Reboots.meetDeadline(state, step);
+        } else {
+            Presence.meetDeadline(state, step);
+        }
     }
 
     @Override

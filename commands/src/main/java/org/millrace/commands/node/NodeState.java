@@ -32,7 +32,10 @@ public final class NodeState {
     private final Table<LastNodeSerial> lastSerial;
     private final Table<HandoverRow.Handover> handovers;
 
+    private final ProvisionTable provisions;
+
     NodeState(Store store) {
+        provisions = new ProvisionTable(store);
         nodes = new Table<>(store, "node", NodeEntry.class);
         silenceByName = new Table<>(store, "silence", Silence.class);
         silenceByTime = new Table<>(store, "silence-time", Silence.class);
@@ -48,6 +51,10 @@ public final class NodeState {
     /** By name. Listings sort the vnodes of all shards by serial. */
     public List<NodeEntry> all() {
         return nodes.all();
+    }
+
+    public ProvisionTable provisions() {
+        return provisions;
     }
 
     Optional<Silence> longestSilence() {

@@ -34,6 +34,7 @@ final class Presence {
         }
         existing.filter(entry -> entry.node().host().equals(report.host()))
                 .ifPresent(entry -> NodeDraft.of(entry).reporting(report).publish(state, NodeReported::new, step));
+        Reboots.check(state, command.name(), step);
     }
 
     static void silent(NodeState state, AgentSilent command, Step step) {
@@ -78,6 +79,10 @@ final class Presence {
 
     private static void declareFirstFailure(NodeState state, Step step) {
         String name = state.longestSilence().orElseThrow().name();
+        if (Reboots.excuseSilence(state, name)) {
+            step.emit(new NodeSilenceRestarted(name));
+            return;
+        }
         step.emit(new NodeFailureDeclared(name));
         step.send(Ledgers.of(state.find(name).orElseThrow().node()), new SchedulerCommand.FailNode(name));
     }

@@ -2,6 +2,7 @@ package org.millrace.commands.reservation;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.millrace.model.Limits;
 import org.millrace.model.alternative.Alternatives;
 import org.millrace.model.alternative.ResourceLists;
@@ -18,6 +20,8 @@ import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.StoredSize;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.provision.AskedValues;
+import org.millrace.model.request.Place;
 import org.millrace.model.request.Request;
 import org.millrace.model.request.RequestDefaults;
 import org.millrace.model.request.Requests;
@@ -159,7 +163,30 @@ public final class Specs {
         resources.keySet().forEach(name -> requireReservable(name, catalog));
         SortedMap<String, String> chunk = config.server().resources("default_chunk");
         config.queue(like).ifPresent(queue -> chunk.putAll(queue.resources("default_chunk")));
-        return Requests.build(resources, new RequestDefaults(new TreeMap<>(), chunk), catalog);
+        Request request = Requests.build(resources, new RequestDefaults(new TreeMap<>(), chunk), catalog);
+        return AskedValues.anyIn(request.chunks(), catalog) ? onWholeVnodes(request) : request;
+    }
+
+    /** A vnode can be provisioned only while nothing else is on it. */
+    private static Request onWholeVnodes(Request request) {
+        Place asked = request.place();
+        if (asked.sharing().compareTo(Place.Sharing.EXCL) >= 0) {
+            return request;
+        }
+        SortedMap<String, String> shown = new TreeMap<>(request.resources());
+        shown.compute(
+                "place",
+                (name, place) -> Stream.concat(
+                                Stream.ofNullable(place)
+                                        .flatMap(text -> Arrays.stream(text.split(":")))
+                                        .filter(word -> !word.equalsIgnoreCase("shared")),
+                                Stream.of("excl"))
+                        .collect(Collectors.joining(":")));
+        return new Request(
+                request.asked(),
+                shown,
+                request.chunks(),
+                new Place(asked.arrangement(), Place.Sharing.EXCL, asked.group()));
     }
 
     private static void requireReservable(String name, ResourceCatalog catalog) {

@@ -57,6 +57,18 @@ public record AttributeDef(
         ROUTE
     }
 
+    /** A row such as {@code current_NAME} stands for one attribute for each provisioning resource. This is how they start. */
+    public Optional<String> familyPrefix() {
+        return name.endsWith("_NAME") ? Optional.of(name.substring(0, name.lastIndexOf('_') + 1)) : Optional.empty();
+    }
+
+    /** The attribute that such a row stands for, for this resource. */
+    AttributeDef forResource(String resource) {
+        String member = familyPrefix().orElseThrow() + resource;
+        return new AttributeDef(
+                member, type, shape, defaultValue, reader, setter, until, onlyWhenNamed, queues, allowed, doc);
+    }
+
     public boolean isReadOnly() {
         return setter == null;
     }

@@ -41,11 +41,18 @@ public final class AttributeTable {
     private final List<AttributeDef> rows;
     private final Map<String, Integer> positions = new HashMap<>();
 
+    private final Map<String, Integer> positionsByPrefix = new HashMap<>();
+
     private AttributeTable(String noun, List<AttributeDef> rows) {
         this.noun = noun;
         this.rows = rows;
         for (int position = 0; position < rows.size(); position++) {
-            positions.put(rows.get(position).name().toLowerCase(Locale.ROOT), position);
+            AttributeDef row = rows.get(position);
+            if (row.familyPrefix().isPresent()) {
+                positionsByPrefix.put(row.familyPrefix().get(), position);
+            } else {
+                positions.put(row.name().toLowerCase(Locale.ROOT), position);
+            }
         }
     }
 
@@ -62,6 +69,15 @@ public final class AttributeTable {
         return rows;
     }
 
+    /** The attributes in a cluster with these resources: a row such as {@code current_NAME} becomes one for each. */
+    public List<AttributeDef> all(ResourceCatalog catalog) {
+        return rows.stream()
+                .flatMap(row -> row.familyPrefix().isEmpty()
+                        ? Stream.of(row)
+                        : catalog.provisioned().keySet().stream().map(row::forResource))
+                .toList();
+    }
+
     public List<String> names() {
         return rows.stream().map(AttributeDef::name).toList();
     }
@@ -69,7 +85,15 @@ public final class AttributeTable {
     /** The row for a name in any case. A part such as {@code resources_max.ncpus} finds its attribute's row. */
     public Optional<AttributeDef> find(String name) {
         int position = position(name);
-        return position < rows.size() ? Optional.of(rows.get(position)) : Optional.empty();
+        if (position == rows.size()) {
+            return Optional.empty();
+        }
+        AttributeDef row = rows.get(position);
+        Optional<String> prefix = row.familyPrefix();
+        return Optional.of(
+                prefix.isEmpty()
+                        ? row
+                        : row.forResource(baseOf(name).substring(prefix.get().length())));
     }
 
     /** Like {@link #find}, but refuses an unknown name and suggests the nearest. */
@@ -123,7 +147,11 @@ public final class AttributeTable {
     }
 
     private int position(String name) {
-        return positions.getOrDefault(baseOf(name).toLowerCase(Locale.ROOT), rows.size());
+        String base = baseOf(name).toLowerCase(Locale.ROOT);
+        Integer position = positions.get(base);
+        return position != null
+                ? position
+                : positionsByPrefix.getOrDefault(base.substring(0, base.indexOf('_') + 1), rows.size());
     }
 
     private PbsException unknown(String name) {

@@ -16,8 +16,8 @@ final class HookAttributes {
             new Allowed("true or false", Allowed.USUAL_LENGTH, value -> Optional.of(value.toLowerCase(Locale.ROOT)));
 
     private static final Allowed EVENTS = Allowed.listOf(
-            "a list from queuejob, modifyjob, movejob, runjob, resvsub and periodic",
-            "queuejob|modifyjob|movejob|runjob|resvsub|periodic");
+            "a list from queuejob, modifyjob, movejob, runjob, resvsub, provision and periodic",
+            "queuejob|modifyjob|movejob|runjob|resvsub|provision|periodic");
     private static final Allowed SECONDS = Allowed.between(1, Integer.MAX_VALUE);
 
     static final List<AttributeDef> ALL = List.of(
@@ -42,6 +42,9 @@ final class HookAttributes {
             forManagers(number("freq"))
                     .taking(SECONDS)
                     .means("Seconds between runs of a periodic hook; 120 when the event is set."),
+            forManagers(list("provision_resources"))
+                    .taking(Allowed.listOf("a list of provisioning resources, or *", "\\*|[A-Za-z][\\w-]*"))
+                    .means("What a provision hook changes; `aoe` when the event is set."),
             forManagers(flag("debug"))
                     .byDefault("false")
                     .taking(LOWER_CASE)

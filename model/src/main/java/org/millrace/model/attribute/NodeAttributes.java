@@ -25,7 +25,7 @@ final class NodeAttributes {
                     .setBy(OPERATOR)
                     .taking(Allowed.oneOf("free", "offline"))
                     .means(
-                            "An offline vnode takes no new jobs. Listings also show `down`, `job-busy` and `job-exclusive`."),
+                            "An offline vnode takes no new jobs. Listings also show `down`, `wait-provisioning`, `provisioning`, `job-busy` and `job-exclusive`."),
             number("pcpus").means("The host's processors, as its agent reports them."),
             number("Priority")
                     .setBy(OPERATOR)
@@ -57,6 +57,10 @@ final class NodeAttributes {
                             "force_excl",
                             "force_exclhost"))
                     .means("Whether jobs share it, and whether their `place` can say otherwise."),
+            flag("provision_enable")
+                    .setBy(MANAGER)
+                    .means("Whether it may be changed to the values that a job asks for."),
+            text("current_NAME").setBy(MANAGER).means("The value that it has of the provisioning resource NAME."),
             text("partition")
                     .setBy(OPERATOR)
                     .means("The partition whose jobs it runs. It can change only while the vnode is idle."),

@@ -28,6 +28,12 @@ final class PolicyAttributes {
                     .setBy(MANAGER)
                     .byDefault("ded")
                     .means("What the names of dedicated queues start with."),
+            text("provision_policy")
+                    .setBy(MANAGER)
+                    .byDefault("aggressive_provision")
+                    .taking(Allowed.oneOf("aggressive_provision", "avoid_provision"))
+                    .means(
+                            "`avoid_provision` takes first the vnodes that need no change, then those that change soonest."),
             list("resources")
                     .setBy(MANAGER)
                     .taking(Allowed.listOf("a list of resources", "[A-Za-z][\\w-]*"))

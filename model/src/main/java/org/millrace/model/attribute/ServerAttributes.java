@@ -109,6 +109,11 @@ final class ServerAttributes {
                     .setBy(MANAGER)
                     .byDefault("672:00:00")
                     .means("How long finished jobs are kept."),
+            number("max_concurrent_provision")
+                    .setBy(MANAGER)
+                    .byDefault("5")
+                    .taking(Allowed.between(1, Integer.MAX_VALUE))
+                    .means("The most vnodes that are provisioned at once, over all partitions."),
             limits("queued_jobs_threshold").setBy(OPERATOR).means("Limits on jobs in state Q."),
             resourceLimits("queued_jobs_threshold_res")
                     .setBy(OPERATOR)

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ import org.millrace.model.access.Role;
 import org.millrace.model.attribute.Allowed;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.Spelling;
+import org.millrace.model.resource.ProvisionOptions;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
@@ -42,7 +44,12 @@ public final class Config {
     public static ResourceDef resourceDef(ConfigObject resource) {
         ValueType type =
                 ValueType.valueOf(resource.text("type").orElse("string").toUpperCase(Locale.ROOT));
-        return new ResourceDef(resource.name(), type, resource.text("flag").orElse(""), false);
+        ProvisionOptions predefined = ResourceCatalog.BUILT_IN.provisioned().get(resource.name());
+        ProvisionOptions provision = resource.flag(ProvisionOptions.SWITCH)
+                ? Objects.requireNonNullElse(predefined, ProvisionOptions.DEFAULT)
+                        .overriddenBy(resource.attributes())
+                : null;
+        return new ResourceDef(resource.name(), type, resource.text("flag").orElse(""), predefined != null, provision);
     }
 
     /** In order of creation. */

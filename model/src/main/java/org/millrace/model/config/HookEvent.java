@@ -11,7 +11,8 @@ public enum HookEvent {
     MOVEJOB,
     RUNJOB,
     PERIODIC,
-    RESVSUB;
+    RESVSUB,
+    PROVISION;
 
     /** As a hook's {@code event} attribute has it. */
     public String word() {

@@ -7,6 +7,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.provision.AskedValues;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
@@ -41,6 +42,7 @@ public final class Requests {
         List<Chunk> chunks = shape.chunks().stream()
                 .map(chunk -> resolve(chunk, defaults, catalog))
                 .toList();
+        AskedValues.requireWithinScope(chunks, catalog);
         String unsaidPlace =
                 shape.impliedPlace().isEmpty() ? resources.getOrDefault("place", "free") : shape.impliedPlace();
 

@@ -69,6 +69,9 @@ public final class ResourceValues {
             throw operatorRefused(
                     name, "jobs use up " + name + ", so write " + name + "=AMOUNT for what each chunk takes");
         }
+        if (resource.isProvisioned()) {
+            throw operatorRefused(name, "nodes are changed to one value of " + name + ", so write " + name + "=VALUE");
+        }
         if (operator.orders() && (resource.type() == ValueType.BOOLEAN || resource.type() == ValueType.STRING_ARRAY)) {
             throw operatorRefused(name, "the values of " + name + " have no order; write == or !=");
         }

@@ -92,6 +92,12 @@ record Shape(List<WrittenChunk> chunks, Arrangement arrangement, String impliedP
 
     private static List<WrittenChunk> besideSelect(
             List<WrittenChunk> chunks, int count, ResourceDef resource, String value) {
+        if (resource.isProvisioned()) {
+            throw beside(
+                    resource,
+                    "name it in each chunk that needs it, as in select=1:" + resource.name() + "="
+                            + Quoting.quote(value));
+        }
         if (count > 1 && resource.isConsumable()) {
             throw beside(
                     resource,

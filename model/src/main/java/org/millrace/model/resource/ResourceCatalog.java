@@ -2,7 +2,9 @@ package org.millrace.model.resource;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -11,12 +13,37 @@ import java.util.stream.Stream;
 
 /** Every resource that a cluster knows: the built-in ones and the site's own. */
 public final class ResourceCatalog {
+    /** The one provisioning resource that hooks written for PBS know of. */
+    public static final String IMAGE = "aoe";
+
     public static final ResourceCatalog BUILT_IN = new ResourceCatalog(List.of());
 
     private final SortedMap<String, ResourceDef> byName = new TreeMap<>();
 
+    /** Hashed, as every placement looks its terms up here. */
+    private final Map<String, ProvisionOptions> provisioned = new LinkedHashMap<>();
+
+    /** A site's row replaces a predefined provisioning resource of its name, and no other built-in one. */
     public ResourceCatalog(Collection<ResourceDef> siteResources) {
-        Stream.concat(siteResources.stream(), builtIn()).forEach(resource -> byName.put(resource.name(), resource));
+        Stream.of(predefined(), siteResources.stream(), builtIn())
+                .flatMap(rows -> rows)
+                .forEach(resource -> byName.put(resource.name(), resource));
+        for (ResourceDef resource : byName.values()) {
+            if (resource.provision() != null) {
+                provisioned.put(resource.name(), resource.provision());
+            }
+        }
+    }
+
+    private static Stream<ResourceDef> predefined() {
+        return Stream.of(
+                predefined(IMAGE, new ProvisionOptions(ProvisionOptions.Scope.JOB, 300, false)),
+                predefined("eoe", new ProvisionOptions(ProvisionOptions.Scope.ALL, 0, true)),
+                predefined("ioe", new ProvisionOptions(ProvisionOptions.Scope.CHUNK, 1800, false)));
+    }
+
+    private static ResourceDef predefined(String name, ProvisionOptions options) {
+        return new ResourceDef(name, ValueType.STRING_ARRAY, "h", true, options);
     }
 
     private static Stream<ResourceDef> builtIn() {
@@ -51,6 +78,11 @@ public final class ResourceCatalog {
     /** Sorted by name. */
     public Collection<ResourceDef> all() {
         return Collections.unmodifiableCollection(byName.values());
+    }
+
+    /** The resources that vnodes are changed to, in order of name. */
+    public Map<String, ProvisionOptions> provisioned() {
+        return Collections.unmodifiableMap(provisioned);
     }
 
     public Set<String> names() {

@@ -30,7 +30,7 @@ class AttributeTableTest {
 
         assertThat(table.all())
                 .allSatisfy(row -> assertThat(table.find(row.name().toUpperCase(Locale.ROOT)))
-                        .containsSame(row));
+                        .contains(row));
         table.defaults()
                 .forEach((name, value) ->
                         assertThat(table.require(name).canonical(value)).isEqualTo(value));

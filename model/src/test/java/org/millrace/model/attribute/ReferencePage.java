@@ -30,9 +30,12 @@ final class ReferencePage {
 
     private static final Map<String, String> RESOURCES = Map.ofEntries(
             Map.entry("alt_wait", "How long after its `etime` a job may use this [alternative](alternatives.md)."),
+            Map.entry("aoe", "The OS image that a chunk's vnodes are [provisioned](provisioning.md) with."),
             Map.entry("arch", "The host's operating system, as its agent reports it."),
             Map.entry("cput", "The most CPU time that the job may use."),
+            Map.entry("eoe", "The power profile that a chunk's vnodes are provisioned with."),
             Map.entry("host", "The host that a chunk must run on."),
+            Map.entry("ioe", "The firmware or other infrastructure mode that a chunk's vnodes are provisioned with."),
             Map.entry("mem", "Memory for a chunk. The job is ended if it uses more."),
             Map.entry("mpiprocs", "The lines that a chunk gets in `$PBS_NODEFILE`."),
             Map.entry("ncpus", "CPUs for a chunk."),

@@ -16,6 +16,7 @@ import org.millrace.projections.job.ResourcesUsed;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobEnd;
 import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.job.Phase;
 import org.millrace.schemas.run.Usage;
 
 /**
@@ -50,6 +51,10 @@ public final class Accountant {
         if (event instanceof JobEvent.Created || event instanceof JobEvent.Moved) {
             return List.of(new Entry('Q', JobFields.queued(after)));
         }
+        List<Entry> provisioning = provisioning(event, at, before, after, catalog);
+        if (!provisioning.isEmpty()) {
+            return provisioning;
+        }
         if (event instanceof JobEvent.Started || event instanceof JobEvent.ArrayBegan) {
             return List.of(new Entry('S', JobFields.started(after, catalog)));
         }
@@ -75,6 +80,23 @@ public final class Accountant {
             return runEnded('R', before, at, requeued.exitStatus(), requeued.usage());
         }
         return event instanceof JobEvent.Finished finished ? finished(before, finished.end()) : List.of();
+    }
+
+    /** A run that has to be provisioned gets its {@code S} only when that is over. */
+    private static List<Entry> provisioning(
+            JobEvent.OfJob event, Instant at, Job before, Job after, ResourceCatalog catalog) {
+        if (event instanceof JobEvent.Started && after.phase() == Phase.PROVISIONING) {
+            return List.of(new Entry('P', JobFields.provisioning(after, "START").add("start_time", at)));
+        }
+        if (event instanceof JobEvent.Provisioned) {
+            return List.of(provisioned(before, "SUCCESS", at), new Entry('S', JobFields.started(after, catalog)));
+        }
+        return event instanceof JobEvent.ProvisioningStopped ? List.of(provisioned(before, "FAILURE", at)) : List.of();
+    }
+
+    private static Entry provisioned(Job job, String status, Instant at) {
+        return new Entry(
+                'p', JobFields.provisioning(job, "END").add("status", status).add("end_time", at));
     }
 
     private static Entry deleted(String by) {

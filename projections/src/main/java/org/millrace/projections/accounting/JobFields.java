@@ -43,6 +43,20 @@ final class JobFields {
         return running(job).addAll("resource_assigned", assigned);
     }
 
+    static Fields provisioning(Job job, String event) {
+        return new Fields()
+                .add("user", job.owner().user())
+                .add("group", job.spec().group(job.owner()))
+                .add("jobname", job.spec().attribute("Job_Name").orElse("STDIN"))
+                .add("queue", job.spec().queue())
+                .add(
+                        "provision_vnode",
+                        String.join(
+                                "+",
+                                job.run().orElseThrow().allocation().targets().keySet()))
+                .add("provision_event", event);
+    }
+
     static Fields altered(Job job, List<String> names) {
         Fields fields = new Fields();
         for (String name : names) {

@@ -127,6 +127,9 @@ public final class ConfigListing {
         if (!resource.flags().isEmpty()) {
             values.put("flag", resource.flags());
         }
+        if (resource.provision() != null) {
+            values.putAll(resource.provision().attributes());
+        }
         return new FlatObject(resource.name(), values);
     }
 }

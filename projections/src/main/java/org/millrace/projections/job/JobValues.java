@@ -193,7 +193,7 @@ final class JobValues implements AttributeSource<ListedJob> {
 
     private Map<String, String> resourcesUsed(Job job) {
         Instant started = job.progress().startedAt();
-        if (started == null || job.progress().run() == null) {
+        if (started == null || job.progress().run() == null || job.phase() == Phase.PROVISIONING) {
             return Map.of();
         }
         Instant now = facts.live().now();

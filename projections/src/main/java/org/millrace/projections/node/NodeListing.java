@@ -26,6 +26,7 @@ import org.millrace.projections.query.Viewer;
 import org.millrace.projections.reservation.ReservedVnodes;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeRow.NodeEntry;
+import org.millrace.schemas.provision.Provision;
 
 /** Answers queries for vnodes and hosts from one snapshot. */
 public final class NodeListing {
@@ -152,6 +153,11 @@ public final class NodeListing {
         }
         if (load.cpus().keySet().stream().anyMatch(tenant -> tenant.presence() == Tenant.Presence.MAINTENANCE)) {
             states.add("maintenance");
+        }
+        Provision provision = nodes.provisions().get(node.name());
+        if (provision != null) {
+            return states.add(provision.stage() == Provision.Stage.WAITING ? "wait-provisioning" : "provisioning")
+                    .toString();
         }
         long cpus = Long.parseLong(node.attributes().getOrDefault("resources_available.ncpus", "0"));
         if (isExclusive(node)) {

@@ -37,7 +37,7 @@ public final class Columns<T> {
                     .computeIfAbsent(row(table, name).name(), key -> new HashSet<>())
                     .add(AttributeTable.partOf(name));
         }
-        for (AttributeDef row : table.all()) {
+        for (AttributeDef row : table.all(viewer.config().resources())) {
             boolean wanted = namedParts.isEmpty() ? !row.onlyWhenNamed() : namedParts.containsKey(row.name());
             if (wanted && row.isReadableBy(viewer.role())) {
                 Set<String> parts = namedParts.getOrDefault(row.name(), Set.of(""));

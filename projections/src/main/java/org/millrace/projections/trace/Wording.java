@@ -43,6 +43,8 @@ final class Wording {
             lines(JobEvent.ProposalClosed.class, (event, by) -> List.of()),
             line(JobEvent.StartRejected.class, (event, by) -> event.note()),
             line(JobEvent.Started.class, Wording::started),
+            line(JobEvent.Provisioned.class, (event, by) -> "Provisioning finished, starting the script"),
+            line(JobEvent.ProvisioningStopped.class, (event, by) -> noted("Provisioning stopped" + by, event.note())),
             line(JobEvent.NoticePosted.class, (event, by) -> notice(event.notice()) + by),
             line(
                     JobEvent.NodesReleased.class,
@@ -108,7 +110,11 @@ final class Wording {
 
     private static String started(JobEvent.Started event, String by) {
         return "Job Run" + (event.forced() && !by.isEmpty() ? by : " at request of Scheduler") + " on exec_vnode "
-                + event.allocation().execVnode();
+                + event.allocation().execVnode()
+                + (event.allocation().needsProvisioning()
+                        ? ", provisioning "
+                                + String.join("+", event.allocation().targets().keySet()) + " first"
+                        : "");
     }
 
     /** A message's text is for the job's own output, which others cannot read. */

@@ -167,7 +167,7 @@ public final class Backfill {
 
     private Optional<Promise> move(Promise top, List<Booking> inTheWay) {
         Contender contender = top.contender();
-        return calendar.fit(contender.queue(), contender.request(), contender.from(top.start()), "", inTheWay)
+        return calendar.fitJob(contender.queue(), contender.request(), contender.from(top.start()), inTheWay)
                 .flatMap(picks -> promise(contender, top.start(), picks));
     }
 
@@ -190,7 +190,7 @@ public final class Backfill {
     }
 
     private Optional<Allocation> allocate(Contender contender, List<Pick> picks) {
-        return calendar.placer().allocate(partition, contender.index(), picks);
+        return calendar.placer().allocate(partition, contender.index(), contender.request(), picks);
     }
 
     private StartSearch search(Contender contender) {

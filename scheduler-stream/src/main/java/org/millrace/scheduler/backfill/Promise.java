@@ -23,10 +23,11 @@ record Promise(Contender contender, TopJob top, Booking booking) {
 
     private static Promise over(Span span, Contender contender, Allocation allocation) {
         JobId job = contender.job();
+        Span provisionedToo = new Span(span.from(), span.to().plus(allocation.delay()));
         return new Promise(
                 contender,
                 new TopJob(job, contender.candidate().version(), span.from(), allocation),
-                new Booking(job.toString(), span, allocation, contender.request(), null));
+                new Booking(job.toString(), provisionedToo, allocation, contender.request(), null));
     }
 
     static List<Booking> bookings(List<Promise> promises) {

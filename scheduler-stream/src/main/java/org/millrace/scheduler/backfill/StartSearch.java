@@ -81,7 +81,7 @@ final class StartSearch {
     }
 
     Optional<List<Pick>> picksAt(Instant start) {
-        return calendar.fit(contender.queue(), contender.request(), contender.from(start), "", promised)
+        return calendar.fitJob(contender.queue(), contender.request(), contender.from(start), promised)
                 .filter(picks -> limits.allow(contender, start, promises));
     }
 

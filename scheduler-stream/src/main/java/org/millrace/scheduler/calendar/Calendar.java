@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ import org.millrace.scheduler.supply.Vacancy;
 import org.millrace.schemas.pool.PoolSizes;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.SchedulerRow.LedgerEntry;
+import org.millrace.schemas.scheduler.WaitReason;
 
 /** Future free resources, as seen in one step: running jobs end by their walltime, and bookings come and go. */
 public final class Calendar {
@@ -43,7 +45,21 @@ public final class Calendar {
     private @Nullable List<Booking> underWay;
     private long ledgerVersion;
 
+    private final BiPredicate<String, Span> mayRun;
+
     public Calendar(Ledger ledger, Supplier<Placer> placer, Bookings bookings, PoolSizes pools, Instant now) {
+        this(ledger, placer, bookings, pools, now, (queue, span) -> true);
+    }
+
+    /** @param mayRun whether a queue's job may still start if provisioning stretches it to this span */
+    public Calendar(
+            Ledger ledger,
+            Supplier<Placer> placer,
+            Bookings bookings,
+            PoolSizes pools,
+            Instant now,
+            BiPredicate<String, Span> mayRun) {
+        this.mayRun = mayRun;
         this.pools = pools;
         this.ledger = ledger;
         this.placer = placer;
@@ -112,7 +128,7 @@ public final class Calendar {
     /** Vnodes for a job that starts now: inside its queue's booking if there is one, else clear of all bookings. */
     public Optional<List<Pick>> fitNow(String queue, Request request, Duration length, List<Booking> more) {
         if (!bookings.confines(queue)) {
-            return fit(queue, request, Span.lasting(now, length), "", more);
+            return fitJob(queue, request, Span.lasting(now, length), more);
         }
         return bookings.serving(queue, now).flatMap(booking -> {
             Instant end =
@@ -122,19 +138,58 @@ public final class Calendar {
             if (!poolsHold(beyondBooking, new Span(now, end), "", List.of())) {
                 return Optional.empty();
             }
-            Supply unbooked = throughout(new Span(now, end), booking.name(), List.of());
-            String tie = ledger.node(booking.allocation().slots().get(0).vnode())
-                    .map(QueueTie::queueOf)
-                    .orElse("");
-            return placer().pick(tie, request, new Enclosure(booking, ledger, placer().vacancy(), unbooked));
+            return new ChangeAllowance(placer(), tieOf(booking), request, longer -> true)
+                    .pick(new Span(now, end), span -> inside(booking, span.to()));
         });
+    }
+
+    /** Vnodes for a job that runs for this span, put off by the time that they take to provision. */
+    public Optional<List<Pick>> fitJob(String queue, Request request, Span span, List<Booking> more) {
+        return leavesReservedPools(request, span, "", more)
+                ? allowance(queue, request, "", more).pick(span, longer -> throughout(longer, "", more))
+                : Optional.empty();
+    }
+
+    /** What the vnodes can give to a job of this queue at this moment. */
+    public Supply atPresent(String queue) {
+        Instant next = now.plusMillis(1);
+        return bookings.serving(queue, now)
+                .map(booking -> inside(booking, next))
+                .orElseGet(() -> throughout(new Span(now, next), "", List.of()));
+    }
+
+    /** Why the vnodes that have room for a job now cannot be provisioned for it, if that is what keeps it waiting. */
+    public Optional<WaitReason> changeObstacle(String queue, Request request) {
+        String tie = bookings.serving(queue, now).map(this::tieOf).orElse(queue);
+        return placer().changeObstacle(tie, request, () -> atPresent(queue));
+    }
+
+    private ChangeAllowance allowance(String queue, Request request, String ignored, List<Booking> more) {
+        return new ChangeAllowance(
+                placer(),
+                queue,
+                request,
+                span -> mayRun.test(queue, span) && leavesReservedPools(request, span, ignored, more));
+    }
+
+    private Supply inside(Booking booking, Instant until) {
+        Instant end = Collections.min(List.of(until, booking.span().to()));
+        return new Enclosure(
+                booking, ledger, placer().vacancy(), throughout(new Span(now, end), booking.name(), List.of()));
+    }
+
+    private String tieOf(Booking booking) {
+        return ledger.node(booking.allocation().slots().get(0).vnode())
+                .map(QueueTie::queueOf)
+                .orElse("");
     }
 
     /** Vnodes out of those that a booking names, if they can hold the request throughout a span. */
     public Optional<List<Pick>> fitWithin(
             Booking booking, String queue, Request request, Span span, List<Booking> more) {
         return leavesReservedPools(request, span, booking.name(), more)
-                ? placer().pick(queue, request, new Portion(throughout(span, booking.name(), more), booking))
+                ? allowance(queue, request, booking.name(), more)
+                        .pick(span, longer -> new Portion(throughout(longer, booking.name(), more), booking))
                 : Optional.empty();
     }
 

@@ -49,6 +49,11 @@ final class Enclosure implements Supply {
         return true;
     }
 
+    @Override
+    public boolean mayChange(int vnode, Map<String, String> values) {
+        return booking.namesOn(topology().vnode(vnode).name(), values) && unbooked.mayChange(vnode, values);
+    }
+
     private Levels read(String resource) {
         IntToLongFunction left =
                 booking.names(resource) ? vnode -> unused(vnode, resource) : unbooked.levels(resource)::onVnode;

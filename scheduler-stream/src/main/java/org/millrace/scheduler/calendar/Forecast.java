@@ -61,6 +61,7 @@ final class Forecast implements Supply {
         if (from.isAfter(calendar.now())) {
             calendar.ledger().forEachEndingBy(from, holding -> markChanged(holding.allocation()));
             calendar.underWay().forEach(booking -> markChanged(booking.allocation()));
+            calendar.ledger().locks().vnodes().forEach(this::markChanged);
         }
         changedHosts.stream().forEach(this::readSharing);
     }
@@ -89,11 +90,31 @@ final class Forecast implements Supply {
                 };
     }
 
+    /** A top job has planned on the vnode's values. A reservation that names any has its vnodes to itself. */
+    @Override
+    public boolean mayChange(int vnode, Map<String, String> values) {
+        boolean present = !from.isAfter(calendar.now());
+        return (present
+                        ? vacancy.mayChange(vnode, values)
+                        : tenancies(vnode).stream()
+                                .noneMatch(tenancy ->
+                                        calendar.endOf(tenancy.entry()).isAfter(from)))
+                && booked.getOrDefault(vnode, List.of()).stream()
+                        .allMatch(booking -> booking.queue().isPresent()
+                                && booking.span().from().isAfter(from));
+    }
+
     private void markChanged(Allocation allocation) {
-        allocation
-                .slots()
-                .forEach(slot ->
-                        topology.numberOf(slot.vnode()).ifPresent(vnode -> changedHosts.set(topology.hostOf(vnode))));
+        allocation.slots().forEach(slot -> markChanged(slot.vnode()));
+    }
+
+    private void markChanged(String name) {
+        topology.numberOf(name).ifPresent(vnode -> changedHosts.set(topology.hostOf(vnode)));
+    }
+
+    /** A vnode that is being provisioned takes nothing now, and is expected back even if it is down. */
+    private boolean isInService(Node node) {
+        return !node.offline() && (calendar.ledger().isLocked(node.name()) ? from.isAfter(calendar.now()) : node.up());
     }
 
     private void readSharing(int host) {
@@ -101,8 +122,7 @@ final class Forecast implements Supply {
         for (int vnode = topology.firstOf(host); vnode < topology.endOf(host); vnode++) {
             Set<Place.Sharing> ways = waysHeld(vnode);
             Node node = calendar.ledger().node(topology.vnode(vnode).name()).orElseThrow();
-            boolean inService =
-                    node.up() && !node.offline() && !vacancy.loadOf(vnode).isInMaintenance();
+            boolean inService = isInService(node) && !vacancy.loadOf(vnode).isInMaintenance();
             open.set(vnode, inService && !ways.contains(Place.Sharing.EXCL));
             if (!ways.isEmpty()) {
                 busyVnodes.set(vnode);

@@ -36,6 +36,11 @@ final class Portion implements Supply {
         return vnodes.get(vnode) && whole.admits(vnode, asked);
     }
 
+    @Override
+    public boolean mayChange(int vnode, Map<String, String> values) {
+        return whole.mayChange(vnode, values);
+    }
+
     private Levels read(String resource) {
         Levels offered = whole.levels(resource);
         Levels read = new Levels(topology());

@@ -48,7 +48,13 @@ public final class Ledger implements Occupancy {
     private long layoutVersion;
     private long version;
 
+    private final ChangeLocks locks;
+
     public Ledger(Store store) {
+        locks = new ChangeLocks(store, vnode -> {
+            version++;
+            changedVnodes.add(vnode);
+        });
         nodeRows = new Table<>(store, "vnode", KnownNode.class);
         entryRows = new Table<>(store, "allocation", LedgerEntry.class);
         nextIdRow = new Table<>(store, "next-allocation", NextNumber.class);
@@ -123,6 +129,15 @@ public final class Ledger implements Occupancy {
 
     public HostLoad loadOfHost(String host) {
         return hostLoads.getOrDefault(host, IDLE_HOST);
+    }
+
+    @Override
+    public boolean isLocked(String vnode) {
+        return locks.isLocked(vnode);
+    }
+
+    public ChangeLocks locks() {
+        return locks;
     }
 
     public RunningTotals running() {

@@ -10,6 +10,9 @@ public interface Occupancy {
 
     VnodeLoad loadOf(String vnode);
 
+    /** Whether the vnode takes no new job because it is to be provisioned. */
+    boolean isLocked(String vnode);
+
     /** For the one index over it: the vnodes whose load or state has changed since the last call. */
     List<String> takeChangedVnodes();
 }

@@ -35,6 +35,11 @@ public final class Sketch implements Occupancy {
     }
 
     @Override
+    public boolean isLocked(String vnode) {
+        return ledger.isLocked(vnode);
+    }
+
+    @Override
     public VnodeLoad loadOf(String vnode) {
         VnodeLoad changed = loads.get(vnode);
         return changed == null ? ledger.loadOf(vnode) : changed;

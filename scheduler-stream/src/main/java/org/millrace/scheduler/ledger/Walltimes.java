@@ -25,7 +25,7 @@ public final class Walltimes {
     public static Instant endOf(LedgerEntry entry) {
         Pause pause = entry.holding().pause();
         if (pause == null) {
-            return entry.since().plus(held(entry.holding().amounts()));
+            return startOf(entry).plus(held(entry.holding().amounts()));
         }
         Instant goesOn = pause.hasReleased() ? pause.expectedEnd() : pause.since();
         return goesOn == null ? pause.since().plus(ENDLESS) : goesOn.plus(left(entry, pause.since()));
@@ -34,7 +34,15 @@ public final class Walltimes {
     /** For how long it has run by a time that is not before its latest suspension or resumption. */
     public static Duration ran(LedgerEntry entry, Instant time) {
         Pause pause = entry.holding().pause();
-        return Duration.between(entry.since(), time).minusMillis(pause == null ? 0 : pause.millisBy(time));
+        if (entry.holding().allocation().needsProvisioning() || time.isBefore(startOf(entry))) {
+            return Duration.ZERO;
+        }
+        return Duration.between(startOf(entry), time).minusMillis(pause == null ? 0 : pause.millisBy(time));
+    }
+
+    /** Walltime begins once the vnodes have been provisioned. */
+    private static Instant startOf(LedgerEntry entry) {
+        return entry.since().plus(entry.holding().allocation().delay());
     }
 
     /** What it has left of its walltime then: at least a second. */

@@ -41,6 +41,9 @@ public final class NodeReleases {
         if (!state.ledger().loadOf(name).isIdle()) {
             return Optional.of("vnode " + name + " has jobs; pbsnodes -o " + name + " keeps new ones off it");
         }
+        if (state.ledger().isLocked(name)) {
+            return Optional.of("vnode " + name + " is being provisioned");
+        }
         return state.bookings().overlapping(new Span(now, Instant.MAX)).stream()
                 .filter(booking -> booking.allocation().slots().stream()
                         .anyMatch(slot -> slot.vnode().equals(name)))

@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.millrace.model.provision.AskedValues;
 import org.millrace.model.request.Chunk;
 import org.millrace.model.request.Place;
 import org.millrace.model.request.Request;
@@ -23,8 +25,11 @@ import org.millrace.model.resource.ValueType;
 import org.millrace.scheduler.filter.Compares;
 import org.millrace.scheduler.filter.Constraint;
 import org.millrace.scheduler.filter.HasValue;
+import org.millrace.scheduler.filter.ListsValue;
 import org.millrace.scheduler.filter.QueueTie;
 import org.millrace.scheduler.memo.Memo;
+import org.millrace.scheduler.provision.ChangeRules;
+import org.millrace.scheduler.provision.Wish;
 import org.millrace.scheduler.supply.Capacity;
 import org.millrace.scheduler.supply.Levels;
 import org.millrace.scheduler.supply.Topology;
@@ -48,11 +53,16 @@ final class Demands {
     private final Memo<List<Constraint>, Shape.Eligible> eligible = new Memo<>(this::filter);
     private final Memo<Stock, Double> stocks = new Memo<>(this::capacityOf);
 
-    Demands(Capacity capacity, ResourceCatalog catalog, Predicate<String> isChecked) {
+    private final ChangeRules changeRules;
+    private final Memo<SortedMap<String, String>, Wish> wishes;
+
+    Demands(Capacity capacity, ChangeRules changeRules, Predicate<String> isChecked) {
+        this.changeRules = changeRules;
+        this.wishes = new Memo<>(values -> Wish.of(values, capacity.topology(), changeRules));
         this.isChecked = isChecked;
         this.capacity = capacity;
         this.topology = capacity.topology();
-        this.catalog = catalog;
+        this.catalog = changeRules.catalog();
         queuesWithVnodes = IntStream.range(0, topology.vnodeCount())
                 .mapToObj(vnode -> QueueTie.queueOf(topology.vnode(vnode)))
                 .collect(Collectors.toSet());
@@ -82,7 +92,12 @@ final class Demands {
             }
             number = end;
         }
-        return new Demand(inOrder, hardestFirst(inOrder), totals(inOrder), source.place());
+        return new Demand(
+                inOrder,
+                hardestFirst(inOrder),
+                totals(inOrder),
+                source.place(),
+                AskedValues.anyIn(source.chunks(), catalog) ? changeRules : null);
     }
 
     private boolean isForFirstChunkOnly(Term term) {
@@ -94,8 +109,10 @@ final class Demands {
     private Shape shape(QueueTie tie, List<Term> terms) {
         List<Allocation.Amount> amounts = new ArrayList<>();
         List<Constraint> constraints = new ArrayList<>(List.of(tie));
+        SortedMap<String, String> values = AskedValues.of(terms, catalog);
+        values.forEach((resource, value) -> constraints.add(new ListsValue(resource, value)));
         for (Term term : terms) {
-            if (!isChecked.test(term.resource())) {
+            if (values.containsKey(term.resource()) || !isChecked.test(term.resource())) {
                 continue;
             }
             Optional<ResourceDef> resource = catalog.find(term.resource());
@@ -109,7 +126,8 @@ final class Demands {
                 constraints.add(new HasValue(term.resource(), type, term.value()));
             }
         }
-        return new Shape(List.copyOf(amounts), eligible.get(constraints));
+        return new Shape(
+                List.copyOf(amounts), eligible.get(constraints), values.isEmpty() ? Wish.NONE : wishes.get(values));
     }
 
     /** Applies the last constraint to what the others leave, which many requests have in common. */

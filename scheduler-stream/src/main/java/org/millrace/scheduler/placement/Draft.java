@@ -6,11 +6,14 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.millrace.model.provision.VnodeValues;
 import org.millrace.model.request.Place;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ValueType;
+import org.millrace.scheduler.provision.Wish;
 import org.millrace.scheduler.supply.Supply;
 import org.millrace.scheduler.supply.Topology;
 import org.millrace.schemas.scheduler.Allocation;
@@ -23,6 +26,7 @@ final class Draft {
     private final ResourceCatalog catalog;
     private final List<Pick> picks = new ArrayList<>();
     private final Map<Integer, Map<String, Long>> takenByVnode = new HashMap<>();
+    private final Map<Integer, Map<String, String>> valuesByVnode = new HashMap<>();
     private final BitSet usedHosts = new BitSet();
 
     /** By resource, the hosts of which this draft has taken the last. */
@@ -60,7 +64,7 @@ final class Draft {
         }
         for (int vnode = topology.firstOf(host); vnode < topology.endOf(host); vnode++) {
             if (mayUse(vnode, shape) && holds(vnode, shape)) {
-                take(chunk, vnode, shape.amounts());
+                take(chunk, vnode, shape.amounts(), shape.wish());
                 return true;
             }
         }
@@ -84,14 +88,29 @@ final class Draft {
                 return false;
             }
         }
-        parts.forEach((vnode, amounts) -> take(chunk, vnode, List.copyOf(amounts)));
+        parts.forEach((vnode, amounts) -> take(chunk, vnode, List.copyOf(amounts), shape.wish()));
         return !parts.isEmpty();
     }
 
     private boolean mayUse(int vnode, Shape shape) {
         return shape.eligible().vnodes().get(vnode)
                 && supply.admits(vnode, place.sharing())
-                && !(place.arrangement() == Place.Arrangement.VSCATTER && takenByVnode.containsKey(vnode));
+                && !(place.arrangement() == Place.Arrangement.VSCATTER && takenByVnode.containsKey(vnode))
+                && (shape.wish().isEmpty() || canHave(vnode, shape.wish()));
+    }
+
+    private boolean canHave(int vnode, Wish wish) {
+        return wish.obstacle(vnode, supply).isEmpty() && wish.agreesWith(valuesByVnode.getOrDefault(vnode, Map.of()));
+    }
+
+    /** For each vnode that it would change, the resources. */
+    List<Set<String>> changes() {
+        return valuesByVnode.entrySet().stream()
+                .map(asked -> new VnodeValues(topology.vnode(asked.getKey()).attributes())
+                        .lacking(asked.getValue())
+                        .keySet())
+                .filter(resources -> !resources.isEmpty())
+                .toList();
     }
 
     private boolean holds(int vnode, Shape shape) {
@@ -108,7 +127,10 @@ final class Draft {
                 - takenByVnode.getOrDefault(vnode, Map.of()).getOrDefault(resource, 0L);
     }
 
-    private void take(int chunk, int vnode, List<Allocation.Amount> amounts) {
+    private void take(int chunk, int vnode, List<Allocation.Amount> amounts, Wish wish) {
+        if (!wish.isEmpty()) {
+            valuesByVnode.computeIfAbsent(vnode, first -> new HashMap<>()).putAll(wish.values());
+        }
         picks.add(new Pick(chunk, topology.vnode(vnode), amounts));
         int host = topology.hostOf(vnode);
         usedHosts.set(host);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.millrace.model.request.Place;
 import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.scheduler.provision.ChangeRules;
 import org.millrace.scheduler.supply.Supply;
 import org.millrace.schemas.scheduler.Allocation;
 
@@ -24,11 +25,25 @@ final class FirstFit {
         if (demand.chunkCount() > 1 && exceedsSupply(demand)) {
             return Optional.empty();
         }
+        ChangeRules changes = demand.changes();
+        if (changes == null) {
+            return inRankOrder(demand).map(Draft::picks);
+        }
+        // Either order may use up a vnode that only a later chunk could do with, so the other is tried too.
+        LeastChange leastChange = new LeastChange(this, supply, changes);
+        Optional<Draft> draft = changes.avoidsChanges() ? leastChange.arrange(demand) : inRankOrder(demand);
+        if (draft.isEmpty() && (changes.avoidsChanges() || demand.inOrder().size() > 1)) {
+            draft = changes.avoidsChanges() ? inRankOrder(demand) : leastChange.arrange(demand);
+        }
+        return draft.map(Draft::picks);
+    }
+
+    private Optional<Draft> inRankOrder(Demand demand) {
         Optional<Draft> draft = arrange(demand, demand.inOrder());
         if (draft.isEmpty() && !demand.hardestFirst().equals(demand.inOrder())) {
             draft = arrange(demand, demand.hardestFirst());
         }
-        return draft.map(Draft::picks);
+        return draft;
     }
 
     private boolean exceedsSupply(Demand demand) {
@@ -90,7 +105,7 @@ final class FirstFit {
     }
 
     /** The first of these hosts, from this one on, that has enough of everything; or -1. */
-    private int nextHost(BitSet hosts, List<Allocation.Amount> needs, int from) {
+    int nextHost(BitSet hosts, List<Allocation.Amount> needs, int from) {
         int host = hosts.nextSetBit(from);
         while (host >= 0) {
             int stocked = host;

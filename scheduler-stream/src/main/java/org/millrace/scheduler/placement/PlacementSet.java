@@ -2,11 +2,9 @@ package org.millrace.scheduler.placement;
 
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.millrace.model.resource.ValueType;
 import org.millrace.scheduler.supply.Capacity;
 import org.millrace.scheduler.supply.Levels;
@@ -62,28 +60,7 @@ record PlacementSet(String name, BitSet vnodes, BitSet hosts, long cpus, long me
 
     /** The same demand, with only this set's vnodes to choose from. */
     Demand confine(Demand demand) {
-        IdentityHashMap<Shape, Shape> shapes =
-                new IdentityHashMap<>(demand.inOrder().size());
-        Function<Demand.Chunks, Demand.Chunks> confined = chunks -> new Demand.Chunks(
-                chunks.first(), chunks.count(), shapes.computeIfAbsent(chunks.shape(), this::confine));
-        return new Demand(
-                demand.inOrder().stream().map(confined).toList(),
-                demand.hardestFirst().stream().map(confined).toList(),
-                demand.totals(),
-                demand.place());
-    }
-
-    private Shape confine(Shape shape) {
-        Shape.Eligible all = shape.eligible();
-        return new Shape(
-                shape.amounts(),
-                new Shape.Eligible(all.constraints(), common(all.vnodes(), vnodes), common(all.hosts(), hosts)));
-    }
-
-    private static BitSet common(BitSet some, BitSet others) {
-        BitSet both = (BitSet) some.clone();
-        both.and(others);
-        return both;
+        return demand.reshaped(shape -> shape.within(vnodes, hosts));
     }
 
     private static List<String> valuesOf(Node vnode, String key) {

@@ -4,10 +4,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.millrace.model.provision.AskedValues;
 import org.millrace.model.request.Request;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.memo.Memo;
+import org.millrace.scheduler.provision.ChangePlan;
+import org.millrace.scheduler.provision.ChangeRules;
 import org.millrace.scheduler.supply.Capacity;
 import org.millrace.scheduler.supply.Supply;
 import org.millrace.scheduler.supply.Topology;
@@ -30,10 +34,11 @@ public final class Placer {
     private final Vacancy vacancy;
     private final Demands demands;
     private final SetChoice sets;
+    private final ChangeRules changeRules;
     private final Memo<Demands.Source, Outlook> outlooks = new Memo<>(this::outlook);
 
     public Placer(Ledger ledger, ResourceCatalog catalog, Comparator<Node> rank) {
-        this(ledger, catalog, rank, resource -> true, SetPolicy.DEFAULT);
+        this(ledger, catalog, rank, resource -> true, SetPolicy.DEFAULT, ChangeRules.withoutHooks(catalog));
     }
 
     /** @param isChecked whether a resource that a chunk asks for matters */
@@ -42,13 +47,15 @@ public final class Placer {
             ResourceCatalog catalog,
             Comparator<Node> rank,
             Predicate<String> isChecked,
-            SetPolicy setPolicy) {
+            SetPolicy setPolicy,
+            ChangeRules changeRules) {
+        this.changeRules = changeRules;
         this.ledger = ledger;
         this.catalog = catalog;
         layoutVersion = ledger.layoutVersion();
         capacity = new Capacity(new Topology(ledger.nodes(), rank), catalog);
         vacancy = new Vacancy(ledger, capacity);
-        demands = new Demands(capacity, catalog, isChecked);
+        demands = new Demands(capacity, changeRules, isChecked);
         sets = new SetChoice(
                 setPolicy, capacity, catalog, source -> outlooks.get(source).demand());
     }
@@ -64,7 +71,8 @@ public final class Placer {
     /** The ledger's next allocation, if the request fits now. Nothing is set aside until that is recorded. */
     public Optional<Allocation> place(String partition, Candidate candidate, int request) {
         return pick(candidate.holder().queue(), candidate.requests().get(request), vacancy())
-                .flatMap(picks -> allocate(partition, request, picks));
+                .flatMap(picks ->
+                        allocate(partition, request, candidate.requests().get(request), picks));
     }
 
     /** Vnodes for a request from a queue, out of what some time offers. */
@@ -81,6 +89,27 @@ public final class Placer {
     /** The ledger's next allocation for these picks, whether or not they fit. Empty if it is too large to record. */
     public Optional<Allocation> allocate(String partition, int request, List<Pick> picks) {
         return Numbering.allocate(ledger, capacity, partition, request, picks);
+    }
+
+    /** The same for a job's request, with the changes that its vnodes need. */
+    public Optional<Allocation> allocate(String partition, int index, Request request, List<Pick> picks) {
+        Optional<Allocation> allocation = allocate(partition, index, picks);
+        return asksForValues(request) ? allocation.map(changes(request, picks)::addedTo) : allocation;
+    }
+
+    /** Whether the request names a provisioning resource. */
+    public boolean asksForValues(Request request) {
+        return AskedValues.anyIn(request.chunks(), catalog);
+    }
+
+    public ChangePlan changes(Request request, List<Pick> picks) {
+        return new ChangePlan(request.chunks(), picks, changeRules);
+    }
+
+    /** Empty unless the request would fit but for vnodes that cannot be provisioned. A lasting cause comes first. */
+    public Optional<WaitReason> changeObstacle(String queue, Request request, Supplier<Supply> present) {
+        Outlook outlook = outlooks.get(demands.sourceOf(queue, request));
+        return ChangeDiagnosis.of(outlook.demand(), outlook.findsVnodes() ? present.get() : capacity, catalog);
     }
 
     /** Empty if the request fits now. */

@@ -13,8 +13,9 @@ import org.millrace.scheduler.calendar.Span;
 import org.millrace.scheduler.ledger.RunningTotals;
 import org.millrace.scheduler.placement.Pick;
 import org.millrace.scheduler.policy.SchedulingPolicy;
+import org.millrace.scheduler.supply.AsItIs;
 
-/** What one request of a waiting job needs of a clearing. */
+/** What one request of a waiting job needs of a clearing. It preempts only where it needs no provisioning. */
 final class RequestNeeds implements VictimSearch.Needs {
     private final Contender contender;
     private final Request request;
@@ -39,7 +40,7 @@ final class RequestNeeds implements VictimSearch.Needs {
     boolean areEverMet() {
         return policy.check(contender.applicant(), new RunningTotals()).isEmpty()
                 && calendar.placer()
-                        .pick(queue(), request, calendar.placer().capacity())
+                        .pick(queue(), request, new AsItIs(calendar.placer().capacity()))
                         .isPresent();
     }
 
@@ -50,7 +51,8 @@ final class RequestNeeds implements VictimSearch.Needs {
 
     @Override
     public Optional<List<Pick>> vnodesIn(Clearing clearing) {
-        return calendar.placer().pick(queue(), request, calendar.throughout(clearing.vacancy(), span, promised));
+        return calendar.placer()
+                .pick(queue(), request, new AsItIs(calendar.throughout(clearing.vacancy(), span, promised)));
     }
 
     private boolean isAllowed(RunningTotals running, ToLongFunction<String> freed) {

@@ -80,7 +80,9 @@ final class Targets {
 
     private static boolean isRunning(Holding run) {
         Pause pause = run.pause();
-        return !run.isTentative() && (pause == null || pause.state() == Pause.State.OVER);
+        return !run.isTentative()
+                && !run.allocation().needsProvisioning()
+                && (pause == null || pause.state() == Pause.State.OVER);
     }
 
     private Predicate<Holding> namedBy(PreemptTargets targets) {

@@ -129,7 +129,8 @@ public final class Reconfirmation {
         }
         return calendar.ledger()
                         .node(slot.vnode())
-                        .filter(vnode -> vnode.up() && !vnode.offline())
+                        .filter(vnode -> !vnode.offline()
+                                && (vnode.up() || calendar.ledger().isLocked(vnode.name())))
                         .isPresent()
                 ? Health.SOUND
                 : Health.DEGRADED;

@@ -37,6 +37,11 @@ public final class Capacity implements Supply {
         return true;
     }
 
+    @Override
+    public boolean mayChange(int vnode, Map<String, String> values) {
+        return true;
+    }
+
     public boolean knows(String resource) {
         return catalog.find(resource).filter(ResourceDef::isConsumedOnNodes).isPresent();
     }

@@ -1,6 +1,7 @@
 package org.millrace.scheduler.supply;
 
 import java.util.BitSet;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.millrace.model.request.Place;
@@ -15,7 +16,7 @@ public final class Vacancy implements Supply {
     private final Topology topology;
     private final SortedMap<String, Levels> levels = new TreeMap<>();
 
-    /** Vnodes that are up, not offline, not in maintenance, and not held by an exclusive job. */
+    /** Vnodes that are up, not offline, not in maintenance, not about to change, and not held by an exclusive job. */
     private final BitSet open = new BitSet();
 
     private final BitSet busyVnodes = new BitSet();
@@ -61,6 +62,11 @@ public final class Vacancy implements Supply {
                 };
     }
 
+    @Override
+    public boolean mayChange(int vnode, Map<String, String> values) {
+        return loadOf(vnode).isIdle();
+    }
+
     private Levels read(String resource) {
         Levels read = new Levels(topology);
         for (int host = 0; host < topology.hostCount(); host++) {
@@ -79,6 +85,7 @@ public final class Vacancy implements Supply {
                     vnode,
                     node.up()
                             && !node.offline()
+                            && !ledger.isLocked(node.name())
                             && !load.isInMaintenance()
                             && !load.isHeld(Place.Sharing.EXCL, topology.sharing(vnode)));
             busyVnodes.set(vnode, load.hasRunningJobs());

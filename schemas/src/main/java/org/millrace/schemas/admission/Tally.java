@@ -8,6 +8,7 @@ import org.millrace.model.access.Identity;
 import org.millrace.model.request.Request;
 import org.millrace.model.request.Term;
 import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.model.resource.ResourceDef;
 import org.millrace.schemas.job.JobSpec;
 
 /**
@@ -21,7 +22,7 @@ public record Tally(Holder holder, Count all, Count waiting) {
 
     /**
      * @param amounts the sum of each numeric resource
-     * @param users how many of the jobs name each site resource, which cannot be deleted meanwhile
+     * @param users how many of the jobs name each site or provisioning resource, which cannot be redefined meanwhile
      */
     public record Count(long jobs, SortedMap<String, Long> amounts, SortedMap<String, Long> users) {
         public static final Count ZERO = new Count(0, Collections.emptySortedMap(), Collections.emptySortedMap());
@@ -63,7 +64,10 @@ public record Tally(Holder holder, Count all, Count waiting) {
                     .flatMap(chunk -> chunk.terms().stream())
                     .map(Term::resource);
             Stream.concat(request.resources().keySet().stream(), inChunks)
-                    .filter(name -> ResourceCatalog.BUILT_IN.find(name).isEmpty())
+                    .filter(name -> ResourceCatalog.BUILT_IN
+                            .find(name)
+                            .map(ResourceDef::isProvisioned)
+                            .orElse(true))
                     .forEach(name -> users.put(name, 1L));
         }
         Count one = new Count(1, amounts, users);

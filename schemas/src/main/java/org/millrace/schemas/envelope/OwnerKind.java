@@ -32,6 +32,15 @@ import org.millrace.schemas.partition.PartitionRow;
 import org.millrace.schemas.pool.PoolCommand;
 import org.millrace.schemas.pool.PoolEvent;
 import org.millrace.schemas.pool.PoolRow;
+import org.millrace.schemas.provision.ChangeCommand;
+import org.millrace.schemas.provision.ChangeEvent;
+import org.millrace.schemas.provision.ChangeRow;
+import org.millrace.schemas.provision.ProvisionCommand;
+import org.millrace.schemas.provision.ProvisionEvent;
+import org.millrace.schemas.provision.ProvisionRow;
+import org.millrace.schemas.provision.SlotCommand;
+import org.millrace.schemas.provision.SlotEvent;
+import org.millrace.schemas.provision.SlotRow;
 import org.millrace.schemas.reservation.BookingCommand;
 import org.millrace.schemas.reservation.BookingEvent;
 import org.millrace.schemas.reservation.BookingRow;
@@ -62,22 +71,24 @@ public enum OwnerKind {
                     ReservedQueueCommand.class,
                     PoolCommand.class,
                     TokenCommand.class,
-                    PartitionCommand.class),
+                    PartitionCommand.class,
+                    SlotCommand.class),
             List.of(
                     AdmissionEvent.class,
                     ReservedQueueEvent.class,
                     PoolEvent.class,
                     TokenEvent.class,
-                    PartitionEvent.class),
-            List.of(AdmissionRow.class, PoolRow.class, TokenRow.class, PartitionRow.class)),
+                    PartitionEvent.class,
+                    SlotEvent.class),
+            List.of(AdmissionRow.class, PoolRow.class, TokenRow.class, PartitionRow.class, SlotRow.class)),
     JOBS(
             List.of(JobCommand.class, SuspensionCommand.class, ReservationCommand.class),
             List.of(JobEvent.class, WatchEvent.class, ReservationEvent.class),
             List.of(JobRow.class, WatchRow.class, ReservationRow.class)),
     NODES(
-            List.of(NodeCommand.class, HandoverCommand.class),
-            List.of(NodeEvent.class, HandoverEvent.class),
-            List.of(NodeRow.class, HandoverRow.class)),
+            List.of(NodeCommand.class, HandoverCommand.class, ProvisionCommand.class),
+            List.of(NodeEvent.class, HandoverEvent.class, ProvisionEvent.class),
+            List.of(NodeRow.class, HandoverRow.class, ProvisionRow.class)),
     SCHEDULER(
             List.of(
                     SchedulerCommand.class,
@@ -86,7 +97,8 @@ public enum OwnerKind {
                     LedgerCommand.class,
                     CycleCommand.class,
                     PauseCommand.class,
-                    BookingCommand.class),
+                    BookingCommand.class,
+                    ChangeCommand.class),
             List.of(
                     SchedulerEvent.class,
                     FairshareEvent.class,
@@ -95,7 +107,8 @@ public enum OwnerKind {
                     CycleEvent.class,
                     PauseEvent.class,
                     PreemptionEvent.class,
-                    BookingEvent.class),
+                    BookingEvent.class,
+                    ChangeEvent.class),
             List.of(
                     SchedulerRow.class,
                     FairshareRow.class,
@@ -103,7 +116,8 @@ public enum OwnerKind {
                     BackfillRow.class,
                     CycleRow.class,
                     PreemptionRow.class,
-                    BookingRow.class));
+                    BookingRow.class,
+                    ChangeRow.class));
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<Class<?>> commands;

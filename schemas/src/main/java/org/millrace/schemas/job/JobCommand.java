@@ -13,6 +13,8 @@ import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Command;
 import org.millrace.schemas.envelope.UserCommand;
+import org.millrace.schemas.provision.ChangeTicket;
+import org.millrace.schemas.provision.ProvisionResult;
 import org.millrace.schemas.run.Notice;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
@@ -156,6 +158,13 @@ public sealed interface JobCommand extends Command {
 
     /** A vnode of this allocation has been down for longer than {@code node_fail_requeue}. */
     record NodeFailed(long job, String partition, long allocation, String vnode) implements JobCommand {}
+
+    /** Every vnode of this allocation has the job's values. Its first host's agent now has this spool. */
+    record NodesReady(long job, ChangeTicket ticket, String spool) implements JobCommand {}
+
+    /** A vnode of this allocation will not get the job's values. */
+    record ProvisioningFailed(long job, ChangeTicket ticket, String vnode, ProvisionResult result, String cause)
+            implements JobCommand {}
 
     // From a server
 

@@ -89,6 +89,17 @@ public sealed interface JobEvent extends Event {
             boolean forced,
             @Nullable Clearance clearance) implements OfJob {}
 
+    /** The vnodes that it started on have been changed, so its script starts and its walltime begins. */
+    record Provisioned(JobId job, String spool) implements OfJob {}
+
+    /**
+     * Its run is over before its script has started.
+     *
+     * @param failures how many vnodes have now failed it, since it last ran or was held for that
+     * @param note why, for the comment; empty if somebody asked for it
+     */
+    record ProvisioningStopped(JobId job, int failures, String note) implements OfJob {}
+
     /** A signal or message is waiting for the agent. */
     record NoticePosted(JobId job, Notice notice) implements OfJob {}
 

@@ -7,6 +7,8 @@ public enum Phase {
     DEPENDENT('H', 22),
     /** For its {@code Execution_Time}. */
     WAITING('W', 30),
+    /** It holds its vnodes, and its script waits for them to be changed. */
+    PROVISIONING('R', 71),
     RUNNING('R', 42),
     /** Until a signal lets it go on. */
     SUSPENDED('S', 43),

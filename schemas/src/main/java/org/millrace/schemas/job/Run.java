@@ -30,6 +30,8 @@ public record Run(
         Suspensions suspensions) {
 
     public enum Stage {
+        /** No agent knows of it yet. */
+        PROVISIONING,
         RUNNING,
         /** The agent is to stop it, and the job then waits again. */
         REQUEUING,
@@ -62,6 +64,7 @@ public record Run(
             return suspension.resumable() ? Phase.PREEMPTED : Phase.SUSPENDED;
         }
         return switch (stage) {
+            case PROVISIONING -> Phase.PROVISIONING;
             case RUNNING -> Phase.RUNNING;
             case REQUEUING -> Phase.REQUEUING;
             case ENDING -> Phase.EXITING;
@@ -70,6 +73,10 @@ public record Run(
 
     public Run holding(Allocation kept, Request granted) {
         return new Run(version, stage, kept, granted, notices, lastNotice, clearance, suspensions);
+    }
+
+    public Run on(Allocation changed) {
+        return new Run(version, stage, changed, request, notices, lastNotice, clearance, suspensions);
     }
 
     public Run with(Notice notice) {

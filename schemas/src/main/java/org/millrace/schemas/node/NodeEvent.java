@@ -34,7 +34,7 @@ public sealed interface NodeEvent extends Event {
     /** It has been down for {@code node_fail_requeue}, so its jobs are given up. */
     record NodeFailureDeclared(String name) implements NodeEvent {}
 
-    /** No server was listening for part of its silence, which is therefore counted afresh. */
+    /** No server was listening for part of its silence, or a hook was at work on it, so the silence is counted afresh. */
     record NodeSilenceRestarted(String name) implements NodeEvent {}
 
     /** The ledger has been asked to give it up, for this request. */

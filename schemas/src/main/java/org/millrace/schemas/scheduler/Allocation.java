@@ -1,8 +1,12 @@
 package org.millrace.schemas.scheduler;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +19,19 @@ import org.jspecify.annotations.Nullable;
  * @param spool the spool id of the first host's agent at the time; an agent with another never starts the run
  * @param shares the distinct sets of resources that the slots take, kept apart so that large placements stay small
  * @param slots in the order of {@code exec_vnode}; the script runs on the first one's host
+ * @param provisioning null unless some of its vnodes had to change before the script could start
  */
-public record Allocation(String partition, long id, int request, String spool, List<Share> shares, List<Slot> slots) {
+public record Allocation(
+        String partition,
+        long id,
+        int request,
+        String spool,
+        List<Share> shares,
+        List<Slot> slots,
+        @Nullable Provisioning provisioning) {
+    public Allocation(String partition, long id, int request, String spool, List<Share> shares, List<Slot> slots) {
+        this(partition, id, request, spool, shares, slots, null);
+    }
     /** The consumables taken from one vnode, in the order that {@code exec_vnode} shows them. */
     public record Share(List<Amount> amounts) {}
 
@@ -37,6 +52,49 @@ public record Allocation(String partition, long id, int request, String spool, L
         public String host() {
             return otherHost == null ? vnode : otherHost;
         }
+    }
+
+    /**
+     * @param targets those still to be reached
+     * @param seconds how long the slowest vnode is expected to take, or once all are ready, how long they took
+     */
+    public record Provisioning(List<Target> targets, long seconds) {}
+
+    /**
+     * All that the job asks of some vnodes, each of which lacks part of it.
+     *
+     * @param slots for each of the vnodes, the index of one of its slots
+     */
+    public record Target(SortedMap<String, String> values, List<Integer> slots) {}
+
+    public Allocation with(Provisioning changes) {
+        return new Allocation(partition, id, request, spool, shares, slots, changes);
+    }
+
+    /** Once its vnodes are ready. A new image may have come with a new spool. */
+    public Allocation provisioned(long seconds, String spoolNow) {
+        return new Allocation(partition, id, request, spoolNow, shares, slots, new Provisioning(List.of(), seconds));
+    }
+
+    public boolean needsProvisioning() {
+        return provisioning != null && !provisioning.targets().isEmpty();
+    }
+
+    /** By how much provisioning puts off the start of the walltime. */
+    public Duration delay() {
+        return provisioning == null ? Duration.ZERO : Duration.ofSeconds(provisioning.seconds());
+    }
+
+    /** The vnodes that must change, in the order of their slots, with all that the job asks of each. */
+    public Map<String, SortedMap<String, String>> targets() {
+        if (provisioning == null) {
+            return Map.of();
+        }
+        SortedMap<Integer, SortedMap<String, String>> bySlot = new TreeMap<>();
+        provisioning.targets().forEach(target -> target.slots().forEach(slot -> bySlot.put(slot, target.values())));
+        Map<String, SortedMap<String, String>> byVnode = new LinkedHashMap<>();
+        bySlot.forEach((slot, values) -> byVnode.put(slots.get(slot).vnode(), values));
+        return byVnode;
     }
 
     public String firstHost() {

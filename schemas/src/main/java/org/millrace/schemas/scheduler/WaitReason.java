@@ -39,6 +39,12 @@ public record WaitReason(
         /** There is room, but not within one placement set. The reason's entity names the smallest that could hold it. */
         PLACEMENT_SET,
         CANNOT_SPAN_SETS,
+        /** The vnodes with room would have to change, and lack {@code provision_enable}. */
+        PROVISION_DISABLED,
+        NO_PROVISION_HOOK,
+        /** The vnodes with room would have to change under another job or a reservation. */
+        PROVISION_CONFLICT,
+        PROVISION_SHARED_HOST,
         /** It fits now, but would still hold what a reservation or a top job has been promised. */
         CALENDAR_CONFLICT,
         /** It fits now, but a job that goes before it does not, and there is no backfill. */

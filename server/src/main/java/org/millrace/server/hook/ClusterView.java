@@ -79,7 +79,7 @@ record ClusterView(Config config, Function<Query, Listing> queries, Function<Str
                 List.of(ObjectKind.JOB, ObjectKind.QUEUE, ObjectKind.NODE, ObjectKind.SERVER, ObjectKind.RESERVATION)) {
             types.put(
                     kind.attributes().noun(),
-                    kind.attributes().all().stream()
+                    kind.attributes().all(config.resources()).stream()
                             .collect(Collectors.toMap(AttributeDef::name, ClusterView::typeOf)));
         }
         types.put(

@@ -43,7 +43,8 @@ final class HookChain {
         return new Verdict(null, changes, Map.of());
     }
 
-    Verdict runOne(ConfigObject hook, HookCall call, Changes earlier, ClusterView cluster) {
+    /** One hook's reply, as it wrote it. */
+    HookReply call(ConfigObject hook, HookCall call, Changes earlier, ClusterView cluster) throws HookFailure {
         Map<String, Object> forPython = Map.of(
                 "types", cluster.types(),
                 "settable", Settable.during(call.event()),
@@ -52,8 +53,15 @@ final class HookChain {
         if (hook.flag("debug")) {
             LOG.info("Hook {} gets {}", hook.name(), withoutSecrets(input));
         }
+        return processes.run(hook, input, forPython, cluster::answer);
+    }
+
+    Verdict runOne(ConfigObject hook, HookCall call, Changes earlier, ClusterView cluster) {
         try {
-            HookReply reply = processes.run(hook, input, forPython, cluster::answer);
+            HookReply reply = call(hook, call, earlier, cluster);
+            if (reply.isAboutProvisioning()) {
+                throw HookFailure.because("\"reboot\", \"refused\" and \"report\" are only for provision events");
+            }
             if (reply.failure() != null) {
                 LOG.error(
                         "{} hook '{}' encountered an exception, request rejected",

@@ -3,7 +3,10 @@ package org.millrace.server.hook;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.ifl.call.Call;
 import org.millrace.model.access.Identity;
@@ -36,6 +39,7 @@ public final class Hooks implements AutoCloseable {
     private final HookChain chain;
     private final RunJobHooks runJob;
     private final PeriodicHooks periodic;
+    private final ProvisionHooks provision;
 
     public Hooks(
             ClusterHome home,
@@ -48,16 +52,26 @@ public final class Hooks implements AutoCloseable {
             throws IOException {
         this.events = events;
         this.account = account;
-        processes = new HookProcesses(instance.stores().resolve("hooks"));
+        processes = new HookProcesses(instance.stores().resolve("hooks"), environment(home));
         chain = new HookChain(processes, home.root());
         runJob = new RunJobHooks(chain, lanes, events, payloads, commands, account, holdings);
         periodic = new PeriodicHooks(chain, lanes, events, commands, account, holdings);
+        provision = new ProvisionHooks(chain, events, commands, account, holdings);
+    }
+
+    /** Like a job, a hook can run this cluster's commands. The start script says where they are. */
+    private static Map<String, String> environment(ClusterHome home) {
+        String path = Stream.of(System.getProperty("millrace.bin"), System.getenv("PATH"))
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(":"));
+        return Map.of("MILLRACE_HOME", home.root().toString(), "PATH", path);
     }
 
     /** Once the read model has caught up. */
     public void start() {
         runJob.start();
         periodic.start();
+        provision.start();
     }
 
     /** Whether the call has hooks, by a configuration that may be a moment behind. */
@@ -83,6 +97,7 @@ public final class Hooks implements AutoCloseable {
     @Override
     public void close() {
         periodic.close();
+        provision.close();
         lanes.close();
         processes.close();
     }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -84,6 +85,10 @@ final class Lanes implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
+        awaitEnd(threads);
+    }
+
+    static void awaitEnd(ExecutorService threads) {
         try {
             threads.awaitTermination(5, TimeUnit.SECONDS);
         } catch (InterruptedException interrupted) {

@@ -40,6 +40,7 @@ record Settable(List<String> job, List<String> node) {
                         Stream.concat(ON_START.stream(), ON_REJECTED_START.stream())
                                 .toList(),
                         List.of("state", "comment"));
+            case PROVISION -> new Settable(List.of(), List.of());
             case PERIODIC -> new Settable(List.of(), names(AttributeTable.NODE, row -> !row.isReadOnly()));
         };
     }

@@ -55,7 +55,7 @@ abstract class HookRig {
     @BeforeEach
     final void open(@TempDir Path temporary) throws IOException {
         folder = temporary;
-        processes = new HookProcesses(folder.resolve("hooks"));
+        processes = new HookProcesses(folder.resolve("hooks"), Map.of());
         chain = new HookChain(processes, folder);
     }
 

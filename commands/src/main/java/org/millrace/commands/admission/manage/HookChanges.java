@@ -8,10 +8,13 @@ import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.AttributeEditor;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
+import org.millrace.model.config.HookEvent;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Setting;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
+import org.millrace.model.provision.Provisioners;
+import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ValueType;
 import org.millrace.schemas.admission.AdmissionCommand.Manage;
 
@@ -62,6 +65,31 @@ final class HookChanges {
                 throw PbsError.BAD_VALUE.about("freq").advising("freq is only for a hook with event=periodic");
             }
         }
+        settleProvisionResources(attributes, before, config);
         return Change.to(before.with(attributes));
+    }
+
+    /** A name whose resource has been deleted since it was listed may stay. */
+    private static void settleProvisionResources(
+            SortedMap<String, String> attributes, ConfigObject before, Config config) {
+        if (!ValueType.items(attributes.getOrDefault("event", "")).contains(HookEvent.PROVISION.word())) {
+            String dropped = attributes.remove(Provisioners.RESOURCES);
+            if (dropped != null && !dropped.equals(before.attributes().get(Provisioners.RESOURCES))) {
+                throw PbsError.BAD_VALUE
+                        .about(Provisioners.RESOURCES)
+                        .advising("it is only for a hook with event=provision");
+            }
+            return;
+        }
+        for (String name :
+                ValueType.items(attributes.computeIfAbsent(Provisioners.RESOURCES, unset -> ResourceCatalog.IMAGE))) {
+            if (!name.equals(Provisioners.EVERY_RESOURCE)
+                    && !config.resources().provisioned().containsKey(name)
+                    && !before.list(Provisioners.RESOURCES).contains(name)) {
+                throw PbsError.BAD_VALUE
+                        .about(Provisioners.RESOURCES)
+                        .advising(name + " is not a provisioning resource");
+            }
+        }
     }
 }

@@ -14,6 +14,8 @@ import org.millrace.commands.admission.policy.References;
 import org.millrace.commands.admission.policy.SettingChecks;
 import org.millrace.commands.pool.PoolState;
 import org.millrace.commands.pool.Pools;
+import org.millrace.commands.slot.SlotState;
+import org.millrace.commands.slot.Slots;
 import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
 import org.millrace.model.attribute.Allowed;
@@ -44,9 +46,16 @@ public final class Management {
     private final QueuedCounts counts;
     private final PostponedChanges postponed;
     private final PoolState pools;
+    private final SlotState slots;
     private final PartitionState partitions;
 
-    public Management(QueuedCounts counts, PostponedChanges postponed, PoolState pools, PartitionState partitions) {
+    public Management(
+            QueuedCounts counts,
+            PostponedChanges postponed,
+            PoolState pools,
+            SlotState slots,
+            PartitionState partitions) {
+        this.slots = slots;
         this.counts = counts;
         this.postponed = postponed;
         this.pools = pools;
@@ -168,6 +177,7 @@ public final class Management {
         if (!changed.isEmpty() || !change.removed().isEmpty()) {
             step.configure(changed, change.removed());
             Pools.onConfigured(pools, before, step);
+            Slots.grantWhatIsFree(slots, step);
         }
     }
 }

@@ -45,17 +45,25 @@ final class ResourceChanges {
             requireUsualGpus(editor.edit(new TreeMap<>(), command.settings()));
             return Change.NONE;
         }
-        ConfigObject before = command.verb() == Verb.CREATE ? create(command.name()) : siteResource(command.name());
+        ConfigObject before = switch (command.verb()) {
+            case CREATE -> create(command.name());
+            case SET ->
+                ProvisionSettings.predefined(command.name(), config).orElseGet(() -> siteResource(command.name()));
+            case DELETE -> siteResource(command.name());
+        };
         if (command.verb() == Verb.DELETE) {
             return ifUnused(Change.removing(before), before.name());
         }
         SortedMap<String, String> attributes = editor.edit(before.attributes(), command.settings());
         AttributeTable.RESOURCE.fillDefaults(attributes);
-        ConfigObject resource = before.with(attributes);
+        ConfigObject resource = ProvisionSettings.checked(before.with(attributes), before);
         requireCoherent(resource);
-        return meaning(resource).equals(meaning(before))
+        if (!meaning(resource).equals(meaning(before))) {
+            return ifUnused(Change.to(resource), resource.name());
+        }
+        return ProvisionSettings.meaning(resource).equals(ProvisionSettings.meaning(before))
                 ? Change.to(resource)
-                : ifUnused(Change.to(resource), resource.name());
+                : ifNoJobNames(Change.to(resource), resource.name());
     }
 
     private static void requireUsualGpus(SortedMap<String, String> asked) {
@@ -121,6 +129,10 @@ final class ResourceChanges {
         Stream.concat(config.all(ObjectKind.QUEUE).stream(), Stream.of(config.server()))
                 .forEach(object -> requireUnusedOn(object, name));
         ScheduledResources.requireUnused(name, config);
+        return ifNoJobNames(change, name);
+    }
+
+    private Change ifNoJobNames(Change change, String name) {
         return change.unless(Optional.of(counts.inCluster().users().getOrDefault(name, 0L))
                 .filter(jobs -> jobs > 0)
                 .map(jobs -> PbsError.RESOURCE_BUSY

@@ -21,6 +21,7 @@ import org.millrace.schemas.job.JobCommand.Side;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.JobRow;
 import org.millrace.schemas.job.Link;
+import org.millrace.schemas.job.Phase;
 
 /**
  * Keeps the two sides of each dependency in step. The job that comes first reports on each link once, as it removes its
@@ -44,7 +45,9 @@ public final class Links {
                 boolean met = stub.filter(ended -> Conditions.isMet(link.type(), ended.fate()))
                         .isPresent();
                 verdicts.add(stub.map(JobRow.Stub::id).orElse(side.job()), link, met);
-            } else if (link.type() == Dependencies.Type.BEFORE && found.get().hasStarted()) {
+            } else if (link.type() == Dependencies.Type.BEFORE
+                    && found.get().hasStarted()
+                    && found.get().phase() != Phase.PROVISIONING) {
                 verdicts.add(found.get().id(), link, true);
             } else {
                 addLink(jobs, found.get(), link, found.get().waits().expected());

@@ -2,6 +2,7 @@ package org.millrace.commands.job.ending;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.millrace.commands.job.run.ProvisioningRuns;
 import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.commands.job.step.Sweeps;
@@ -75,7 +76,8 @@ public final class Deletions {
         return finished.isPresent();
     }
 
-    private static void deleteOne(JobStep jobs, Job job, Deletion deletion, boolean force) {
+    private static void deleteOne(JobStep jobs, Job found, Deletion deletion, boolean force) {
+        Job job = ProvisioningRuns.stop(jobs, found, "");
         request(jobs, job, deletion);
         if (job.run().isEmpty() || force) {
             Integer status = job.run().isEmpty() ? null : KILLED;

@@ -58,7 +58,16 @@ public final class Endings {
     }
 
     public static void requeue(JobStep jobs, Job job, JobEvent.Requeued requeued) {
-        jobs.emit(requeued);
+        giveBack(jobs, job, requeued);
+    }
+
+    /** Requeues a job whose script has not started. */
+    public static void stopProvisioning(JobStep jobs, Job job, int failures, String note) {
+        giveBack(jobs, job, new JobEvent.ProvisioningStopped(job.id(), failures, note));
+    }
+
+    private static void giveBack(JobStep jobs, Job job, JobEvent endOfRun) {
+        jobs.emit(endOfRun);
         jobs.free(job.run().orElseThrow().allocation());
         Watches.runEnded(jobs, job.id());
         Long group = job.waits().runOneGroup();

@@ -4,6 +4,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.millrace.commands.job.depend.Declarations;
+import org.millrace.commands.job.run.ProvisioningRuns;
 import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.model.access.Role;
@@ -12,7 +13,7 @@ import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
 
-/** {@code qhold} and {@code qrls}. A hold on a running job takes effect if the job is requeued. */
+/** {@code qhold} and {@code qrls}. A hold on a running job takes effect if the job is requeued, and on one that is being provisioned at once. */
 public final class Holds {
     private Holds() {}
 
@@ -20,6 +21,7 @@ public final class Holds {
         Job job = Access.whole(jobs, command.job());
         String added = permitted(jobs, command.types(), type -> !job.holds().contains(type));
         if (!added.isEmpty()) {
+            ProvisioningRuns.stop(jobs, job, "");
             jobs.emit(new JobEvent.Held(job.id(), added, ""));
         }
     }

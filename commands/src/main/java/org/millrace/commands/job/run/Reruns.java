@@ -40,12 +40,17 @@ public final class Reruns {
                 jobs,
                 command.sweep(),
                 subjob -> subjob.isAt(Run.Stage.REQUEUING)
-                        || (subjob.isAt(Run.Stage.RUNNING) && Sweeps.hadStarted(subjob, command.sweep())),
+                        || ((subjob.isAt(Run.Stage.RUNNING) || subjob.isAt(Run.Stage.PROVISIONING))
+                                && Sweeps.hadStarted(subjob, command.sweep())),
                 subjob -> rerunOne(jobs, subjob, command.force()),
                 rest -> new JobCommand.ContinueRerun(rest, command.force()));
     }
 
     private static void rerunOne(JobStep jobs, Job job, boolean force) {
+        if (job.phase() == Phase.PROVISIONING) {
+            ProvisioningRuns.stop(jobs, job, "");
+            return;
+        }
         if (job.isAt(Run.Stage.RUNNING)) {
             jobs.emit(new JobEvent.RerunRequested(job.id()));
         }

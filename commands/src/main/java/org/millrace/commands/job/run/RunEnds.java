@@ -121,7 +121,9 @@ public final class RunEnds {
     }
 
     private static void lost(JobStep jobs, Job job, int status, Usage usage, String cause) {
-        if (job.phase() == Phase.EXITING) {
+        if (job.phase() == Phase.PROVISIONING) {
+            ProvisioningRuns.stop(jobs, job, "Job requeued: " + cause);
+        } else if (job.phase() == Phase.EXITING) {
             Endings.finish(jobs, job, new JobEnd(JobEnd.Cause.DELETED, status, jobs.now(), usage, null, cause));
         } else if (job.isRerunnable()) {
             requeue(jobs, job, status, usage, 0, "Job requeued: " + cause);

@@ -18,6 +18,7 @@ import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.job.Phase;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Candidate;
 import org.millrace.schemas.scheduler.SchedulerCommand;
@@ -118,8 +119,13 @@ public final class Starts {
             Job job = whole.id().array() ? jobs.state().get(starting.get(i)) : whole;
             jobs.emit(new JobEvent.Started(
                     job.id(), job.progress().runCount() + 1, allocations.get(i), start.forced(), start.clearance()));
+            if (allocations.get(i).needsProvisioning()) {
+                ProvisioningRuns.begin(jobs, job.id(), allocations.get(i));
+            }
         }
-        if (whole.waits().linked() && !whole.hasStarted()) {
+        if (whole.waits().linked()
+                && !whole.hasStarted()
+                && jobs.state().get(whole.id()).phase() != Phase.PROVISIONING) {
             Links.notifyDependents(jobs, new JobCommand.NotifyDependents(whole.id(), null));
         }
     }

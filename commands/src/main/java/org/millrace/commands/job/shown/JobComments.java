@@ -59,6 +59,10 @@ public final class JobComments {
         if (job.id().isArrayParent()) {
             return "Job Array Began at " + time;
         }
+        if (job.phase() == Phase.PROVISIONING) {
+            return "Job provisioning since " + time + " on "
+                    + job.run().orElseThrow().allocation().execVnode();
+        }
         return job.run()
                 .map(run -> "Job run at " + time + " on " + run.allocation().execVnode())
                 .orElse("");

@@ -27,7 +27,7 @@ public final class RunListing {
     /** Nothing unless the job or subjob has a run that belongs on an agent's list. */
     public static Optional<ListedRun> of(Job job, Config config) {
         return job.run()
-                .filter(run -> job.end().isEmpty())
+                .filter(run -> job.end().isEmpty() && run.stage() != Run.Stage.PROVISIONING)
                 .map(run -> new ListedRun(
                         new RunId(job.id(), run.version()),
                         run.allocation().spool(),
@@ -41,7 +41,7 @@ public final class RunListing {
 
     private static ListedRun.Goal goal(Run.Stage stage) {
         return switch (stage) {
-            case RUNNING -> ListedRun.Goal.RUNNING;
+            case PROVISIONING, RUNNING -> ListedRun.Goal.RUNNING;
             case REQUEUING -> ListedRun.Goal.REQUEUING;
             case ENDING -> ListedRun.Goal.ENDING;
         };

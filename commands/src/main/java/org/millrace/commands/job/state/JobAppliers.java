@@ -28,6 +28,8 @@ public final class JobAppliers {
                 .apply(JobEvent.BackoffEnded.class, HookAppliers::backoffEnded)
                 .apply(JobEvent.ArrayBegan.class, RunAppliers::arrayBegan)
                 .apply(JobEvent.Started.class, RunAppliers::started)
+                .apply(JobEvent.Provisioned.class, ProvisionAppliers::provisioned)
+                .apply(JobEvent.ProvisioningStopped.class, ProvisionAppliers::stopped)
                 .apply(JobEvent.NoticePosted.class, RunAppliers::noticePosted)
                 .apply(JobEvent.NoticesDelivered.class, RunAppliers::noticesDelivered)
                 .apply(JobEvent.NodesReleased.class, RunAppliers::nodesReleased)

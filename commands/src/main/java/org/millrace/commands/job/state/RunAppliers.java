@@ -26,7 +26,7 @@ final class RunAppliers {
         Job before = state.get(id);
         Run run = new Run(
                 event.runVersion(),
-                Run.Stage.RUNNING,
+                event.allocation().needsProvisioning() ? Run.Stage.PROVISIONING : Run.Stage.RUNNING,
                 event.allocation(),
                 ownRequest(before, event),
                 List.of(),

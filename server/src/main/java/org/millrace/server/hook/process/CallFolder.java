@@ -27,6 +27,9 @@ import org.slf4j.event.Level;
 final class CallFolder implements AutoCloseable {
     static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
+    static final String PREFIX = "call";
+    static final String OUTPUT = "output";
+
     private static final Logger LOG = LoggerFactory.getLogger("org.millrace.hooks");
     private static final int MOST_OUTPUT_MB = 4;
     private static final int LOGGED_OF_A_FLOOD = 16 << 10;
@@ -35,13 +38,16 @@ final class CallFolder implements AutoCloseable {
 
     private final ConfigObject hook;
     private final Path root;
+    private final Map<String, String> common;
     private final long alarmSeconds;
     private final long startedAt = System.nanoTime();
 
-    CallFolder(Path parent, ConfigObject hook) throws IOException {
+    /** @param common the variables that every hook gets */
+    CallFolder(Path parent, ConfigObject hook, Map<String, String> common) throws IOException {
+        this.common = common;
         this.hook = hook;
         alarmSeconds = hook.number("alarm").orElseThrow();
-        root = Files.createTempDirectory(parent, "call");
+        root = Files.createTempDirectory(parent, PREFIX);
         Files.createDirectory(work());
         Files.createFile(output());
         Files.write(script(), decoded("script"));
@@ -83,11 +89,12 @@ final class CallFolder implements AutoCloseable {
     }
 
     Path output() {
-        return root.resolve("output");
+        return root.resolve(OUTPUT);
     }
 
     Map<String, String> environment() {
-        Map<String, String> variables = new HashMap<>(Map.of(ProcessTree.MARK, root.toString()));
+        Map<String, String> variables = new HashMap<>(common);
+        variables.put(ProcessTree.MARK, root.toString());
         config().ifPresent(file -> variables.put("PBS_HOOK_CONFIG_FILE", file.toString()));
         return variables;
     }

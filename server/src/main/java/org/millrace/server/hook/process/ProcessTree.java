@@ -19,24 +19,28 @@ final class ProcessTree {
     private ProcessTree() {}
 
     static void kill(Process top, CallFolder call) {
-        List<ProcessHandle> found =
-                Stream.concat(Stream.of(top.toHandle()), top.descendants()).toList();
+        Stream.concat(Stream.of(top.toHandle()), top.descendants()).toList().forEach(ProcessHandle::destroyForcibly);
+        killAllOf(call.root());
+    }
+
+    /** @param call the call's folder */
+    static void killAllOf(Path call) {
+        List<ProcessHandle> found;
         int round = 0;
         do {
-            found.forEach(ProcessHandle::destroyForcibly);
             found = ProcessHandle.allProcesses()
                     .filter(process -> belongsTo(call, process))
                     .toList();
+            found.forEach(ProcessHandle::destroyForcibly);
         } while (!found.isEmpty() && ++round < MOST_ROUNDS);
     }
 
     /** A fork of the Python worker has no mark until it runs another program, but it has the call's output. */
-    private static boolean belongsTo(CallFolder call, ProcessHandle process) {
+    private static boolean belongsTo(Path call, ProcessHandle process) {
         Path details = Path.of("/proc", Long.toString(process.pid()));
         try {
-            return new String(Files.readAllBytes(details.resolve("environ")), UTF_8)
-                            .contains(MARK + "=" + call.root() + "\0")
-                    || Files.readSymbolicLink(details.resolve("fd/2")).equals(call.output());
+            return new String(Files.readAllBytes(details.resolve("environ")), UTF_8).contains(MARK + "=" + call + "\0")
+                    || Files.readSymbolicLink(details.resolve("fd/2")).equals(call.resolve(CallFolder.OUTPUT));
         } catch (IOException goneOrNotOurs) {
             return false;
         }

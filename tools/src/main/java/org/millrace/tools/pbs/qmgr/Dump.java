@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.policy.Scheds;
 import org.millrace.model.reservation.ReservedQueues;
+import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ValueType;
 import org.millrace.model.status.Attribute;
 import org.millrace.model.status.Status;
@@ -48,7 +49,7 @@ public final class Dump {
                 // A reservation makes its own queue.
                 continue;
             }
-            if (kind != Kind.SERVER && !(kind == Kind.SCHED && object.name().equals(Scheds.DEFAULT))) {
+            if (!existsAlready(kind, object.name())) {
                 create(kind, object);
             }
             String set = "set " + kind.word() + " " + (kind == Kind.SERVER ? "" : object.name() + " ");
@@ -62,6 +63,13 @@ public final class Dump {
                 files(object);
             }
         }
+    }
+
+    private static boolean existsAlready(Kind kind, String name) {
+        return kind == Kind.SERVER
+                || (kind == Kind.SCHED && name.equals(Scheds.DEFAULT))
+                || (kind == Kind.RESOURCE
+                        && ResourceCatalog.BUILT_IN.provisioned().containsKey(name));
     }
 
     private void create(Kind kind, Status object) {

@@ -66,11 +66,48 @@ class Event:
         return {"accept": self._rejection is None, "message": self._rejection or "", **self._close()}
 
 
+class ProvisionEvent(Event):
+    """A vnode that is to be changed. As in PBS, accept(0) waits for a reboot and accept(1) does not."""
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(call)
+        self.vnode: str = call.event["vnode"]
+        self.aoe: str | None = call.event.get("aoe")
+        self.provision: dict[str, str] = call.event["provision"]
+        self.target: dict[str, str] = call.event["target"]
+        self.current: dict[str, str] = call.event["current"]
+        self._reboot = True
+        self._refused = False
+        self._report: dict[str, str] = {}
+
+    def accept(self, ecode: int = 0) -> NoReturn:
+        if ecode not in (0, 1):
+            raise ValueError(f"accept() takes 0 to wait for a reboot or 1 not to, not {ecode!r}")
+        self._reboot, self._refused = ecode == 0, False
+        super().accept(ecode)
+
+    def reject(self, emsg: object = "", ecode: int = 255) -> NoReturn:
+        self._refused = False
+        super().reject(emsg, ecode)
+
+    def refuse(self, emsg: object = "") -> NoReturn:
+        """The request is bad, and the vnode has not been touched."""
+        self._refused = True
+        super().reject(emsg)
+
+    def report(self, name: str, value: object) -> None:
+        """States the value that the vnode really has."""
+        self._report[str(name)] = "" if value is None else str(value)
+
+    def reply(self) -> dict[str, Any]:
+        return {**super().reply(), "reboot": self._reboot, "refused": self._refused, "report": self._report}
+
+
 _current: list[Event] = []
 
 
 def begin(call: Call) -> Event:
-    _current.append(Event(call))
+    _current.append(ProvisionEvent(call) if call.event["event"] == "provision" else Event(call))
     return event()
 
 

@@ -210,7 +210,7 @@ class Vnode(Named):
         "ntype": _constants.NODE_TYPES.get,
         "queue": Queue,
     }
-    _pbs_only = "current_aoe current_eoe in_multivnode_host license partition provision_enable topology_info"
+    _pbs_only = "in_multivnode_host license partition topology_info"
 
     def _as_text(self, name: str, value_type: str, value: Any) -> str | None:
         if name == "state" and isinstance(value, int):
