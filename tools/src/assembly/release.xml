@@ -12,6 +12,7 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>bin/millrace</include>
+        <include>bin/pbs_sched</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <include>schemas/avro/**</include>

@@ -24,6 +24,11 @@ enum {
     /* A server remembers a request for ten minutes. A later replay could have its effect twice. */
     LONGEST_SAFE_REPLAY_SECONDS = 540,
     RETRY_PAUSE_MICROSECONDS = 100000,
+    /* These apply only if there is another host to turn to. */
+    USUAL_ANSWER_MILLISECONDS = 500,
+    BETWEEN_PINGS_MILLISECONDS = 2000,
+    LONGEST_PING_SECONDS = 8,
+    LONGEST_TRANSFER_SECONDS = 10,
 };
 
 static char **arguments;
@@ -59,6 +64,10 @@ static long configured_timeout(void) {
 static long timeout_seconds(void) {
     long configured = configured_timeout();
     return configured < 0 ? DEFAULT_TIMEOUT_SECONDS : configured;
+}
+
+static long longest_silence(void) {
+    return timeout_seconds() > SHORTEST_SILENCE_SECONDS ? timeout_seconds() : SHORTEST_SILENCE_SECONDS;
 }
 
 static bool worth_waiting(void) {
@@ -210,8 +219,24 @@ static bool obey(int host, bool trusted, char type, const struct bytes *payload)
     }
 }
 
+/* False if the host has hung or lost Kafka. Patience grows with each that fails, in case all are merely busy. */
+static bool await_frame(int host, const char *name) {
+    static long ping_seconds = 1;
+    double began = now();
+    for (int wait = USUAL_ANSWER_MILLISECONDS; !has_input_within(host, wait); wait = BETWEEN_PINGS_MILLISECONDS) {
+        if (!waits_for_job && now() - began > (double)longest_silence()) {
+            return false;
+        }
+        if (!is_worth_waiting_for(name, ping_seconds) && !has_input_within(host, 0)) {
+            ping_seconds *= ping_seconds < LONGEST_PING_SECONDS ? 2 : 1;
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Returns only if the host went away, fell silent, or asked for another try. */
-static void converse(int host) {
+static void converse(int host, const char *name, bool is_only_host) {
     static struct bytes buffer;
     bool trusted = may_see_callers_files(host);
     output_restart();
@@ -221,12 +246,29 @@ static void converse(int host) {
     append_hello(&buffer, trusted);
     append_frame(&buffer, RESULTS, &results);
     bool going = send_all(host, &buffer);
-    for (char type; going && receive_frame(host, &type, &buffer);) {
+    for (char type; going && (is_only_host || await_frame(host, name)) && receive_frame(host, &type, &buffer);) {
         going = obey(host, trusted, type, &buffer);
     }
     if (waits_for_job) {
         last_progress = now();
     }
+}
+
+/* Calls start at different hosts, which spreads the load. */
+static void try_each_host(long silence_seconds) {
+    struct hosts hosts = find_hosts();
+    bool is_only_host = hosts.count == 1;
+    bool going = true;
+    for (size_t i = 0; going && i < hosts.count; i++) {
+        const char *name = hosts.entries[((size_t)getpid() + i) % hosts.count]->d_name;
+        int host = connect_to_host(name, is_only_host ? silence_seconds : LONGEST_TRANSFER_SECONDS);
+        if (host >= 0) {
+            converse(host, name, is_only_host);
+            close(host);
+            going = worth_waiting();
+        }
+    }
+    forget_hosts(&hosts);
 }
 
 static void choose_invocation_id(void) {
@@ -255,16 +297,11 @@ int main(int argc, char **argv) {
     command_name = basename(argv[0]);
     arguments = argv + 1;
     bool needs_no_cluster = argc == 2 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "--version") == 0);
-    long silence = timeout_seconds() > SHORTEST_SILENCE_SECONDS ? timeout_seconds() : SHORTEST_SILENCE_SECONDS;
     fill_closed_streams();
     choose_invocation_id();
     last_progress = now();
     for (;;) {
-        int host = connect_to_host(needs_no_cluster ? SHORTEST_SILENCE_SECONDS : silence);
-        if (host >= 0) {
-            converse(host);
-            close(host);
-        }
+        try_each_host(needs_no_cluster ? SHORTEST_SILENCE_SECONDS : longest_silence());
         if (needs_no_cluster) {
             run_in_own_jvm();
         }

@@ -6,6 +6,7 @@
 #ifndef RELAY_H
 #define RELAY_H
 
+#include <dirent.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -13,6 +14,7 @@ enum frame_type {
     /* From the relay. */
     HELLO = 'H',
     RESULTS = 'M',
+    PING = 'G',
     DATA = 'D',
     FAILURE = 'F',
     /* From the host. */
@@ -55,10 +57,24 @@ enum { FRAME_HEADER = 5 };
 /* home.c: finding the cluster. */
 
 const char *cluster_home(void);
-int connect_to_host(long timeout_seconds);
-bool may_see_callers_files(int socket);
+char *in_run_folder(const char *name);
 bool home_has(const char *name);
+bool read_home_line(const char *name, struct bytes *line);
 const char *server_name(void);
+
+/* hosts.c: choosing and reaching a command host. */
+
+struct hosts {
+    struct dirent **entries;
+    size_t count;
+};
+
+struct hosts find_hosts(void);
+void forget_hosts(struct hosts *hosts);
+int connect_to_host(const char *name, long timeout_seconds);
+bool has_input_within(int socket, int milliseconds);
+bool is_worth_waiting_for(const char *name, long patience_seconds);
+bool may_see_callers_files(int socket);
 
 /* output.c: printing everything once, however often the command is replayed. */
 

@@ -4,13 +4,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The folder that holds a cluster's data, and through which local clients find it. */
 public record ClusterHome(Path root) {
     public static final Path SYSTEM = Path.of("/var/lib/millrace");
 
     private static final String IN_USERS_HOME = ".millrace";
+    private static final Pattern INSTANCE_FILE = Pattern.compile("server-(\\d{1,5})\\.id");
 
     /** Where a client looks: {@code $MILLRACE_HOME}, else the user's own cluster if there is one, else the system's. */
     public static ClusterHome find(Map<String, String> environment) {
@@ -39,9 +45,36 @@ public record ClusterHome(Path root) {
         return root.resolve("run");
     }
 
+    /** What the files of the server with this port are called, less their endings. */
+    public static String serverStem(int port) {
+        return "server-" + port;
+    }
+
     /** Speaks HTTP. */
-    public Path gatewaySocket() {
-        return sockets().resolve("gateway.http");
+    public Path gatewaySocket(int port) {
+        return sockets().resolve(serverStem(port) + ".http");
+    }
+
+    /** Holds the server's id. */
+    public Path instanceFile(int port) {
+        return sockets().resolve(serverStem(port) + ".id");
+    }
+
+    /** On a host whose agent serves its users, this speaks HTTP as a server does. */
+    public Path agentSocket() {
+        return sockets().resolve("agent.http");
+    }
+
+    /** The ids of this machine's servers, by port. One that has crashed is still among them. */
+    public SortedMap<Integer, String> localServers() {
+        SortedMap<Integer, String> servers = new TreeMap<>();
+        for (String file : Objects.requireNonNullElse(sockets().toFile().list(), new String[0])) {
+            Matcher name = INSTANCE_FILE.matcher(file);
+            if (name.matches() && Files.exists(gatewaySocket(Integer.parseInt(name.group(1))))) {
+                firstLine(sockets().resolve(file)).ifPresent(id -> servers.put(Integer.valueOf(name.group(1)), id));
+            }
+        }
+        return servers;
     }
 
     /** Holds the server's name, for messages while no server answers. */
@@ -65,10 +98,14 @@ public record ClusterHome(Path root) {
 
     /** "default" if no cluster was ever started here. */
     public String serverName() {
+        return firstLine(nameFile()).orElse("default");
+    }
+
+    private static Optional<String> firstLine(Path file) {
         try {
-            return Files.readString(nameFile()).strip();
-        } catch (IOException neverStarted) {
-            return "default";
+            return Files.readString(file).lines().findFirst();
+        } catch (IOException absent) {
+            return Optional.empty();
         }
     }
 }

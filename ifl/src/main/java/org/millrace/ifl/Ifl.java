@@ -18,6 +18,7 @@ import org.millrace.ifl.call.Preemption;
 import org.millrace.ifl.call.Submission;
 import org.millrace.ifl.http.HttpEndpoint;
 import org.millrace.ifl.http.Route;
+import org.millrace.ifl.http.ServerChoice;
 import org.millrace.model.access.BearerToken;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Setting;
@@ -56,20 +57,25 @@ public final class Ifl implements AutoCloseable {
     }
 
     public static Ifl connect(ClusterHome home) {
-        return over(Route.to(home));
+        return over(Route.to(home), ServerChoice.in(System.getenv()));
     }
 
     /** Connects as the user whose token this is. */
     public static Ifl connect(URI url, String token) {
-        return over(Route.to(url, token));
+        return connect(List.of(url), token);
     }
 
-    private static Ifl over(Route route) {
+    /** Any one of these servers is enough. */
+    public static Ifl connect(List<URI> servers, String token) {
+        return over(Route.to(servers, token), ServerChoice.ANY);
+    }
+
+    private static Ifl over(Route route, ServerChoice choice) {
         long seconds = Optional.ofNullable(System.getenv("PBS_REQUEST_TIMEOUT"))
                 .flatMap(Durations::parse)
                 .orElse(60L);
         return new Ifl(
-                new HttpEndpoint(route, Duration.ofSeconds(seconds)),
+                new HttpEndpoint(route, choice, Duration.ofSeconds(seconds)),
                 UUID.randomUUID().toString());
     }
 

@@ -33,6 +33,7 @@ import org.millrace.schemas.registry.SchemaRegistry;
 import org.millrace.schemas.run.AgentGateway;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.agents.AgentHub;
+import org.millrace.server.agents.AgentRoutes;
 import org.millrace.server.agents.UsageSamples;
 import org.millrace.server.dynamic.DynamicResources;
 import org.millrace.server.events.EventFeed;
@@ -158,18 +159,7 @@ public final class Server implements AutoCloseable {
         agents = parts.add(new AgentHub(events, commander, samples, accounts.self(), shards, peers));
         events.start();
 
-        Callers callers = new Callers(accounts, events);
-        EventStreams streams = new EventStreams(kafka, wire, () -> LAYOUT.allShards(model.config()), events);
-        RestApi rest = new RestApi(new Backend(callers, gateway, events, streams, accounts, settings.scripts()));
-        http = parts.add(new HttpListener(home.gatewaySocket(), instance.port(), routes -> {
-            new HealthRoutes(readiness).addTo(routes);
-            new IflRoutes(gateway, callers).addTo(routes);
-            rest.addTo(routes);
-            if (registry instanceof HostedRegistry hosted) {
-                new RegistryRoutes(hosted, callers::isManager).addTo(routes);
-            }
-        }));
-        parts.add(rest);
+        http = listen(kafka, wire, registry);
 
         if (!events.catchUp(progress)) {
             throw new StartFailure("cannot read the event log; the server's log gives the cause", null);
@@ -192,6 +182,28 @@ public final class Server implements AutoCloseable {
                 new OwnerStreams(LAYOUT, wire, instance.memberName(), instance.stores(), member, this::giveUp));
         owners.start();
         return owners;
+    }
+
+    private HttpListener listen(KafkaAccess kafka, Wire wire, SchemaRegistry registry) throws IOException {
+        Instance instance = settings.instance();
+        Callers callers = new Callers(accounts, events);
+        EventStreams streams = new EventStreams(
+                kafka, wire, () -> LAYOUT.allShards(events.latest().config()), events);
+        RestApi rest = new RestApi(new Backend(callers, gateway, events, streams, accounts, settings.scripts()));
+        AgentRoutes agentRoutes = new AgentRoutes(agents, callers::requireAgentOf);
+        HttpListener listener =
+                parts.add(new HttpListener(settings.home().gatewaySocket(instance.port()), instance.port(), routes -> {
+                    agentRoutes.addTo(routes);
+                    new HealthRoutes(readiness).addTo(routes);
+                    new IflRoutes(gateway, callers).addTo(routes);
+                    rest.addTo(routes);
+                    if (registry instanceof HostedRegistry hosted) {
+                        new RegistryRoutes(hosted, callers::isManager).addTo(routes);
+                    }
+                }));
+        parts.add(rest);
+        parts.add(agentRoutes);
+        return listener;
     }
 
     private void beginDuties(Hooks hooks, Payloads payloads, Commander commander) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +28,12 @@ public final class Protocol {
     public static final String READY = "/ready";
 
     public static final String REQUEST_ID = "Idempotency-Key";
+
+    /** From an agent: the user of its host on whose behalf it asks. */
+    public static final String VOUCHED_USER = "Millrace-User";
+
+    /** For an agent: the servers to which it may pass the request on. */
+    public static final String SERVER_CHOICE = "Millrace-Servers";
 
     /** A member that a newer peer has added is passed over, and one that an older peer lacks is empty. */
     public static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
@@ -67,4 +74,12 @@ public final class Protocol {
     }
 
     private Protocol() {}
+
+    public static <T> T parse(byte[] answer, Class<T> type) {
+        try {
+            return JSON.readValue(answer, type);
+        } catch (IOException garbled) {
+            throw PbsError.PROTOCOL.exception().advising("the answer did not come from a Millrace server");
+        }
+    }
 }

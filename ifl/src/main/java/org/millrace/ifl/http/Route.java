@@ -5,50 +5,80 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.ClusterHome;
 
-/** The way to a gateway: a local cluster's socket, or a URL with a token. */
+/** The ways to a cluster: the sockets in a local home folder, or servers' URLs with a token. */
 public final class Route implements AutoCloseable {
-    private final URI base;
+    private final List<URI> urls;
     private final @Nullable String token;
+    private final @Nullable SSLContext trust;
     private final @Nullable ClusterHome home;
-    private final @Nullable SocketPath socket;
+    private final @Nullable SocketPath anySocket;
 
-    private Route(URI base, @Nullable String token, @Nullable ClusterHome home, @Nullable SocketPath socket) {
-        this.base = base;
+    private Route(
+            List<URI> urls,
+            @Nullable String token,
+            @Nullable SSLContext trust,
+            @Nullable ClusterHome home,
+            @Nullable SocketPath anySocket) {
+        this.urls = urls;
         this.token = token;
+        this.trust = trust;
         this.home = home;
-        this.socket = socket;
+        this.anySocket = anySocket;
     }
 
     public static Route to(ClusterHome home) {
         try {
-            return new Route(URI.create("http://localhost"), null, home, SocketPath.to(home.gatewaySocket()));
+            return new Route(List.of(), null, null, home, SocketPath.to(home.gatewaySocket(65_535)));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
     }
 
-    public static Route to(URI url, String token) {
-        return new Route(url, token, null, null);
+    public static Route to(List<URI> urls, String token) {
+        if (urls.isEmpty()) {
+            throw new IllegalArgumentException("no server's URL is given");
+        }
+        return new Route(List.copyOf(urls), token, null, null, null);
     }
 
-    URI base() {
-        return base;
+    /** For servers whose certificates this JVM does not trust by itself. */
+    public Route trusting(SSLContext context) {
+        return new Route(urls, token, context, home, anySocket);
+    }
+
+    /** As they are now: local servers come and go. */
+    List<Door> doors() {
+        if (home == null || anySocket == null) {
+            return urls.stream().map(Door::at).toList();
+        }
+        List<Door> doors = new ArrayList<>();
+        Path shortPath = anySocket.path();
+        home.localServers()
+                .forEach((port, id) -> doors.add(Door.local(
+                        id, shortPath.resolveSibling(home.gatewaySocket(port).getFileName()))));
+        if (Files.exists(home.agentSocket())) {
+            doors.add(Door.local("", shortPath.resolveSibling(home.agentSocket().getFileName())));
+        }
+        return doors;
     }
 
     Optional<String> token() {
         return Optional.ofNullable(token);
     }
 
-    Optional<Path> socket() {
-        return Optional.ofNullable(socket).map(SocketPath::path);
+    Optional<SSLContext> trust() {
+        return Optional.ofNullable(trust);
     }
 
     String serverName() {
-        return home == null ? base.getAuthority() : home.serverName();
+        return home == null ? urls.get(0).getAuthority() : home.serverName();
     }
 
     /** False if the cluster was shut down or never started. */
@@ -58,8 +88,8 @@ public final class Route implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        if (socket != null) {
-            socket.close();
+        if (anySocket != null) {
+            anySocket.close();
         }
     }
 }

@@ -103,6 +103,7 @@ public enum PbsError {
     FORMULA_CONFLICT(15226, "Server's job_sort_formula value is incompatible with sched's"),
     NODE_BUSY(15227, "Node is busy"),
     DEFAULT_PARTITION_NAME(15228, "Default partition name is not allowed"),
+    SCHED_CONNECTED(15230, "Scheduler already connected"),
     NOT_AN_ARRAY(15231, "Attribute has to be set on an array job"),
     OUTCOME_UNKNOWN(15300, "Request outcome unknown"),
     UNAVAILABLE(15301, "Server temporarily unavailable"),

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.millrace.projections.ReadModel;
 import org.millrace.schemas.envelope.Address;
@@ -35,9 +36,16 @@ final class AgentConnection implements AgentGateway.Connection {
     private final Set<RunId> listed = new HashSet<>();
     private final Semaphore changes = new Semaphore(0);
     private final Silences silences;
-    private boolean withholding;
+    private final BooleanSupplier draining;
 
-    AgentConnection(HostReport report, ReadModel model, Commander commander, UsageSamples samples, Silences silences) {
+    AgentConnection(
+            HostReport report,
+            ReadModel model,
+            Commander commander,
+            UsageSamples samples,
+            Silences silences,
+            BooleanSupplier draining) {
+        this.draining = draining;
         this.silences = silences;
         this.report = report;
         this.model = model;
@@ -64,10 +72,6 @@ final class AgentConnection implements AgentGateway.Connection {
         return handOut(runs);
     }
 
-    synchronized void withholdNewRuns() {
-        withholding = true;
-    }
-
     synchronized void awaitNoRuns(Instant deadline) {
         try {
             while (!listed.isEmpty() && Instant.now().isBefore(deadline)) {
@@ -79,6 +83,7 @@ final class AgentConnection implements AgentGateway.Connection {
     }
 
     private synchronized RunList handOut(RunList list) {
+        boolean withholding = draining.getAsBoolean();
         List<ListedRun> runs = list.runs().stream()
                 .filter(run -> !withholding || listed.contains(run.id()) || run.goal() != ListedRun.Goal.RUNNING)
                 .toList();

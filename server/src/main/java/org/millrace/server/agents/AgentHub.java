@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.Outage;
@@ -21,6 +22,7 @@ import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeCommand;
+import org.millrace.schemas.peer.Bulletin;
 import org.millrace.schemas.run.AgentGateway;
 import org.millrace.schemas.run.HostReport;
 import org.millrace.schemas.run.ListedRun;
@@ -41,6 +43,8 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     private static final Duration REVIEW_EVERY = Duration.ofSeconds(1);
 
     private static final Duration TIME_TO_DRAIN = Duration.ofMinutes(1);
+    /** An agent removes a run's files once it hears that the run has left its list. */
+    private static final Duration TIME_TO_TELL_AGENTS = Duration.ofSeconds(1);
 
     private final EventFeed events;
     private final Commander commander;
@@ -90,9 +94,21 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
         }
     }
 
+    /**
+     * The connection that this start of the host's agent has made. It fails as in an outage if there is none, or if
+     * this server is cut off from the others, so that the agent connects anew.
+     */
+    AgentConnection connectionOf(String host, String incarnation) {
+        AgentConnection connection = connections.get(host);
+        if (connection == null || !connection.report().incarnation().equals(incarnation) || !peers.isInTouch()) {
+            throw Outage.of(PbsError.UNAVAILABLE, events.latest().config().serverName());
+        }
+        return connection;
+    }
+
     private Connection join(HostReport host) {
         ReadModel model = events.current();
-        AgentConnection connection = new AgentConnection(host, model, commander, samples, silences);
+        AgentConnection connection = new AgentConnection(host, model, commander, samples, silences, peers::isDraining);
         connections.put(host.host(), connection);
         List<String> vnodes =
                 model.nodesOf(host.host()).stream().map(Node::name).toList();
@@ -114,10 +130,23 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
      * start.
      */
     public void drain(Runnable endRuns) {
-        connections.values().forEach(AgentConnection::withholdNewRuns);
+        peers.announce(Bulletin.Mode.DRAINING);
         endRuns.run();
         Instant deadline = Instant.now().plus(TIME_TO_DRAIN);
-        connections.values().forEach(connection -> connection.awaitNoRuns(deadline));
+        while (isAnyRunEnding() && Instant.now().isBefore(deadline)) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+        }
+        Instant soon = Instant.now().plus(TIME_TO_TELL_AGENTS);
+        connections.values().forEach(connection -> connection.awaitNoRuns(soon));
+    }
+
+    /** On any host that can still report, whichever server it calls. */
+    private boolean isAnyRunEnding() {
+        ReadModel model = events.current();
+        return model.nodes().stream()
+                .filter(Node::up)
+                .flatMap(node -> model.runsOf(node.host()).runs().stream())
+                .anyMatch(run -> run.goal() == ListedRun.Goal.ENDING || run.goal() == ListedRun.Goal.REQUEUING);
     }
 
     private Set<RunId> listedRuns() {

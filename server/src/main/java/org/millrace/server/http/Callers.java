@@ -45,6 +45,13 @@ public final class Callers {
         return () -> accounts.identify(user);
     }
 
+    /** The account that runs this server also runs its local nodes' agents. */
+    public void requireAgentOf(Context http, String host) {
+        if (new Peer(http).user().filter(LocalAccounts.ownName()::equals).isEmpty()) {
+            throw PbsError.UNAUTHORIZED.exception().advising("only its agent may speak for " + host);
+        }
+    }
+
     public boolean isManager(Context http) {
         try {
             Identity caller = identify(http);

@@ -52,7 +52,12 @@ public final class StoreRebuild {
             for (ShardId shard : shards) {
                 SortedMap<String, Row> rows = replay.shard(shard).rows();
                 int mended = mendChangelog(shard, rows);
-                eraseLocalStore(shard);
+                eraseLocalStore(stores, shard);
+                try (DirectoryStream<Path> otherServers = Files.newDirectoryStream(stores, "server-*")) {
+                    for (Path theirs : otherServers) {
+                        eraseLocalStore(theirs, shard);
+                    }
+                }
                 progress.accept(
                         "Rebuilt %s: %d rows, %d mended in its changelog".formatted(shard, rows.size(), mended));
             }
@@ -105,7 +110,7 @@ public final class StoreRebuild {
     }
 
     /** Kafka Streams keeps a store in {@code APPLICATION/SUBTOPOLOGY_PARTITION/rocksdb/STORE}. */
-    private void eraseLocalStore(ShardId shard) throws IOException {
+    private static void eraseLocalStore(Path stores, ShardId shard) throws IOException {
         Path application = stores.resolve(Owners.application(shard));
         if (!Files.isDirectory(application)) {
             return;

@@ -11,6 +11,9 @@ import java.net.ProtocolException;
 record Frame(char type, byte[] payload) {
     /** From the relay, first: a {@link Hello}. */
     static final char HELLO = 'H';
+    /** From the relay, alone on a connection: the host sends it back if it is still worth waiting for. */
+    static final char PING = 'G';
+
     /** From the relay, second: the payloads of every {@link #RESULT} that earlier hosts sent it. */
     static final char RESULTS = 'M';
     /** From the relay: what was read, or nothing after a write. */

@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.millrace.ifl.Ifl;
 import org.millrace.ifl.call.Endpoint;
+import org.millrace.ifl.http.ServerChoice;
 import org.millrace.model.error.PbsError;
 import org.millrace.tools.pbs.Invocation;
 import org.millrace.tools.pbs.PbsCommand;
@@ -39,6 +40,10 @@ final class HostedRun {
             exit(link, Invocation.exitStatus(PbsError.PROTOCOL));
             throw malformed;
         }
+    }
+
+    ServerChoice serverChoice() {
+        return ServerChoice.in(hello.environment());
     }
 
     void run(Function<String, Optional<PbsCommand>> commands, Supplier<Endpoint> cluster) {

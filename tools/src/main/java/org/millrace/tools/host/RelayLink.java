@@ -33,6 +33,17 @@ final class RelayLink {
         this.out = new DataOutputStream(new BufferedOutputStream(out));
     }
 
+    /** Looks at the first frame, and uses it up only if it is a ping. */
+    boolean readPing() throws IOException {
+        in.mark(1);
+        boolean isPing = in.read() == Frame.PING;
+        in.reset();
+        if (isPing) {
+            Frame.read(in, 0);
+        }
+        return isPing;
+    }
+
     Hello readHello() throws IOException {
         return Hello.read(in);
     }

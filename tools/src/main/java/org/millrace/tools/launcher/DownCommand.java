@@ -3,13 +3,13 @@ package org.millrace.tools.launcher;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import org.millrace.tools.launcher.daemon.ControlSocket;
 import org.millrace.tools.launcher.daemon.HomeFolder;
 import org.millrace.tools.launcher.daemon.HomeLock;
 import org.millrace.tools.launcher.daemon.LaunchException;
 import org.millrace.tools.launcher.daemon.LocalCluster;
+import org.millrace.tools.launcher.daemon.StopSignals;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -36,35 +36,20 @@ final class DownCommand implements Callable<Integer> {
                 ? ControlSocket.ask(home, ControlSocket.Request.DOWN, "kill-jobs", TIME_TO_KILL_JOBS)
                 : ControlSocket.ask(home, ControlSocket.Request.DOWN, "", TIME_TO_STOP);
         if (answer.isPresent()) {
-            HomeLock.awaitFree(home, HomeLock.HANDOVER);
+            StopSignals.stopAll(home);
             System.out.print(answer.get());
             return 0;
         }
-        OptionalLong daemon = HomeLock.holder(home);
-        if (killJobs && (daemon.isPresent() || home.isExpectedUp())) {
+        boolean anyRuns = !HomeLock.holders(home).isEmpty();
+        if (killJobs && (anyRuns || home.isExpectedUp())) {
             throw new LaunchException("jobs cannot be ended while no daemon answers in " + home.root()
                     + ". Run `millrace down`, `millrace up`, and then this again.");
         }
-        if (daemon.isPresent()) {
-            signal(home, daemon.getAsLong());
-            System.out.println("The daemon did not answer, and was stopped by a signal. Running jobs go on.");
-        } else {
-            System.out.println("No cluster is running in " + home.root() + ".");
-        }
-        if (home.isExpectedUp()) {
-            home.expectDown();
-        }
+        StopSignals.stopAll(home);
+        System.out.println(
+                anyRuns
+                        ? "No server answered, so the daemons were stopped by a signal. Running jobs go on."
+                        : "No cluster is running in " + home.root() + ".");
         return 0;
-    }
-
-    private static void signal(HomeFolder home, long pid) throws IOException {
-        Optional<ProcessHandle> daemon = ProcessHandle.of(pid);
-        daemon.ifPresent(ProcessHandle::destroy);
-        if (!HomeLock.awaitFree(home, TIME_TO_STOP)) {
-            daemon.ifPresent(ProcessHandle::destroyForcibly);
-        }
-        if (!HomeLock.awaitFree(home, TIME_TO_STOP)) {
-            throw new LaunchException("cannot stop the daemon, process " + pid);
-        }
     }
 }

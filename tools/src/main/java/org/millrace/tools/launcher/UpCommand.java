@@ -8,11 +8,10 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.server.identity.LocalAccounts;
-import org.millrace.tools.launcher.daemon.BackgroundDaemon;
 import org.millrace.tools.launcher.daemon.ClusterSettings;
 import org.millrace.tools.launcher.daemon.Daemon;
 import org.millrace.tools.launcher.daemon.HomeFolder;
-import org.millrace.tools.launcher.daemon.HomeLock;
+import org.millrace.tools.launcher.daemon.Startup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -24,7 +23,8 @@ import picocli.CommandLine.Spec;
         name = "up",
         description = {
             "Start a cluster on this machine, or resume it with everything kept.",
-            "Returns once a job can be submitted. Options are remembered for the next start."
+            "Returns once a job can be submitted. Options are remembered for the next start.",
+            "With --servers, it also starts again the processes that have died."
         },
         sortOptions = false,
         footer = {"%nExample:", "  millrace up --name head --nodes 4 --ncpus 4 --mem 8gb"})
@@ -45,6 +45,13 @@ final class UpCommand implements Callable<Integer>, Daemon.Watcher {
             description = "Run local nodes n1 to nN, each a host of its own. Default: one, named as this machine is.")
     String nodes;
 
+    @Option(
+            names = "--servers",
+            paramLabel = "N",
+            description =
+                    "Run N servers, with each server, each agent and the broker in a process of its own. Default, or 0: one process for all.")
+    String servers;
+
     @Option(names = "--ncpus", paramLabel = "N", description = "CPUs of each node. Default: the machine's.")
     String ncpus;
 
@@ -57,7 +64,7 @@ final class UpCommand implements Callable<Integer>, Daemon.Watcher {
     @Option(
             names = "--port",
             paramLabel = "PORT",
-            description = "The HTTP port, on loopback. Default, or 0: any that is free.")
+            description = "The first server's HTTP port, on loopback. Default, or 0: any that is free.")
     String port;
 
     @Option(names = "--bootstrap", paramLabel = "HOST:PORT", description = "Use this Kafka, not the embedded broker.")
@@ -74,15 +81,11 @@ final class UpCommand implements Callable<Integer>, Daemon.Watcher {
         String user = LocalAccounts.ownName();
         HomeFolder home = new HomeFolder(ClusterHome.forNewCluster(System.getenv(), user));
         home.checkBelongsTo(user);
-        ClusterSettings settings = settings(home);
-        if (!HomeLock.awaitFree(home, HomeLock.HANDOVER)) {
-            throw HomeLock.inUse(home);
-        }
-        home.prepare();
+        Startup startup = new Startup(home, settings(home), this);
         if (foreground) {
-            Daemon.run(home, settings, this);
+            startup.inForeground();
         } else {
-            BackgroundDaemon.start(home, settings, this);
+            startup.inBackground();
         }
         return 0;
     }

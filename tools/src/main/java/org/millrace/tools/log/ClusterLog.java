@@ -5,25 +5,47 @@ import java.io.StringReader;
 import java.net.URI;
 import java.util.List;
 import java.util.Properties;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.registry.RegistryClient;
+import org.millrace.schemas.topic.Topics;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.Owners;
+import org.millrace.server.registry.HostedRegistry;
 import org.millrace.tools.launcher.daemon.ControlSocket;
 import org.millrace.tools.launcher.daemon.LocalCluster;
 
-/** A way straight to a cluster's topics. */
-record ClusterLog(KafkaAccess kafka, Wire wire) implements AutoCloseable {
+/** A way straight to a cluster's topics. It needs no server, even for the registry that servers host. */
+public record ClusterLog(
+        KafkaAccess kafka,
+        Wire wire,
+        Properties client,
+        @Nullable HostedRegistry hosted) implements AutoCloseable {
     static final Layout LAYOUT = Layout.DEFAULT;
+    static final String REGISTRY = "schema.registry.url";
 
-    /** With the settings that the daemon gives to managers, and to nobody else. */
-    static ClusterLog of(LocalCluster cluster) throws IOException {
+    /** With the settings that a server gives to managers, and to nobody else. */
+    public static ClusterLog of(LocalCluster cluster) throws IOException {
         Properties settings = new Properties();
         settings.load(new StringReader(cluster.ask(ControlSocket.Request.KAFKA_CONFIG, "java")));
-        URI registry = URI.create((String) settings.remove("schema.registry.url"));
-        return new ClusterLog(new KafkaAccess(settings), new Wire(new RegistryClient(registry)));
+        return of(settings);
+    }
+
+    /** @param settings as {@code millrace kafka-config --java} prints them */
+    public static ClusterLog of(Properties settings) {
+        Properties client = new Properties();
+        client.putAll(settings);
+        String outside = (String) client.remove(REGISTRY);
+        KafkaAccess kafka = new KafkaAccess(client);
+        TopicPartition schemas = new TopicPartition(Topics.SCHEMAS, 0);
+        if (outside != null && kafka.stableOffsets(List.of(schemas)).getOrDefault(schemas, 0L) == 0) {
+            return new ClusterLog(kafka, new Wire(new RegistryClient(URI.create(outside))), client, null);
+        }
+        HostedRegistry hosted = new HostedRegistry(kafka);
+        return new ClusterLog(kafka, new Wire(hosted), client, hosted);
     }
 
     List<ShardId> shards() {
@@ -32,6 +54,9 @@ record ClusterLog(KafkaAccess kafka, Wire wire) implements AutoCloseable {
 
     @Override
     public void close() {
+        if (hosted != null) {
+            hosted.close();
+        }
         kafka.close();
     }
 }

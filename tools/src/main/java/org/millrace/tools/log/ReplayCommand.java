@@ -16,11 +16,6 @@ import org.millrace.ifl.ClusterHome;
 import org.millrace.owner.stream.StorePage;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
-import org.millrace.schemas.registry.RegistryClient;
-import org.millrace.schemas.registry.SchemaRegistry;
-import org.millrace.schemas.topic.Wire;
-import org.millrace.server.kafka.KafkaAccess;
-import org.millrace.server.registry.HostedRegistry;
 import org.millrace.server.replay.AccountingRebuild;
 import org.millrace.server.replay.Replay;
 import org.millrace.server.replay.StoreRebuild;
@@ -79,12 +74,9 @@ public final class ReplayCommand implements Callable<Integer>, Daemon.Watcher {
         }
         requireKnown(what);
         Maintenance.run(cluster.home(), this, (client, settings) -> {
-            try (KafkaAccess kafka = new KafkaAccess(client);
-                    HostedRegistry hosted = new HostedRegistry(kafka)) {
-                Wire wire = new Wire(settings.schemaRegistry()
-                        .<SchemaRegistry>map(RegistryClient::new)
-                        .orElse(hosted));
-                rebuild(what, new ClusterLog(kafka, wire), cluster.home().shared());
+            settings.schemaRegistry().ifPresent(url -> client.setProperty(ClusterLog.REGISTRY, url.toString()));
+            try (ClusterLog log = ClusterLog.of(client)) {
+                rebuild(what, log, cluster.home().shared());
             }
         });
         System.out.println("Rebuilt " + what + " from the events.");
@@ -94,7 +86,7 @@ public final class ReplayCommand implements Callable<Integer>, Daemon.Watcher {
     private int verify(LocalCluster cluster) throws IOException {
         ExecutorService askers = Executors.newFixedThreadPool(PAGES_AT_ONCE);
         try (ClusterLog log = ClusterLog.of(cluster);
-                Replay replay = new Replay(log.kafka(), log.wire(), log.shards(), this::progress)) {
+                Replay replay = new Replay(log.kafka(), log.wire(), heldHere(cluster, log.shards()), this::progress)) {
             Optional<String> difference = new Verification(
                             replay,
                             log.wire(),
@@ -109,6 +101,17 @@ public final class ReplayCommand implements Callable<Integer>, Daemon.Watcher {
         } finally {
             askers.shutdownNow();
         }
+    }
+
+    private static List<ShardId> heldHere(LocalCluster cluster, List<ShardId> all) throws IOException {
+        List<String> local =
+                cluster.ask(ControlSocket.Request.LOCAL_STORES, "").lines().toList();
+        List<ShardId> elsewhere =
+                all.stream().filter(shard -> !local.contains(shard.toString())).toList();
+        if (!elsewhere.isEmpty()) {
+            System.out.println("Not compared, as no server of this machine holds them: " + elsewhere);
+        }
+        return all.stream().filter(shard -> !elsewhere.contains(shard)).toList();
     }
 
     private static StorePage page(LocalCluster cluster, ShardId shard, String after) {

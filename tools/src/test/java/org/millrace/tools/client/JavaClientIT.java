@@ -23,6 +23,7 @@ import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.call.Submission;
 import org.millrace.ifl.http.HttpEndpoint;
 import org.millrace.ifl.http.Route;
+import org.millrace.ifl.http.ServerChoice;
 import org.millrace.model.Limits;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
@@ -83,7 +84,8 @@ class JavaClientIT {
 
     @Test
     void aRepeatedRequestIdMakesOneJob() {
-        try (Endpoint endpoint = new HttpEndpoint(Route.to(new ClusterHome(cluster.home())), Duration.ofSeconds(60))) {
+        try (Endpoint endpoint =
+                new HttpEndpoint(Route.to(new ClusterHome(cluster.home())), ServerChoice.ANY, Duration.ofSeconds(60))) {
             Call submit = new Call.SubmitJob(HELD.withAttribute("Job_Name", "once"));
             List<CompletableFuture<String>> tries = Stream.generate(() -> endpoint.call("same", submit))
                     .limit(5)

@@ -34,6 +34,8 @@ final class ScriptedHost implements AutoCloseable {
     /** How the cluster answers a change. */
     volatile Supplier<CompletableFuture<String>> answer = () -> CompletableFuture.completedFuture("7.head");
 
+    volatile boolean ready = true;
+
     private final ClusterHome home;
     private CommandHost host;
 
@@ -45,7 +47,16 @@ final class ScriptedHost implements AutoCloseable {
     }
 
     void start(Script script) throws IOException {
-        host = CommandHost.start(home, "server", this::endpoint, name -> Optional.of(command(name, script)));
+        start("server-1", script);
+    }
+
+    void start(String socketName, Script script) throws IOException {
+        host = CommandHost.start(
+                home,
+                socketName,
+                (user, choice) -> endpoint(user),
+                () -> ready,
+                name -> Optional.of(command(name, script)));
     }
 
     /** Cuts off the commands that are running, as a crash does. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.millrace.ifl.ClusterHome;
 
@@ -22,59 +23,79 @@ public final class BackgroundDaemon {
     private static final char READY = 'R';
     private static final char FAILED = 'F';
 
-    private BackgroundDaemon() {}
+    private final HomeFolder home;
+    private final Member member;
+    private final Process process;
 
-    /** Returns once a job can be submitted. */
-    public static void start(HomeFolder home, ClusterSettings settings, Daemon.Watcher watcher)
-            throws IOException, InterruptedException {
+    private BackgroundDaemon(HomeFolder home, Member member, Process process) {
+        this.home = home;
+        this.member = member;
+        this.process = process;
+    }
+
+    static BackgroundDaemon launch(HomeFolder home, Member member, ClusterSettings settings) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                         "setsid",
                         Installation.current().javaScript().toString(),
                         "daemon",
                         BackgroundDaemon.class.getName(),
-                        home.root().toString())
+                        home.root().toString(),
+                        member.part().name(),
+                        member.name())
                 .directory(home.root().toFile())
-                .redirectError(home.standardError().toFile());
-        builder.environment().put("ROCKSDB_SHAREDLIB_DIR", home.scratch().toString());
-        Process daemon = builder.start();
-        try (OutputStream input = daemon.getOutputStream()) {
+                .redirectError(home.standardError(member).toFile());
+        builder.environment()
+                .put(
+                        "ROCKSDB_SHAREDLIB_DIR",
+                        Files.createDirectories(home.scratch(member)).toString());
+        Process process = builder.start();
+        try (OutputStream input = process.getOutputStream()) {
             settings.toProperties().store(input, null);
         }
+        return new BackgroundDaemon(home, member, process);
+    }
+
+    /** Returns the daemon's own words for being ready. */
+    String awaitReady(Consumer<String> progress) throws IOException, InterruptedException {
         List<String> strayLines = new ArrayList<>();
-        try (BufferedReader report = daemon.inputReader(UTF_8)) {
+        try (BufferedReader report = process.inputReader(UTF_8)) {
             for (String line = report.readLine(); line != null; line = report.readLine()) {
                 char kind = line.startsWith(":", 1) ? line.charAt(0) : ' ';
                 switch (kind) {
-                    case PROGRESS -> watcher.progress(line.substring(2));
+                    case PROGRESS -> progress.accept(line.substring(2));
                     case READY -> {
-                        watcher.ready(line.substring(2));
-                        return;
+                        return line.substring(2);
                     }
                     case FAILED -> {
-                        daemon.waitFor();
+                        process.waitFor();
                         throw new LaunchException(line.substring(2));
                     }
                     default -> strayLines.add(line);
                 }
             }
         }
-        throw diedSilently(home, daemon.waitFor(), strayLines);
+        throw diedSilently(process.waitFor(), strayLines);
     }
 
-    private static LaunchException diedSilently(HomeFolder home, int status, List<String> printed) throws IOException {
-        String firstWords = Stream.concat(printed.stream(), Files.readAllLines(home.standardError()).stream())
+    private LaunchException diedSilently(int status, List<String> printed) throws IOException {
+        String firstWords = Stream.concat(printed.stream(), Files.readAllLines(home.standardError(member)).stream())
                 .findFirst()
                 .map(line -> " (" + line + ")")
                 .orElse("");
-        return new LaunchException("the daemon ended with status %d while starting%s. Its logs are in %s."
-                .formatted(status, firstWords, home.log().getParent()));
+        return new LaunchException("%s ended with status %d while starting%s. Its logs are in %s."
+                .formatted(member.equals(Member.WHOLE) ? "the daemon" : member, status, firstWords, home.logs()));
     }
 
     public static void main(String[] args) throws IOException {
-        Properties settings = new Properties();
-        settings.load(System.in);
+        Properties values = new Properties();
+        values.load(System.in);
+        ClusterSettings settings = new ClusterSettings(values);
         try {
-            Daemon.run(new HomeFolder(new ClusterHome(Path.of(args[0]))), new ClusterSettings(settings), new Report());
+            Daemon.run(
+                    new HomeFolder(new ClusterHome(Path.of(args[0]))),
+                    new Member(Member.Part.valueOf(args[1]), args[2]),
+                    new Report(),
+                    settings.isSplit() ? new SplitProcess(settings) : new WholeCluster(settings));
         } catch (LaunchException failure) {
             Report.line(FAILED, LaunchException.describe(failure));
             System.exit(1);

@@ -2,6 +2,7 @@ package org.millrace.tools.launcher.daemon;
 
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,9 +11,11 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.millrace.model.resource.Size;
+import org.millrace.server.instance.Instance;
 
 /**
  * How a cluster is to run: the options of {@code millrace up}, by their names, on top of those of its last start. Every
@@ -20,6 +23,10 @@ import org.millrace.model.resource.Size;
  */
 public final class ClusterSettings {
     private static final int MOST_NODES = 256;
+    private static final int MOST_SERVERS = 16;
+    /** Each is a JVM. */
+    private static final int MOST_AGENT_PROCESSES = 64;
+
     private static final int MOST_CPUS = 65_536;
     private static final int MOST_GPUS = 1024;
     private static final int LAST_PORT = 65_535;
@@ -28,7 +35,7 @@ public final class ClusterSettings {
 
     /** The name of the one node when none are asked for. It is kept, since a container's host name is not. */
     private static final String HOST = "host";
-    /** The port that was found free, as opposed to one that was asked for. */
+    /** The servers' ports at the last start, as opposed to one that was asked for. */
     private static final String CHOSEN_PORT = "chosen-port";
 
     private final Properties values;
@@ -36,11 +43,12 @@ public final class ClusterSettings {
     public ClusterSettings(Properties values) {
         this.values = values;
         check("name", NAME.asMatchPredicate(), "letters, digits, '.', '_' and '-', at most 63, such as head");
-        checkNumber("nodes", 0, MOST_NODES);
+        checkNumber("servers", 0, MOST_SERVERS);
+        checkNumber("nodes", 0, isSplit() ? MOST_AGENT_PROCESSES : MOST_NODES);
         checkNumber("ncpus", 1, MOST_CPUS);
         checkNumber("ngpus", 0, MOST_GPUS);
         checkNumber("port", 0, LAST_PORT);
-        checkNumber(CHOSEN_PORT, 0, LAST_PORT);
+        check(CHOSEN_PORT, ports -> ports.matches("\\d{1,5}(,\\d{1,5})*"), "ports, with commas between");
         check("mem", mem -> Size.parse(mem).filter(size -> size.power() > 0).isPresent(), "a size such as 8gb");
         check("bootstrap", ClusterSettings::isAddressList, "HOST:PORT, or several with commas between");
         check("schema-registry", ClusterSettings::isWebAddress, "a URL such as http://localhost:8081");
@@ -86,6 +94,48 @@ public final class ClusterSettings {
                 .orElseGet(() -> List.of(values.getProperty(HOST, "localhost")));
     }
 
+    void requireLocalNode(String node) {
+        if (!nodes().contains(node)) {
+            throw new LaunchException(
+                    "no local node is named " + node + ". The local nodes are: " + String.join(" ", nodes()));
+        }
+    }
+
+    /** Whether the broker, the servers and the agents each have a process. */
+    boolean isSplit() {
+        return value("servers").filter(count -> Integer.parseInt(count) > 0).isPresent();
+    }
+
+    int servers() {
+        return isSplit() ? Integer.parseInt(values.getProperty("servers")) : 1;
+    }
+
+    /** The parts of the cluster that run on this machine, be it in one process or in many. */
+    List<Member> members() {
+        List<Member> members = new ArrayList<>();
+        IntStream.rangeClosed(1, servers()).forEach(number -> members.add(Member.server(number)));
+        if (bootstrap().isEmpty()) {
+            members.add(Member.BROKER);
+        }
+        nodes().forEach(node -> members.add(Member.agent(node)));
+        return members;
+    }
+
+    boolean differsOnlyInServersFrom(ClusterSettings other) {
+        Properties mine = toProperties();
+        mine.setProperty("servers", Integer.toString(other.servers()));
+        return mine.equals(other.values);
+    }
+
+    /** What this machine's servers call it. */
+    String serverHost() {
+        return Instance.localHost();
+    }
+
+    String instanceId(int serverNumber) {
+        return serverHost() + ":" + ports().get(serverNumber - 1);
+    }
+
     /** What each local node offers in place of what the machine has. */
     public SortedMap<String, String> nodeResources() {
         SortedMap<String, String> resources = new TreeMap<>();
@@ -109,14 +159,17 @@ public final class ClusterSettings {
         return value("port").map(Integer::parseInt).orElse(0);
     }
 
-    /** 0 if there was no earlier start. */
-    int lastPort() {
-        return value(CHOSEN_PORT).map(Integer::parseInt).orElse(0);
+    /** Each server's, in order. None before the first start. */
+    List<Integer> ports() {
+        return value(CHOSEN_PORT).stream()
+                .flatMap(ports -> Stream.of(ports.split(",")))
+                .map(Integer::valueOf)
+                .toList();
     }
 
-    ClusterSettings listeningOn(int port) {
+    ClusterSettings listeningOn(List<Integer> ports) {
         Properties changed = toProperties();
-        changed.setProperty(CHOSEN_PORT, Integer.toString(port));
+        changed.setProperty(CHOSEN_PORT, ports.stream().map(String::valueOf).collect(Collectors.joining(",")));
         return new ClusterSettings(changed);
     }
 

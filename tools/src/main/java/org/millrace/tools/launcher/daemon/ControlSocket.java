@@ -8,7 +8,9 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -29,19 +31,35 @@ public final class ControlSocket {
         DOWN,
         RESTART_AGENT,
         KAFKA_CONFIG,
-        STORE_PAGE
+        SHARDS,
+        /** The names of the stores that this machine's servers hold. */
+        LOCAL_STORES,
+        STORE_PAGE,
+        PING
     }
 
     private static final int MOST_REQUEST_BYTES = 4096;
+    private static final Duration TIME_TO_PING = Duration.ofSeconds(3);
     private static final String SUCCESS = "+";
     private static final String FAILURE = "-";
 
     private ControlSocket() {}
 
-    /** Nothing if no daemon listens, or if it does not answer in time. */
+    /** Asks any of the home's servers. Nothing if none listens, or if it does not answer in time. */
     public static Optional<String> ask(HomeFolder home, Request request, String argument, Duration patience) {
+        List<Path> sockets = home.shared().localServers().keySet().stream()
+                .map(home::controlSocket)
+                .toList();
+        return sockets.stream()
+                .filter(socket -> sockets.size() == 1
+                        || ask(socket, Request.PING, "", TIME_TO_PING).isPresent())
+                .findFirst()
+                .flatMap(socket -> ask(socket, request, argument, patience));
+    }
+
+    static Optional<String> ask(Path socket, Request request, String argument, Duration patience) {
         String answer;
-        try (SocketPath address = SocketPath.to(home.controlSocket());
+        try (SocketPath address = SocketPath.to(socket);
                 SocketChannel daemon = SocketChannel.open(UnixDomainSocketAddress.of(address.path()))) {
             daemon.write(ByteBuffer.wrap((request + " " + argument).getBytes(UTF_8)));
             daemon.shutdownOutput();
@@ -66,8 +84,8 @@ public final class ControlSocket {
     }
 
     /** Listens for as long as the process lives. */
-    static void serve(HomeFolder home, ControlRequests requests) throws IOException {
-        LocalListener.start(home.controlSocket(), peer -> {
+    static void serve(Path socket, ControlRequests requests) throws IOException {
+        LocalListener.start(socket, peer -> {
             String[] words = new String(peer.in().readNBytes(MOST_REQUEST_BYTES), UTF_8).split(" ", 2);
             peer.requestReceived();
             String answer = answer(requests, peer.user(), words);

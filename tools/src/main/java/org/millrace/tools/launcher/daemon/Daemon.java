@@ -2,25 +2,15 @@ package org.millrace.tools.launcher.daemon;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.Deque;
-import java.util.Optional;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
-import org.millrace.server.Server;
-import org.millrace.server.ServerSettings;
-import org.millrace.server.broker.EmbeddedBroker;
-import org.millrace.server.identity.LocalAccounts;
-import org.millrace.server.instance.Instance;
-import org.millrace.tools.host.CommandHost;
-import org.millrace.tools.pbs.submit.ScriptDirectives;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A whole cluster in this process: the broker, the server, the local nodes' agents and the command host. */
+/** The frame of a long-lived process: its lock, its log, and its parts, which stop in the opposite order to their start. */
 public final class Daemon {
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(25);
 
@@ -31,112 +21,99 @@ public final class Daemon {
         void ready(String summary);
     }
 
+    /** What a process is for. */
+    public interface Purpose {
+        /** Returns, with a line that says so, once the process serves. */
+        String start(Daemon daemon) throws IOException, InterruptedException;
+    }
+
     private final HomeFolder home;
+    private final Member member;
     private final Watcher watcher;
     private final Logger log;
     private final Deque<AutoCloseable> newestPartFirst = new ConcurrentLinkedDeque<>();
     private final CompletableFuture<Void> stopWanted = new CompletableFuture<>();
+    /** Whether the end of this process is the end of the cluster, so that commands need not wait for a restart. */
+    private volatile boolean endsCluster;
 
-    /** Whether commands should wait for a restart after this process has gone. */
-    private volatile boolean restartExpected;
-
-    private Daemon(HomeFolder home, Watcher watcher) {
+    private Daemon(HomeFolder home, Member member, Watcher watcher) {
         this.home = home;
+        this.member = member;
         this.watcher = watcher;
-        System.setProperty("millrace.log", home.log().toString());
+        System.setProperty("millrace.log", home.log(member).toString());
         System.setProperty("logback.configurationFile", "logback-daemon.xml");
         this.log = LoggerFactory.getLogger(Daemon.class);
     }
 
-    /** Returns when the cluster has been asked to stop. The process must then exit, which stops the parts in order. */
-    public static void run(HomeFolder home, ClusterSettings settings, Watcher watcher) {
-        Daemon daemon = new Daemon(home, watcher);
+    /** Returns when the process has been asked to stop. It must then exit, which stops the parts in order. */
+    public static void run(HomeFolder home, Member member, Watcher watcher, Purpose purpose) {
+        Daemon daemon = new Daemon(home, member, watcher);
         try {
-            daemon.start(settings);
+            daemon.keep(HomeLock.acquire(home, member));
+            Runtime.getRuntime().addShutdownHook(new Thread(daemon::stop, "stop"));
+            String summary = purpose.start(daemon);
+            daemon.log.info("{}", summary);
+            watcher.ready(summary);
         } catch (LaunchException refusal) {
             throw refusal;
         } catch (IOException | InterruptedException | RuntimeException | LinkageError failure) {
             daemon.log.error("Cannot start", failure);
             throw new LaunchException(
-                    "cannot start: " + LaunchException.describe(failure) + ". The log is " + home.log() + ".");
+                    "cannot start: " + LaunchException.describe(failure) + ". The log is " + home.log(member) + ".");
         }
         daemon.awaitStop();
-    }
-
-    private void start(ClusterSettings settings) throws IOException, InterruptedException {
-        keep(HomeLock.acquire(home));
-        restartExpected = home.isExpectedUp();
-        Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop"));
-        int port = Preflight.port(settings);
-        settings.schemaRegistry().ifPresent(Preflight::registry);
-        Optional<String> bootstrap = settings.bootstrap();
-        Properties outsideKafka = bootstrap.isPresent() ? Preflight.kafka(bootstrap.get()) : null;
-        // An outside Kafka may turn out to hold another cluster, whose name must then still be free to take.
-        if (outsideKafka == null) {
-            home.remember(settings);
-        }
-        home.expectUp();
-
-        Properties kafka = outsideKafka != null ? outsideKafka : startBroker();
-        progress("Starting server " + settings.name());
-        Server server = keep(Server.start(
-                new ServerSettings(
-                        home.shared(),
-                        settings.name(),
-                        kafka,
-                        settings.schemaRegistry().orElse(null),
-                        new Instance(
-                                new LocalAccounts().host().replaceAll("[^\\w.-]", "-"),
-                                port,
-                                home.shared().stores()),
-                        (job, defaults, now) -> ScriptDirectives.addTo(job, defaults, now, ZoneId.systemDefault())),
-                this::progress));
-        home.remember(settings.listeningOn(server.url().getPort()));
-        progress("Starting the local nodes");
-        LocalNodes nodes = keep(new LocalNodes(home, settings, server.agents()));
-        nodes.startAll();
-        keep(CommandHost.start(home.shared(), "server", user -> server.endpointFor(server.identify(user))));
-        ControlSocket.serve(
-                home, keep(new ControlRequests(server, nodes, settings, kafka, () -> stopWanted.complete(null))));
-
-        restartExpected = false;
-        CompletableFuture<?> unused = server.stopRequested().whenComplete((none, fault) -> {
-            if (fault == null) {
-                stopWanted.complete(null);
-            } else {
-                stopWanted.completeExceptionally(fault);
-            }
-        });
-        String summary = "Cluster %s is up in %s, with %s."
-                .formatted(
-                        settings.name(), home.root(), Counts.of(settings.nodes().size(), "local node"));
-        log.info("{}", summary);
-        watcher.ready(summary);
-    }
-
-    private Properties startBroker() {
-        progress("Starting the broker");
-        return keep(EmbeddedBroker.start(home.broker())).clientSettings();
     }
 
     private void awaitStop() {
         try {
             stopWanted.join();
         } catch (CompletionException fault) {
-            restartExpected = true;
+            endsCluster = false;
             log.error("Stopping after a fault", fault.getCause());
             throw new LaunchException("the server has failed", fault);
         }
     }
 
-    private <T extends AutoCloseable> T keep(T part) {
+    public HomeFolder home() {
+        return home;
+    }
+
+    Member member() {
+        return member;
+    }
+
+    public <T extends AutoCloseable> T keep(T part) {
         newestPartFirst.addFirst(part);
         return part;
     }
 
-    private void progress(String step) {
+    public void progress(String step) {
         log.info("{}", step);
         watcher.progress(step);
+    }
+
+    void endsCluster(boolean ends) {
+        endsCluster = ends;
+    }
+
+    /** A manager wants the cluster down. */
+    void stopCluster() {
+        endsCluster = true;
+        stopWanted.complete(null);
+    }
+
+    void fail(Throwable fault) {
+        stopWanted.completeExceptionally(fault);
+    }
+
+    /** For one of several processes, which all stop once any of them has marked the cluster as down. */
+    void stopWithCluster() {
+        if (home.isExpectedUp()) {
+            CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(this::stopWithCluster);
+        } else {
+            stopWanted.complete(null);
+        }
     }
 
     private void stop() {
@@ -144,7 +121,7 @@ public final class Daemon {
         // All that was answered is on disk, so a part that hangs may be cut short.
         CompletableFuture.delayedExecutor(TIME_TO_STOP.toSeconds(), TimeUnit.SECONDS)
                 .execute(() -> Runtime.getRuntime().halt(1));
-        if (!restartExpected) {
+        if (endsCluster) {
             newestPartFirst.addFirst(home::expectDown);
         }
         for (AutoCloseable part : newestPartFirst) {

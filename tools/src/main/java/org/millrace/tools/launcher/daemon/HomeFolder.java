@@ -2,6 +2,7 @@ package org.millrace.tools.launcher.daemon;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import org.millrace.ifl.ClusterHome;
+import org.millrace.server.instance.Instance;
 
 /** A cluster's home as its daemon sees it. Clients know only the part that {@link ClusterHome} names. */
 public record HomeFolder(ClusterHome shared) {
@@ -23,18 +25,29 @@ public record HomeFolder(ClusterHome shared) {
         return shared.root();
     }
 
-    public Path log() {
-        return logs().resolve("millrace.log");
+    Path log(Member member) {
+        return logs().resolve(member + ".log");
     }
 
     /** What the JVM itself prints, such as its reason for dying. */
-    public Path standardError() {
-        return logs().resolve("stderr.log");
+    Path standardError(Member member) {
+        return logs().resolve(member + ".stderr");
     }
 
     /** Where native libraries are unpacked, so that a crash leaves nothing elsewhere. */
-    public Path scratch() {
+    Path scratch(Member member) {
+        return scratch().resolve(member.toString());
+    }
+
+    Path scratch() {
         return root().resolve("tmp");
+    }
+
+    /** The first server has the same folder as a cluster in one process, so that splitting one copies nothing. */
+    Path stores(int serverNumber) {
+        return serverNumber == 1
+                ? shared.stores()
+                : shared.stores().resolve(Member.server(serverNumber).toString());
     }
 
     Path broker() {
@@ -49,15 +62,23 @@ public record HomeFolder(ClusterHome shared) {
         return root().resolve("spool");
     }
 
-    Path lock() {
-        return root().resolve("daemon.lock");
+    Path lock(Member member) {
+        return locks().resolve(member + ".lock");
     }
 
-    Path controlSocket() {
-        return shared.sockets().resolve("daemon.control");
+    Path locks() {
+        return root().resolve("locks");
     }
 
-    private Path logs() {
+    Path controlSocket(int port) {
+        return shared.sockets().resolve(ClusterHome.serverStem(port) + ".control");
+    }
+
+    private Path brokerClient() {
+        return broker().resolve("client.properties");
+    }
+
+    Path logs() {
         return root().resolve("logs");
     }
 
@@ -71,7 +92,7 @@ public record HomeFolder(ClusterHome shared) {
      */
     public void checkBelongsTo(String user) {
         List<Path> parts =
-                List.of(settings(), lock(), shared.sockets(), spools(), broker(), logs(), scratch(), shared.stores());
+                List.of(settings(), locks(), shared.sockets(), spools(), broker(), logs(), scratch(), shared.stores());
         for (Path part : parts) {
             String owner = ownerOf(part).orElse(user);
             if (!owner.equals(user)) {
@@ -102,7 +123,7 @@ public record HomeFolder(ClusterHome shared) {
             for (Path folder : List.of(shared.sockets(), spools())) {
                 make(folder, OPEN);
             }
-            for (Path folder : List.of(logs(), scratch(), shared.stores())) {
+            for (Path folder : List.of(locks(), logs(), scratch(), shared.stores())) {
                 make(folder, PRIVATE);
             }
             Files.delete(Files.createTempFile(root(), "probe", ""));
@@ -131,6 +152,24 @@ public record HomeFolder(ClusterHome shared) {
         cluster.toProperties().store(text, "The options of `millrace up`, kept for the next start");
         replace(settings(), text.toString(), "rw-------");
         replace(shared.nameFile(), cluster.name() + "\n", "rw-r--r--");
+    }
+
+    /** Lets local clients tell the server by its id. */
+    void introduce(Instance server) throws IOException {
+        replace(shared.instanceFile(server.port()), server.id() + "\n", "rw-r--r--");
+    }
+
+    /** For the servers in other processes. */
+    void shareBrokerAccess(Properties client) throws IOException {
+        StringWriter text = new StringWriter();
+        client.store(text, null);
+        replace(brokerClient(), text.toString().replaceFirst("#.*\n", ""), "rw-------");
+    }
+
+    Properties brokerAccess() throws IOException {
+        Properties client = new Properties();
+        client.load(new StringReader(Files.readString(brokerClient())));
+        return client;
     }
 
     /** From now on, commands wait for a server that does not answer. */

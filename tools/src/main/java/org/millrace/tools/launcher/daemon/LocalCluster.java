@@ -28,8 +28,8 @@ public record LocalCluster(HomeFolder home) {
     }
 
     private String whySilent() throws IOException {
-        if (HomeLock.holder(home).isPresent()) {
-            return "the daemon in " + home.root() + " is starting, or does not answer. Its log is " + home.log() + ".";
+        if (!HomeLock.holders(home).isEmpty()) {
+            return "no server in " + home.root() + " answers. It may be starting; the logs are in " + home.logs() + ".";
         }
         if (home.isExpectedUp()) {
             return "the daemon in " + home.root() + " has died. `millrace up` resumes with everything kept.";

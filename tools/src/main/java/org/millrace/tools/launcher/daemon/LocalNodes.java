@@ -10,7 +10,7 @@ import org.millrace.agent.Agent;
 import org.millrace.agent.AgentSettings;
 import org.millrace.schemas.run.AgentGateway;
 
-/** The agents that run inside the daemon, one for each local node. */
+/** The agents of local nodes that run in this process. */
 final class LocalNodes implements AutoCloseable {
     private static final Duration TIME_TO_JOIN = Duration.ofMinutes(2);
 
@@ -33,10 +33,7 @@ final class LocalNodes implements AutoCloseable {
     }
 
     synchronized void restart(String node) throws IOException, InterruptedException {
-        if (!settings.nodes().contains(node)) {
-            throw new LaunchException(
-                    "no local node is named " + node + ". The local nodes are: " + String.join(" ", settings.nodes()));
-        }
+        settings.requireLocalNode(node);
         Agent old = agents.remove(node);
         if (old != null) {
             old.close();
@@ -61,7 +58,8 @@ final class LocalNodes implements AutoCloseable {
             return connection;
         }));
         if (!joined.await(TIME_TO_JOIN.toSeconds(), TimeUnit.SECONDS)) {
-            throw new LaunchException("node " + node + " did not join the cluster. See " + home.log() + ".");
+            throw new LaunchException(
+                    "node " + node + " did not join the cluster. See the logs in " + home.logs() + ".");
         }
     }
 

@@ -26,16 +26,17 @@ public final class Maintenance {
             throw new LaunchException("there is no cluster in " + home.root() + ".");
         }
         ClusterSettings settings = new ClusterSettings(remembered);
-        boolean wasUp = HomeLock.holder(home).isPresent();
+        home.prepare();
+        boolean wasUp = !HomeLock.holders(home).isEmpty();
         if (wasUp) {
             stop(home, watcher);
         }
-        HomeLock lock = HomeLock.acquire(home);
+        HomeLock lock = HomeLock.acquire(home, Member.WHOLE);
         try (lock) {
             withKafka(home, settings, work);
         } finally {
             if (wasUp) {
-                BackgroundDaemon.start(home, settings, watcher);
+                new Startup(home, settings, watcher).inBackground();
             }
         }
     }
@@ -53,9 +54,9 @@ public final class Maintenance {
 
     private static void withKafka(HomeFolder home, ClusterSettings settings, Work work)
             throws IOException, InterruptedException {
-        Optional<String> bootstrap = settings.bootstrap();
-        if (bootstrap.isPresent()) {
-            work.run(Preflight.kafka(bootstrap.get()), settings);
+        Optional<Properties> outsideKafka = Preflight.outsideServices(settings);
+        if (outsideKafka.isPresent()) {
+            work.run(outsideKafka.get(), settings);
             return;
         }
         try (EmbeddedBroker broker = EmbeddedBroker.start(home.broker())) {

@@ -3,9 +3,12 @@ package org.millrace.tools.launcher.daemon;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
+import java.util.function.IntPredicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
@@ -16,12 +19,23 @@ final class Preflight {
 
     private Preflight() {}
 
-    /** The port to listen on. Only a port that was asked for is insisted on. */
-    static int port(ClusterSettings settings) {
-        int port = settings.demandedPort();
-        if (port == 0) {
-            return Ports.free(settings.lastPort(), List.of());
+    /** Each server's port. Only one that was asked for, which is the first server's, is insisted on. */
+    static List<Integer> ports(ClusterSettings settings, IntPredicate isRunning) {
+        List<Integer> ports = new ArrayList<>();
+        for (int number = 1; number <= settings.servers(); number++) {
+            int last = number <= settings.ports().size() ? settings.ports().get(number - 1) : 0;
+            if (isRunning.test(number)) {
+                ports.add(last);
+            } else if (number == 1 && settings.demandedPort() != 0) {
+                ports.add(demand(settings.demandedPort()));
+            } else {
+                ports.add(Ports.free(last, ports));
+            }
         }
+        return ports;
+    }
+
+    private static int demand(int port) {
         try {
             Ports.check(port);
             return port;
@@ -31,8 +45,14 @@ final class Preflight {
         }
     }
 
-    /** The client settings for an outside Kafka that answers. */
-    static Properties kafka(String bootstrap) throws InterruptedException {
+    /** The client settings of the outside Kafka, if there is one. It answers, and so does any outside registry. */
+    static Optional<Properties> outsideServices(ClusterSettings settings) throws InterruptedException {
+        settings.schemaRegistry().ifPresent(Preflight::registry);
+        Optional<String> bootstrap = settings.bootstrap();
+        return bootstrap.isPresent() ? Optional.of(kafka(bootstrap.get())) : Optional.empty();
+    }
+
+    private static Properties kafka(String bootstrap) throws InterruptedException {
         Properties client = new Properties();
         client.setProperty("bootstrap.servers", bootstrap);
         try (Admin admin = Admin.create(client)) {
@@ -45,7 +65,7 @@ final class Preflight {
         }
     }
 
-    static void registry(URI url) {
+    private static void registry(URI url) {
         try {
             URI subjects = URI.create(url.toString().replaceFirst("/*$", "/subjects"));
             HttpURLConnection request = (HttpURLConnection) subjects.toURL().openConnection();

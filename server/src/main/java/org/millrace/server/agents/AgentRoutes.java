@@ -1,0 +1,84 @@
+package org.millrace.server.agents;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.millrace.model.error.PbsError;
+import org.millrace.schemas.link.AgentProtocol;
+import org.millrace.schemas.link.AgentReply;
+import org.millrace.schemas.run.HostReport;
+import org.millrace.server.http.JsonBodies;
+
+/** Serves the agents that run in other processes. */
+public final class AgentRoutes implements AutoCloseable {
+    private static final int LARGEST_BODY_BYTES = 4 << 20;
+    private static final long STACK_BYTES = 256 << 10;
+
+    private final AgentHub hub;
+    private final BiConsumer<Context, String> requireAgentOf;
+    /** Every agent always has a call waiting here, and these must not use up the threads that serve users. */
+    private final ExecutorService waiters = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(null, task, "agent-call", STACK_BYTES);
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    /** @param requireAgentOf refuses a request whose sender may not speak for the host */
+    public AgentRoutes(AgentHub hub, BiConsumer<Context, String> requireAgentOf) {
+        this.hub = hub;
+        this.requireAgentOf = requireAgentOf;
+    }
+
+    public void addTo(RoutesConfig routes) {
+        routes.post(AgentProtocol.CONNECT, this::connect);
+        routes.post(AgentProtocol.CALL, this::call);
+    }
+
+    private void connect(Context http) {
+        HostReport report = AgentProtocol.REPORT.fromJson(JsonBodies.readObject(http, JsonBodies.USUAL_BYTES));
+        requireAgentOf.accept(http, report.host());
+        answer(http, () -> {
+            hub.connect(report);
+            return AgentReply.NOTHING;
+        });
+    }
+
+    private void call(Context http) {
+        AgentProtocol.Envelope call = AgentProtocol.ENVELOPE.fromJson(JsonBodies.readObject(http, LARGEST_BODY_BYTES));
+        requireAgentOf.accept(http, call.host());
+        AgentConnection connection = hub.connectionOf(call.host(), call.incarnation());
+        answer(http, () -> {
+            try {
+                return call.request().serve(connection);
+            } catch (InterruptedException stopping) {
+                throw PbsError.UNAVAILABLE.exception();
+            }
+        });
+    }
+
+    private void answer(Context http, Supplier<AgentReply> reply) {
+        if (waiters.isShutdown()) {
+            throw PbsError.UNAVAILABLE.exception();
+        }
+        http.future(() -> CompletableFuture.runAsync(
+                () -> http.contentType("application/json")
+                        .result(AgentProtocol.REPLY.toJson(reply.get()).toString()),
+                waiters));
+    }
+
+    /** The agents that are waiting are told to go elsewhere. */
+    @Override
+    public void close() {
+        waiters.shutdownNow();
+        try {
+            var unused = waiters.awaitTermination(1, TimeUnit.SECONDS);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

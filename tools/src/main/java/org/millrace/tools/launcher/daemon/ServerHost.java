@@ -1,0 +1,49 @@
+package org.millrace.tools.launcher.daemon;
+
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.Properties;
+import org.millrace.ifl.ClusterHome;
+import org.millrace.server.Server;
+import org.millrace.server.ServerSettings;
+import org.millrace.server.instance.Instance;
+import org.millrace.tools.host.CommandHost;
+import org.millrace.tools.pbs.submit.ScriptDirectives;
+
+/** A server in this process, with the sockets through which this machine's users and managers reach it. */
+record ServerHost(Daemon daemon, ClusterSettings settings, Properties kafka, Instance instance, Server server) {
+    static ServerHost start(Daemon daemon, ClusterSettings settings, Properties kafka) throws IOException {
+        HomeFolder home = daemon.home();
+        int number = daemon.member().serverNumber();
+        Instance instance = new Instance(settings.serverHost(), settings.ports().get(number - 1), home.stores(number));
+        home.introduce(instance);
+        daemon.progress("Starting server " + instance.id());
+        Server server = daemon.keep(Server.start(
+                new ServerSettings(
+                        home.shared(),
+                        settings.name(),
+                        kafka,
+                        settings.schemaRegistry().orElse(null),
+                        instance,
+                        (job, defaults, now) -> ScriptDirectives.addTo(job, defaults, now, ZoneId.systemDefault())),
+                daemon::progress));
+        return new ServerHost(daemon, settings, kafka, instance, server);
+    }
+
+    void open(ControlRequests.AgentRestart agents) throws IOException {
+        daemon.keep(CommandHost.start(
+                daemon.home().shared(),
+                ClusterHome.serverStem(instance.port()),
+                (user, choice) -> server.endpointFor(server.identify(user)),
+                server::isReady));
+        ControlSocket.serve(
+                daemon.home().controlSocket(instance.port()), daemon.keep(new ControlRequests(this, agents)));
+        var unused = server.stopRequested().whenComplete((none, fault) -> {
+            if (fault == null) {
+                daemon.stopCluster();
+            } else {
+                daemon.fail(fault);
+            }
+        });
+    }
+}

@@ -1,0 +1,198 @@
+package org.millrace.tools.servers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.millrace.tools.cluster.Shell;
+import org.millrace.tools.cluster.Shell.Result;
+import org.millrace.tools.cluster.Shell.Running;
+import org.millrace.tools.cluster.TestCluster;
+
+/** Three servers that all work: they must look like one. */
+class ManyServersSlowIT {
+    private static final String SLEEP = " -- /bin/sleep 300";
+
+    @TempDir
+    static Path folder;
+
+    private static ThreeServers servers;
+    private static TestCluster cluster;
+    private static List<Shell> doors;
+
+    @BeforeAll
+    static void start() {
+        servers = new ThreeServers(folder);
+        cluster = servers.cluster;
+        doors = servers.instances().stream().map(servers::via).toList();
+    }
+
+    @AfterEach
+    void deleteJobs() {
+        cluster.await("qselect | xargs -r qdel; test -z \"$(qselect)\"");
+    }
+
+    @AfterAll
+    static void stop() {
+        servers.close();
+    }
+
+    @Test
+    void eachPartHasAProcessOfItsOwn() {
+        JsonNode status = cluster.status();
+
+        assertThat(status.findValuesAsText("role"))
+                .containsExactly("server", "server", "server", "broker", "agent", "agent", "agent", "agent");
+        assertThat(status.findValuesAsText("pid")).doesNotHaveDuplicates();
+        assertThat(status.findValuesAsText("name").subList(0, 3)).hasSameElementsAs(servers.instances());
+        assertThat(cluster.run("millrace up").err()).contains("already running");
+    }
+
+    @Test
+    void whatOneServerAnsweredAnyOtherShowsAtOnce() {
+        for (int round = 0; round < 20; round++) {
+            String job = doors.get(0).output("qsub -h" + SLEEP);
+            doors.get(1).output("qalter -N renamed " + job);
+            assertThat(doors.get(2).output("qstat -f " + job)).contains("Job_Name = renamed");
+            doors.get(1).output("qdel " + job);
+        }
+    }
+
+    @Test
+    void jobsShowTheirOwnersAndAreListedInOrder() {
+        String submitted = cluster.output("for i in $(seq 130); do qsub -h" + SLEEP + "; done");
+
+        assertThat(doors).allSatisfy(door -> assertThat(door.output("qselect")).isEqualTo(submitted));
+        List<String> owners = servers.attributes("qstat -f", "owning_server_info");
+        assertThat(owners).hasSize(130).hasSameElementsAs(servers.instances());
+        assertThat(cluster.output("qstat")).doesNotContain(owners.get(0));
+        List<String[]> shards = cluster.output("millrace shards")
+                .lines()
+                .map(line -> line.split(" +"))
+                .toList();
+        assertThat(shards).hasSize(16);
+        assertThat(shards.stream().flatMap(shard -> Collections.nCopies(Integer.parseInt(shard[2]), shard[1]).stream()))
+                .containsExactlyInAnyOrderElementsOf(owners);
+
+        String array = cluster.output("qsub -J 1-6" + SLEEP);
+        assertThat(servers.attributes("qstat -tf '" + array + "'", "owning_server_info"))
+                .hasSize(7)
+                .containsOnly(servers.attribute("qstat -f '" + array + "'", "owning_server_info"));
+    }
+
+    @Test
+    void aNodeShowsItsOwnerOnlyWhenAsked() {
+        assertThat(cluster.output("qmgr -c 'list node n1'")).contains("owning_server_info");
+        assertThat(cluster.output("qmgr -c 'list node n1 owning_server_info'")).contains("owning_server_info");
+        assertThat(cluster.output("qmgr -c 'list node n1 Mom,Port'; qmgr -c 'print node n1'"))
+                .doesNotContain("owning_server_info");
+        assertThat(cluster.run("qmgr -c 'set node n1 owning_server_info=x'").err())
+                .contains("15003");
+    }
+
+    @Test
+    void aQueuedLimitIsExactAcrossServers() {
+        doors.get(0).output("qmgr -c 'set server max_queued=\"[u:PBS_GENERIC=10]\"'");
+
+        List<Running> submissions = IntStream.range(0, 40)
+                .mapToObj(number -> doors.get(number % 3).start("qsub -h" + SLEEP))
+                .toList();
+
+        assertThat(submissions.stream()
+                        .map(Running::finish)
+                        .filter(result -> result.status() == 0)
+                        .map(Result::out))
+                .hasSize(10)
+                .doesNotHaveDuplicates();
+        cluster.output("qmgr -c 'unset server max_queued'");
+    }
+
+    @Test
+    void ofTwoRacingStartsOneWins() {
+        cluster.output("qmgr -c 'set server scheduling=false'");
+        String job = cluster.output("qsub" + SLEEP);
+
+        Running onFirst = doors.get(0).start("qrun -H '(n1:ncpus=1)' " + job);
+        Running onSecond = doors.get(1).start("qrun -H '(n2:ncpus=1)' " + job);
+
+        assertThat(Stream.of(onFirst.finish(), onSecond.finish()).filter(result -> result.status() != 0))
+                .singleElement()
+                .satisfies(lost -> assertThat(lost.err()).contains("Request invalid for state of job"));
+        await().until(() -> servers.attributes("pbsnodes -av", "resources_assigned.ncpus").stream()
+                        .mapToInt(Integer::parseInt)
+                        .sum()
+                == 1);
+        cluster.output("qmgr -c 'set server scheduling=true'");
+    }
+
+    @Test
+    void preemptionReachesVictimsOnEveryServer() {
+        cluster.output("for i in $(seq 16); do qsub" + SLEEP + "; done");
+        servers.awaitCount("qselect -s R", 16);
+        cluster.output("qmgr -c 'create queue fast queue_type=e,enabled=t,started=t,priority=200'");
+
+        String urgent = cluster.output("qsub -q fast -l select=4:ncpus=4" + SLEEP);
+        cluster.awaitState(urgent, "R");
+        servers.awaitCount("qselect -s S", 16);
+
+        cluster.output("qdel " + urgent);
+        servers.awaitCount("qselect -s R", 16);
+    }
+
+    @Test
+    void everyServerShowsARunsUsage() {
+        String job = cluster.output("qsub" + SLEEP);
+
+        for (String instance : servers.instances()) {
+            cluster.await(
+                    "PBS_SERVER_INSTANCES=" + instance + " qstat -f " + job + " | grep 'used.walltime = 00:0.:.[1-9]'");
+        }
+    }
+
+    @Test
+    void aHookRunsOnceForEachStart() throws IOException {
+        Files.writeString(
+                folder.resolve("count.py"),
+                "import pbs\nwith open('%s/starts', 'a') as log:\n    log.write(pbs.event().job.id + '\\n')\n"
+                        .formatted(folder));
+        cluster.output(
+                "qmgr -c 'create hook count event=runjob'; qmgr -c 'import hook count application/x-python default count.py'");
+
+        String jobs = cluster.output("for i in $(seq 12); do qsub" + SLEEP + "; done");
+        servers.awaitCount("qselect -s R", 12);
+
+        cluster.output("qmgr -c 'delete hook count'");
+        assertThat(Files.readAllLines(folder.resolve("starts")))
+                .containsExactlyInAnyOrderElementsOf(jobs.lines().toList());
+    }
+
+    @Test
+    void pbsSchedTakesASchedOverAndGivesItBack() {
+        Running dedicated = cluster.shell().start("exec pbs_sched -I default");
+        try {
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> dedicated.outSoFar().contains("now runs here"));
+
+            cluster.output("qsub -W block=true -- /bin/true");
+            assertThat(cluster.output("millrace replay --verify"))
+                    .contains("holds them: [scheduler.pbs-default/0]", "Verified");
+            assertThat(cluster.run("pbs_sched -I default").err()).contains("Scheduler already connected", "15230");
+        } finally {
+            dedicated.process().destroyForcibly();
+        }
+        cluster.output("qsub -W block=true -- /bin/true");
+    }
+}
