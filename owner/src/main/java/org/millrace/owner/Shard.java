@@ -2,10 +2,8 @@ package org.millrace.owner;
 
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.config.Config;
 import org.millrace.model.error.PbsError;
@@ -56,10 +54,9 @@ public final class Shard<S> {
             return Optional.empty();
         }
         try {
-            return Stream.concat(
-                            owner.nextDeadline(state.own(), state.config()).stream(),
-                            state.receipts().nextExpiry().stream())
-                    .min(Comparator.naturalOrder());
+            Optional<Instant> own = owner.nextDeadline(state.own(), state.config());
+            Optional<Instant> expiry = state.receipts().nextExpiry();
+            return own.isEmpty() || (expiry.isPresent() && expiry.get().isBefore(own.get())) ? expiry : own;
         } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError fault) {
             // The tick meets the same fault where it can be reported, and commands go on meanwhile.
             return Optional.of(Instant.EPOCH);

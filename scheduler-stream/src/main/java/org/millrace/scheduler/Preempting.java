@@ -42,8 +42,11 @@ final class Preempting {
     /** Whether any job of a lower level was running when this was first asked. */
     boolean couldHelp(Candidate job) {
         Precedence precedence = planner.order().precedence();
+        if (precedence.isFlat()) {
+            return false;
+        }
         long level = state.levelOf(job.holder(), step);
-        if (precedence.isFlat() || level <= precedence.lowest()) {
+        if (level <= precedence.lowest()) {
             return false;
         }
         if (lowestRunning == null) {

@@ -92,6 +92,9 @@ final class PreemptionRules {
 
     /** Gives up the places of jobs that have been withdrawn or altered. True if there were any. */
     static boolean dropStalePlaces(SchedulerState state, Step step) {
+        if (state.preemptions().preemptors().isEmpty()) {
+            return false;
+        }
         List<Long> stale = state.preemptions().preemptors().stream()
                 .flatMap(preemptor -> state.ledger().holding(preemptor.allocation()).stream())
                 .filter(place -> state.backlog().sourceOf(place).isEmpty())

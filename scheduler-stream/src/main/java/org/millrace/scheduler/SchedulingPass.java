@@ -104,7 +104,9 @@ final class SchedulingPass {
     }
 
     private void goThroughLineup() {
-        if (!isWorthGoingOn(() -> !planner.order().precedence().isFlat())) {
+        // Asking for free CPUs indexes all vnodes anew after any has changed, which an idle scheduler is spared.
+        if (state.backlog().classes().size() == 0
+                || !isWorthGoingOn(() -> !planner.order().precedence().isFlat())) {
             return;
         }
         Lineup lineup = planner.order().lineup(state.backlog(), state.ledger().running(), state.usage(), step.now());
@@ -147,10 +149,11 @@ final class SchedulingPass {
     }
 
     private boolean couldPreempt(Turn turn) {
-        return state.backlog()
-                .offer(turn.job())
-                .filter(offer -> preempting.couldHelp(offer.candidate()))
-                .isPresent();
+        return !planner.order().precedence().isFlat()
+                && state.backlog()
+                        .offer(turn.job())
+                        .filter(offer -> preempting.couldHelp(offer.candidate()))
+                        .isPresent();
     }
 
     /** Tries a job in those of its classes that are not known to be blocked. */

@@ -13,10 +13,14 @@ import org.millrace.schemas.scheduler.WaitReason;
 public final class RequestClass {
     private final ClassKey key;
     private final NavigableSet<Turn> members = new TreeSet<>(Turn.BY_RANK);
+    private final boolean needsCpus;
     private @Nullable ClassNote note;
 
     RequestClass(ClassKey key) {
         this.key = key;
+        this.needsCpus = key.chunks().stream()
+                .anyMatch(chunk ->
+                        chunk.value("ncpus").filter(cpus -> !cpus.equals("0")).isPresent());
     }
 
     public Turn head() {
@@ -63,8 +67,6 @@ public final class RequestClass {
     }
 
     boolean needsCpus() {
-        return key.chunks().stream()
-                .anyMatch(chunk ->
-                        chunk.value("ncpus").filter(cpus -> !cpus.equals("0")).isPresent());
+        return needsCpus;
     }
 }

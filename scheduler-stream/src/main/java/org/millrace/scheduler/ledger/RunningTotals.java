@@ -41,24 +41,35 @@ public final class RunningTotals {
         }
     }
 
-    private final Map<Account, Long> jobs;
-    private final Map<Account, Map<String, Long>> amounts;
+    /** One account's figures. Every start and end changes eight of these, so they are changed in place. */
+    private static final class Sums {
+        final Map<String, Amount> amounts = new HashMap<>();
+        long jobs;
+        long holdings;
+    }
+
+    private static final class Amount {
+        long value;
+    }
+
+    private static final Sums NOTHING = new Sums();
+
+    private final Map<Account, Sums> byAccount;
     private final List<Change> changes;
     private final Map<Tally.Holder, Long> jobsByHolder = new HashMap<>();
 
     public RunningTotals() {
-        this(new HashMap<>(), new HashMap<>(), List.of());
+        this(new HashMap<>(), List.of());
     }
 
-    private RunningTotals(Map<Account, Long> jobs, Map<Account, Map<String, Long>> amounts, List<Change> changes) {
-        this.jobs = jobs;
-        this.amounts = amounts;
+    private RunningTotals(Map<Account, Sums> byAccount, List<Change> changes) {
+        this.byAccount = byAccount;
         this.changes = changes;
     }
 
     /** A view of the ledger's totals as they would be after these changes. */
     public RunningTotals after(List<Change> imagined) {
-        return new RunningTotals(jobs, amounts, imagined);
+        return new RunningTotals(byAccount, imagined);
     }
 
     /** Those who have running jobs in the ledger itself, in no order. */
@@ -67,11 +78,12 @@ public final class RunningTotals {
     }
 
     public long jobs(Account account) {
-        return jobs.getOrDefault(account, 0L) + changed(account, Change::jobs);
+        return byAccount.getOrDefault(account, NOTHING).jobs + changed(account, Change::jobs);
     }
 
     public long amount(Account account, String resource) {
-        return amounts.getOrDefault(account, Map.of()).getOrDefault(resource, 0L)
+        Amount held = byAccount.getOrDefault(account, NOTHING).amounts.get(resource);
+        return (held == null ? 0 : held.value)
                 + changed(account, change -> change.amounts().getOrDefault(resource, 0L));
     }
 
@@ -84,7 +96,12 @@ public final class RunningTotals {
     }
 
     SortedMap<String, Long> amounts(Account account) {
-        return new TreeMap<>(amounts.getOrDefault(account, Map.of()));
+        SortedMap<String, Long> held = new TreeMap<>();
+        byAccount
+                .getOrDefault(account, NOTHING)
+                .amounts
+                .forEach((resource, sum) -> Counts.add(held, resource, sum.value));
+        return held;
     }
 
     void count(Holding holding, int sign) {
@@ -100,11 +117,13 @@ public final class RunningTotals {
     }
 
     private void count(Account account, int moreJobs, Map<String, Long> held, int sign) {
-        Counts.add(jobs, account, moreJobs);
-        Map<String, Long> sums = amounts.computeIfAbsent(account, first -> new HashMap<>());
-        held.forEach((resource, amount) -> Counts.add(sums, resource, sign * amount));
-        if (sums.isEmpty()) {
-            amounts.remove(account);
+        Sums sums = byAccount.computeIfAbsent(account, first -> new Sums());
+        sums.jobs += moreJobs;
+        sums.holdings += sign;
+        held.forEach((resource, amount) ->
+                sums.amounts.computeIfAbsent(resource, first -> new Amount()).value += sign * amount);
+        if (sums.holdings == 0) {
+            byAccount.remove(account);
         }
     }
 }
