@@ -48,8 +48,7 @@ final class BareScheduler {
     private final MemoryShard<SchedulerState> shard = new MemoryShard<>(new SchedulerOwner(), SHARD, Layout.DEFAULT);
     private final Deque<Long> running = new ArrayDeque<>();
     private final List<Victim> victims = new ArrayList<>();
-    private final List<Request> requests =
-            IntStream.range(0, 2 * WALLTIMES).mapToObj(BareScheduler::request).toList();
+    private List<List<Request>> kindsOfJob = kindsOfJob(1);
     private Instant now = Instant.EPOCH;
     private long jobs;
 
@@ -74,13 +73,17 @@ final class BareScheduler {
         send(new CommonCommand.Configure(List.of(object(kind, name, attributes)), List.of()));
     }
 
+    /** From now on each job has so many, all but the last with more memory than a node has. */
+    void setAlternatives(int count) {
+        kindsOfJob = kindsOfJob(count);
+    }
+
     /** Offers jobs of one CPU, with two sizes of memory and walltimes of up to a day. */
     void submit(int count) {
         for (int job = 0; job < count; job++) {
             jobs++;
-            Request request = requests.get((int) (jobs % requests.size()));
-            send(new SchedulerCommand.Offer(
-                    new Candidate(JobId.of(jobs), 1, HOLDER, jobs, 0, now, List.of(request)), 1));
+            List<Request> requests = kindsOfJob.get((int) (jobs % kindsOfJob.size()));
+            send(new SchedulerCommand.Offer(new Candidate(JobId.of(jobs), 1, HOLDER, jobs, 0, now, requests), 1));
         }
     }
 
@@ -147,12 +150,18 @@ final class BareScheduler {
         }
     }
 
-    private static Request request(int kind) {
-        Map<String, String> resources = Map.of(
-                "select",
-                "1:ncpus=1:mem=" + (1 + kind / WALLTIMES) + "gb",
-                "walltime",
-                (1 + kind % WALLTIMES) + ":00:00");
+    private static List<List<Request>> kindsOfJob(int alternatives) {
+        return IntStream.range(0, 2 * WALLTIMES)
+                .mapToObj(kind -> IntStream.rangeClosed(1, alternatives)
+                        .map(number -> number < alternatives ? 8 + number : 1 + kind / WALLTIMES)
+                        .mapToObj(gigabytes -> request(gigabytes, 1 + kind % WALLTIMES))
+                        .toList())
+                .toList();
+    }
+
+    private static Request request(int gigabytes, int hours) {
+        Map<String, String> resources =
+                Map.of("select", "1:ncpus=1:mem=" + gigabytes + "gb", "walltime", hours + ":00:00");
         return Requests.build(new TreeMap<>(resources), RequestDefaults.initial(), ResourceCatalog.BUILT_IN);
     }
 
