@@ -79,17 +79,29 @@ final class SelectScanner {
                     ? ResourceValues.jobWideInChunk(previous)
                     : fault("expected RESOURCE=VALUE here" + EXAMPLE);
         }
+        int start = position;
         String name = read(next -> isLetter(next) || isDigit(next) || "_.-".indexOf(next) >= 0);
         skip(Character::isWhitespace);
-        // A shell takes an unquoted > for a redirection, and the text ends there.
-        String hint = position == text.length() ? EXAMPLE + ", and in a shell quote any < or >" : EXAMPLE;
         Operator operator = Operator.at(text, position)
-                .orElseThrow(() -> fault("expected = or a comparison after " + ResourceValues.quoted(name) + hint));
+                .orElseThrow(() ->
+                        fault("expected = or a comparison after " + ResourceValues.quoted(name) + hintAfter(start)));
         position += operator.symbol().length();
         return new Term(name, operator, value());
     }
 
+    /** For a name that starts there and has no operator. */
+    private String hintAfter(int start) {
+        if (text.startsWith("||", start - 2)) {
+            return "; each side of || is a whole chunk, as in select=1:host=n1||1:host=n2";
+        }
+        // A shell takes an unquoted > for a redirection, and the text ends there.
+        return position == text.length() ? EXAMPLE + ", and in a shell quote any < or >" : EXAMPLE;
+    }
+
     private String value() {
+        if (sees("<") || sees(">")) {
+            throw fault("the comparisons are ==, !=, <, <=, > and >=");
+        }
         if (sees("\"") || sees("'")) {
             int end = text.indexOf(text.charAt(position), position + 1);
             if (end < 0) {

@@ -225,6 +225,10 @@ class WritingAlternativesTest {
             -l select=1||2,job_wide=cput>1||cput=1 => 15351 => Operator not allowed for resource: cput
             -l select=1:gen>1:gen=2 => 15116 => duplicated resource
             -l select=1:gen => 15014 => in a shell quote any < or >
+            -l select=1:gen=>3 => 15014 => the comparisons are
+            -l select=1:host=n1||n2 => 15014 => each side of || is a whole chunk
+            -l walltime=600||900 => 15014 => put --OR between them
+            -l nodes=1:ppn=8||2:ppn=4 => 15116 => put --OR between them
             -l select=1:gen>x => 15014 => whole number
             -l select=1,alt_wait=5 --OR -l select=2 => 15014 => first alternative cannot wait
             """)

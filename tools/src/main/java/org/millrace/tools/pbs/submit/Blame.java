@@ -1,9 +1,11 @@
 package org.millrace.tools.pbs.submit;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.millrace.model.alternative.Expansion;
 import org.millrace.model.alternative.JsonSelect;
 import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.error.PbsException;
@@ -13,10 +15,25 @@ import org.millrace.tools.pbs.submit.Choice.Target;
 final class Blame {
     static final int MOST_QUOTES = 8;
 
+    private static final String BARS_ADVICE =
+            "|| works only in select and job_wide; for whole requests, give each a -l and put --OR between them";
+
     private Blame() {}
 
-    /** The options at fault, each with its place; none if the refusal is not about an option. */
-    static List<String> quotes(PbsException refusal, Choices choices, RequestList requests) {
+    /** The refusal, with the options at fault and their places. */
+    static Refusal explain(PbsException refusal, Choices choices, RequestList requests) {
+        List<Choice> culprits = culprits(refusal, choices, requests);
+        boolean barsAreMisplaced = culprits.stream()
+                .anyMatch(choice -> choice.target() == Target.RESOURCE
+                        && choice.value().contains("||")
+                        && Expansion.isPlain(Map.of(choice.name(), choice.value())));
+        return Refusal.of(
+                barsAreMisplaced ? refusal.advising(refusal.advice() + "\n" + BARS_ADVICE) : refusal,
+                culprits.stream().map(Choice::quote).toList());
+    }
+
+    /** None if the refusal is not about an option. */
+    private static List<Choice> culprits(PbsException refusal, Choices choices, RequestList requests) {
         List<Choice> all = Stream.concat(choices.all(Target.ATTRIBUTE).stream(), requests.suspectsOf(refusal).stream())
                 .toList();
         return Stream.of(byError(refusal), namedIn(refusal.getMessage()), namedIn(refusal.advice()))
@@ -26,7 +43,6 @@ final class Blame {
                 .orElse(List.of())
                 .stream()
                 .limit(MOST_QUOTES)
-                .map(Choice::quote)
                 .toList();
     }
 

@@ -120,7 +120,7 @@ final class Qsub implements PbsCommand {
         try {
             return pbs.call(new Call.SubmitJob(submission));
         } catch (PbsException refused) {
-            throw refused.error().isOutage() ? refused : Refusal.of(refused, Blame.quotes(refused, choices, requests));
+            throw refused.error().isOutage() ? refused : Blame.explain(refused, choices, requests);
         }
     }
 
