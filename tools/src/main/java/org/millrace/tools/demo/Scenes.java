@@ -8,6 +8,7 @@ final class Scenes {
             new Scene("A cluster of two nodes, with Kafka inside", Scenes::start),
             new Scene("A job, and the events that it causes", Scenes::firstJob),
             new Scene("A job that has to wait says why", Scenes::waiting),
+            new Scene("A job falls back to its second choice", Scenes::secondChoice),
             new Scene("An array of jobs", Scenes::array),
             new Scene("An urgent job suspends another, which keeps its memory", Scenes::preemption),
             new Scene("Two partitions, each with its own scheduler", Scenes::partitions),
@@ -54,6 +55,26 @@ final class Scenes {
         stage.type("qdel " + big);
         stage.awaitState(small, "F");
         stage.type("qstat -x " + big + " " + small);
+    }
+
+    private static void secondChoice(Stage stage) {
+        stage.write("either.sh", """
+                #!/bin/sh
+                #PBS -j oe -o either.out
+                #PBS -l select=2:ncpus=2 -l walltime=10:00
+                #PBS --OR -l select=1:ncpus=2 -l walltime=20:00
+                echo "Got choice $PBS_ALTERNATIVE, with $PBS_NP CPUs"
+                """);
+        stage.type("cat either.sh");
+        stage.say("It would like both nodes, but another job is in the way.");
+        String other = stage.type("qsub -N other -- /bin/sleep 120");
+        stage.awaitState(other, "R");
+        String job = stage.type("qsub either.sh");
+        stage.awaitState(job, "F");
+        stage.type("cat either.out");
+        stage.type("qstat -xf " + job + " | grep -E 'Alternative_List|selected'");
+        stage.type("qdel " + other);
+        stage.awaitState(other, "F");
     }
 
     private static void array(Stage stage) {

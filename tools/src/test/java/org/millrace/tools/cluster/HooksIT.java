@@ -114,6 +114,20 @@ class HooksIT {
     }
 
     @Test
+    void aRunjobHookSeesTheChosenAlternative() throws IOException {
+        Path script = Files.writeString(folder.resolve("chosen.py"), """
+                import pbs
+                e = pbs.event()
+                e.job.Variable_List["SEEN"] = f"{e.alternative} {e.job.Resource_List['ncpus']}"
+                """);
+        create("event=runjob", "python", script);
+
+        cluster.output("qsub -W block=true -o seen.out -l ncpus=99 --OR -l ncpus=2 -- printenv SEEN");
+
+        assertThat(cluster.output("cat seen.out")).isEqualTo("2 2");
+    }
+
+    @Test
     void aPeriodicHookTakesAVnodeOfflineAndBringsItBack() throws IOException {
         create("event=periodic,freq=1", "python", EXAMPLES.resolve("drain_listed.py"));
 

@@ -25,6 +25,7 @@ class ReleaseIT {
         assertThat(shell.output("any*/*/bin/millrace demo"))
                 .contains(
                         "Hello from ",
+                        "Got choice 2, with 2 CPUs",
                         "6 squared is 36",
                         "resources_released = (n1:ncpus=2)+(n2:ncpus=2)",
                         "Exit_status = 7");

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -52,6 +53,28 @@ class SchedulingPolicyIT {
                         "resources_assigned.mem = 102400kb",
                         "resources_assigned.ncpus = 1",
                         "job_state = R");
+    }
+
+    @Test
+    void theExamplesOfAlternativesGetTheFirstThatFitsAndEachAttemptIsLogged() {
+        Path examples = Path.of("../examples/alternatives").toAbsolutePath();
+        cluster.output("qmgr -c 'set sched default log_events=1023,sched_log=" + folder.resolve("sched_logs") + "'");
+        cluster.output("qmgr -c 'create queue either queue_type=e,enabled=t,started=t'");
+        cluster.output("sed -n 's/^#   qmgr/qmgr/p' '" + examples + "/newer-nodes.sh' | sh -e");
+        String run = "qsub -q either -z -W block=true -o either.out ";
+
+        Map.of(
+                        "gpu-or-cpus.sh", "Training on 4 CPUs",
+                        "any-layout.sh", "Running 8 ranks on 2 hosts",
+                        "worth-waiting.sh", "Solving with 4 threads",
+                        "newer-nodes.sh", "Simulating on 4 cores of n1")
+                .forEach((script, output) -> assertThat(
+                                cluster.output(run + "'" + examples.resolve(script) + "' && cat either.out"))
+                        .isEqualTo(output));
+        assertThat(cluster.output(run + "-l 'jsonselect=@" + examples
+                        + "/shapes.json' -- printenv PBS_ALTERNATIVE && cat either.out"))
+                .isEqualTo("2");
+        cluster.await("grep -q ';0100;.*Alternative 1 cannot start now' sched_logs/*");
     }
 
     @Test
