@@ -53,12 +53,26 @@ final class BareScheduler {
     private long jobs;
 
     BareScheduler() {
+        this(0, 0);
+    }
+
+    /** With so many provisioning resources, of which each node lists some. */
+    BareScheduler(int provisioningResources, int onEachNode) {
         List<ConfigObject> objects = List.of(
                 object(ObjectKind.SERVER, "head", Map.of("scheduling", "True")),
                 object(ObjectKind.QUEUE, "workq", Map.of("queue_type", "Execution", "started", "True")));
         send(new CommonCommand.Configure(objects, List.of()));
         SortedMap<String, String> size =
                 new TreeMap<>(Map.of("resources_available.ncpus", "4", "resources_available.mem", "8gb"));
+        for (int resource = 0; resource < provisioningResources; resource++) {
+            String name = "mode" + resource;
+            Map<String, String> definition = Map.of("type", "string_array", "flag", "h", "provision", "True");
+            send(new CommonCommand.Configure(List.of(object(ObjectKind.RESOURCE, name, definition)), List.of()));
+            if (resource < onEachNode) {
+                size.putAll(Map.of(
+                        "resources_available." + name, "on,off", "current_" + name, "on", "provision_enable", "True"));
+            }
+        }
         for (int number = 1; number <= NODES; number++) {
             String name = "n" + number;
             send(new SchedulerCommand.UpdateNode(new Node(name, number, name, size, true, false, "spool")));

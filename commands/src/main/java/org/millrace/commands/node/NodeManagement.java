@@ -100,6 +100,9 @@ final class NodeManagement {
         Handovers.requireAgreement(node.sources().set(), set, config);
         ProvisionGuards.requireValid(node, set, step);
         boolean offline = "offline".equals(set.remove(STATE));
+        if (!offline) {
+            set.remove("comment", ProvisionStep.FAILURE_COMMENT);
+        }
         return node.setTo(set, offline);
     }
 

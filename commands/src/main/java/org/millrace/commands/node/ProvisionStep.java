@@ -22,7 +22,7 @@ import org.millrace.schemas.run.HostReport;
 
 /** What one decision can do to a vnode that is being provisioned. */
 final class ProvisionStep {
-    private static final String FAILURE_COMMENT = "Vnode offlined since it failed provisioning";
+    static final String FAILURE_COMMENT = "Vnode offlined since it failed provisioning";
 
     private final NodeState state;
     private final String name;

@@ -159,7 +159,10 @@ final class JobValues implements AttributeSource<ListedJob> {
     private @Nullable String comment(Job job) {
         Optional<String> whyWaiting =
                 job.phase() == Phase.QUEUED ? facts.whyWaiting().apply(job) : Optional.empty();
-        return whyWaiting.or(() -> JobComments.of(job, facts.zone())).orElse(null);
+        return whyWaiting
+                .map(why -> JobComments.whileWaiting(job, why))
+                .or(() -> JobComments.of(job, facts.zone()))
+                .orElse(null);
     }
 
     private Map<String, String> estimated(Job job) {

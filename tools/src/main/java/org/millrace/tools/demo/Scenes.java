@@ -11,6 +11,7 @@ final class Scenes {
             new Scene("A job falls back to its second choice", Scenes::secondChoice),
             new Scene("An array of jobs", Scenes::array),
             new Scene("An urgent job suspends another, which keeps its memory", Scenes::preemption),
+            new Scene("A node is rebooted into the image that a job asks for", Scenes::provisioning),
             new Scene("Two partitions, each with its own scheduler", Scenes::partitions),
             new Scene("Jobs outlive the server", Scenes::crash),
             new Scene("The state is what the events say", Scenes::verify));
@@ -99,6 +100,23 @@ final class Scenes {
         stage.type("qstat " + slow);
         stage.type("qdel " + slow);
         stage.awaitState(slow, "F");
+    }
+
+    private static void provisioning(Stage stage) {
+        stage.write("reimage.sh", """
+                #!/bin/sh
+                # Here a reboot is a restart of the node's agent.
+                node=$(sed 's/.*"vnode":"\\([^"]*\\)".*/\\1/')
+                millrace agent restart "$node" >&2 && echo '{"accept": true}'
+                """);
+        stage.type("cat reimage.sh");
+        stage.type("qmgr -c 'create hook reimage event=provision,alarm=60'");
+        stage.type("qmgr -c 'import hook reimage application/x-executable default reimage.sh'");
+        stage.type("qmgr -c 'set node n2 provision_enable=true,resources_available.aoe=\"rhel,sles\"'");
+        String job = stage.type("qsub -l select=1:aoe=sles -- /bin/true");
+        stage.awaitState(job, "F");
+        stage.type("tracejob " + job + " | grep -i 'S .*provision'");
+        stage.type("pbsnodes n2 | grep aoe");
     }
 
     private static void partitions(Stage stage) {

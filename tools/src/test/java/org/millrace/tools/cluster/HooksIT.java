@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -125,6 +126,90 @@ class HooksIT {
         cluster.output("qsub -W block=true -o seen.out -l ncpus=99 --OR -l ncpus=2 -- printenv SEEN");
 
         assertThat(cluster.output("cat seen.out")).isEqualTo("2 2");
+    }
+
+    private static void provisionWith(Path script) {
+        create("event=provision,provision_resources=\"*\",alarm=120", "python", script);
+        for (String setting : List.of(
+                "provision_enable=true",
+                "resources_available.aoe=\"rhel,sles\"",
+                "resources_available.eoe=\"low,high\"",
+                "resources_available.ioe=\"flat,cache\"")) {
+            cluster.output("qmgr -c 'set node n1,n2 " + setting + "'");
+        }
+    }
+
+    @Test
+    void theExampleHooksChangeANodeAtOnceOrThroughAReboot() {
+        provisionWith(EXAMPLES.resolve("switch_power.py"));
+        String job = cluster.output("qsub -l select=1:eoe=low:host=n2 -o power.out -- /bin/cat " + cluster.home()
+                + "/spool/n2/setting.eoe");
+        cluster.awaitState(job, "F");
+        assertThat(cluster.output("cat power.out")).isEqualTo("low");
+
+        load("python", EXAMPLES.resolve("reboot_into.py"));
+        job = cluster.output(
+                "qsub -l select=1:aoe=sles:host=n2 -o image.out -- /bin/cat " + cluster.home() + "/spool/n2/current");
+        cluster.awaitState(job, "F");
+        assertThat(cluster.output("cat image.out")).isEqualTo("aoe=sles");
+        assertThat(cluster.output("pbsnodes n2")).contains("current_aoe = sles", "current_eoe = low");
+    }
+
+    @Test
+    void aJobWaitsForItsNodeToRebootAndOneThatComesBackWrongGoesOffline() throws IOException {
+        Path called = folder.resolve("called");
+        provisionWith(Files.writeString(folder.resolve("wait.py"), """
+                import pbs
+                open("%s", "w").close()
+                pbs.event().accept(0)
+                """.formatted(called)));
+        String job = cluster.output("echo 'echo ran' | qsub -l select=1:aoe=rhel:host=n1 -o rebooted.out");
+        cluster.await("rm " + called);
+        assertThat(cluster.output("qstat -f " + job)).contains("job_state = R", "substate = 71");
+        assertThat(cluster.output("pbsnodes n1")).contains("state = provisioning");
+        assertThat(failureOf("qmgr -c 'delete node n1'")).contains("Cannot delete vnode if vnode is provisioning");
+
+        Path stated = cluster.home().resolve("spool/n1/current");
+        cluster.output("echo aoe=sles > " + stated + "; millrace agent restart n1; rm " + stated);
+        cluster.await("pbsnodes -l | grep -q 'n1 .*offline .*failed provisioning'");
+        cluster.output("pbsnodes -r n1");
+        cluster.await("rm " + called);
+        cluster.output("millrace agent restart n1");
+
+        cluster.awaitState(job, "F");
+        assertThat(cluster.output("cat rebooted.out")).isEqualTo("ran");
+        assertThat(cluster.output("grep -h ';" + job + ";' " + cluster.home()
+                        + "/server_priv/accounting/* | cut -d';' -f2 | xargs"))
+                .startsWith("Q P p P p S");
+    }
+
+    @Test
+    void provisioningGoesOnAfterTheServerIsKilledMidway() throws IOException {
+        Path first = folder.resolve("first");
+        provisionWith(Files.writeString(folder.resolve("hang.py"), """
+                import os, pathlib, time, pbs
+                first = pathlib.Path("%s")
+                if not first.exists():
+                    first.write_text(str(os.getpid()))
+                    time.sleep(100)
+                pbs.event().accept(1)
+                """.formatted(first)));
+        cluster.output("qmgr -c 'set server max_concurrent_provision=1'");
+        String job = cluster.output("qsub -l select=2:ioe=flat -l place=scatter -- /bin/true");
+        cluster.await("test -s " + first + " && pbsnodes -a | grep -q wait-provisioning");
+        assertThat(cluster.output("pbsnodes -a")).containsOnlyOnce("state = provisioning");
+
+        cluster.kill();
+        cluster.up();
+
+        cluster.awaitState(job, "F");
+        assertThat(cluster.output("qstat -xf " + job)).contains("Exit_status = 0", "run_count = 1");
+        assertThat(cluster.output("pbsnodes -a | grep -cE 'state = free|current_ioe = flat'"))
+                .isEqualTo("4");
+        assertThat(cluster.run("cat /proc/$(cat " + first + ")/cmdline | grep -q python")
+                        .status())
+                .as("the hook that was left behind is dead")
+                .isNotZero();
     }
 
     @Test

@@ -28,6 +28,7 @@ class ReleaseIT {
                         "Got choice 2, with 2 CPUs",
                         "6 squared is 36",
                         "resources_released = (n1:ncpus=2)+(n2:ncpus=2)",
+                        "current_aoe = sles",
                         "Exit_status = 7");
         assertThat(shell.output("ls -A tmp")).isEmpty();
     }

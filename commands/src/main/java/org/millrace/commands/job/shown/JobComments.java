@@ -40,6 +40,14 @@ public final class JobComments {
                 .findFirst();
     }
 
+    /** A job whose vnode failed provisioning often waits because that vnode is offline, so both are said. */
+    public static String whileWaiting(Job job, String schedulersReason) {
+        Progress progress = job.progress();
+        return progress.failedProvisions() == 0 || progress.note().isEmpty()
+                ? schedulersReason
+                : schedulersReason + " (" + progress.note() + ")";
+    }
+
     private static Optional<String> suspension(Suspensions suspensions) {
         return Optional.ofNullable(suspensions.current())
                 .filter(suspension -> suspension.stopped() != null)
