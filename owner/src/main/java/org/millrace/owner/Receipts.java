@@ -25,6 +25,8 @@ final class Receipts {
     /** Of the oldest receipt, once it has been looked up: a scan costs as much as the store has cached. */
     private @Nullable Instant nextExpiry;
 
+    private boolean knownEmpty;
+
     Receipts(Store store) {
         table = new Table<>(store, "receipt", Receipt.class);
     }
@@ -37,14 +39,16 @@ final class Receipts {
 
     void keep(String user, String requestId, Receipt receipt) {
         table.put(key(period(receipt.takenAt()), user, requestId), receipt);
+        knownEmpty = false;
         if (nextExpiry != null && expiry(receipt).isBefore(nextExpiry)) {
             nextExpiry = expiry(receipt);
         }
     }
 
     Optional<Instant> nextExpiry() {
-        if (nextExpiry == null) {
+        if (nextExpiry == null && !knownEmpty) {
             table.first(Key.ALL, 1).forEach(oldest -> nextExpiry = expiry(oldest));
+            knownEmpty = nextExpiry == null;
         }
         return Optional.ofNullable(nextExpiry);
     }

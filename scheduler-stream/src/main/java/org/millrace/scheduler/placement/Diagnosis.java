@@ -62,7 +62,8 @@ final class Diagnosis {
                     .or(() -> forAnyShape(this::tooFragmented))
                     .orElseGet(() -> about(Rule.TOO_FEW_NODES, "", Figures.NONE));
         }
-        if (admitted(suitable, vacancy).isEmpty()) {
+        if (suitable.stream()
+                .noneMatch(vnode -> vacancy.admits(vnode, demand.place().sharing()))) {
             return about(Rule.NO_FREE_NODES, "", Figures.NONE);
         }
         return tooLargeInAll()
@@ -175,10 +176,13 @@ final class Diagnosis {
     private LongStream onHosts(Supply supply, String resource, BitSet vnodes) {
         Levels levels = supply.levels(resource);
         long[] byHost = new long[topology.hostCount()];
-        admitted(vnodes, supply).stream().forEach(vnode -> {
-            int host = topology.hostOf(vnode);
-            byHost[host] = Levels.sum(byHost[host], levels.onVnode(vnode));
-        });
+        for (int vnode = vnodes.nextSetBit(0); vnode >= 0; vnode = vnodes.nextSetBit(vnode + 1)) {
+            long amount = levels.onVnode(vnode);
+            if (amount > 0 && supply.admits(vnode, demand.place().sharing())) {
+                int host = topology.hostOf(vnode);
+                byHost[host] = Levels.sum(byHost[host], amount);
+            }
+        }
         return Arrays.stream(byHost);
     }
 

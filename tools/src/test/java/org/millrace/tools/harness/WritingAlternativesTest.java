@@ -219,6 +219,7 @@ class WritingAlternativesTest {
             -l select=1:lic==2 => 15351 => Operator not allowed for resource: lic
             -l select=1:walltime<1:00:00 => 15108 => job-wide
             -l select=1:software!=x => 15351 => Operator not allowed for resource: software
+            -l select=1:aoe!=x => 15351 => Operator not allowed for resource: aoe
             -l select=1:fast>false => 15351 => no order
             -l select=1:racks<=a => 15351 => no order
             -l cput=1,gen>=3 => 15351 => Operator not allowed for resource: gen
