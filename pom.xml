@@ -35,6 +35,9 @@
     <kafka.version>4.2.2</kafka.version>
     <!-- Tests are short, so the quick compiler and the simple collector win. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8</test.jvm>
+    <!-- End-to-end tests mostly wait for their clusters. -->
+    <it.forks>2</it.forks>
+    <it.excluded>**/*SlowIT.java</it.excluded>
     <errorprone.options>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:InvalidParam:OFF -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF</errorprone.options>
   </properties>
 
@@ -300,8 +303,10 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- These tests mostly wait for their clusters. -->
-            <forkCount>2</forkCount>
+            <forkCount>${it.forks}</forkCount>
+            <excludes>
+              <exclude>${it.excluded}</exclude>
+            </excludes>
             <argLine>${test.jvm}</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
@@ -336,6 +341,14 @@
       <modules>
         <module>benchmarks</module>
       </modules>
+    </profile>
+    <!-- Adds the end-to-end tests that take minutes, and need the machine to themselves. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <it.forks>1</it.forks>
+        <it.excluded>none</it.excluded>
+      </properties>
     </profile>
     <!-- The formatter check and the linters. -Dquick leaves them out. -->
     <profile>
