@@ -66,6 +66,19 @@ class SuspendingTest extends SuspensionSite {
     }
 
     @Test
+    void aSuspendedJobTakesMessagesAndEverySignalButTheOneThatWouldWakeIt() {
+        String low = running(LOW);
+        qsig("suspend", low);
+
+        assertRefused(15016, () -> qsig("CONT", low));
+        qsig("KILL", low);
+        call(new Call.MessageJob(low, true, false, "18"));
+        assertThat(cluster.truth().runsOf("n1").runs().get(0).notices())
+                .extracting(notice -> notice.kind() + " " + notice.text())
+                .containsExactly("SIGNAL 9", "OUTPUT 18");
+    }
+
+    @Test
     void eachVnodeShowsWhatItReleasedAsExecVnodeHasIt() {
         licences(5);
         list("ngpus,lic,ncpus");

@@ -13,6 +13,7 @@ import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.Phase;
+import org.millrace.schemas.job.Run;
 import org.millrace.schemas.run.Notice;
 import org.millrace.schemas.suspension.SuspendSignal;
 
@@ -20,6 +21,7 @@ import org.millrace.schemas.suspension.SuspendSignal;
 public final class Notices {
     private static final int MOST_WAITING = 32;
     private static final int LONGEST_MESSAGE = 2048;
+    private static final String SIGCONT = Integer.toString(Signals.number("CONT"));
 
     private Notices() {}
 
@@ -60,7 +62,8 @@ public final class Notices {
     public static void sweep(JobStep jobs, JobCommand.ContinueNotices command) {
         Sweeps.Batch batch = Sweeps.next(jobs, command.sweep());
         List<Job> running = batch.subjobs().stream()
-                .filter(subjob -> Sweeps.wasRunning(subjob, command.sweep()))
+                .filter(subjob -> takes(subjob, command.kinds(), command.text()))
+                .filter(subjob -> Sweeps.hadStarted(subjob, command.sweep()))
                 .toList();
         List<Job> withRoom = running.stream().filter(Notices::hasRoom).toList();
         withRoom.forEach(subjob -> postOne(jobs, subjob, command.kinds(), command.text()));
@@ -87,8 +90,10 @@ public final class Notices {
             sweep(
                     jobs,
                     new JobCommand.ContinueNotices(Sweeps.begin(jobs, job, Access.indices(ref)), kinds, text, 0, 0));
-        } else if (job.phase() != Phase.RUNNING) {
-            throw PbsError.BAD_STATE.exception();
+        } else if (!takes(job, kinds, text)) {
+            throw PbsError.BAD_STATE
+                    .exception()
+                    .advising(job.isAt(Run.Stage.RUNNING) ? "SIGCONT does not resume a suspended job" : "");
         } else if (hasRoom(job)) {
             postOne(jobs, job, kinds, text);
         } else {
@@ -96,6 +101,12 @@ public final class Notices {
                     .exception()
                     .advising("the job's node has yet to take its earlier signals and messages");
         }
+    }
+
+    /** A suspended job takes all but SIGCONT, which would let it run on what it has released. */
+    private static boolean takes(Job job, List<Notice.Kind> kinds, String text) {
+        boolean continues = kinds.contains(Notice.Kind.SIGNAL) && text.equals(SIGCONT);
+        return continues ? job.phase() == Phase.RUNNING : job.isAt(Run.Stage.RUNNING);
     }
 
     private static void postOne(JobStep jobs, Job job, List<Notice.Kind> kinds, String text) {

@@ -12,7 +12,6 @@ import org.millrace.model.job.IndexSet;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobCommand.Sweep;
-import org.millrace.schemas.job.Phase;
 
 /** Takes a request through an array's expanded subjobs, a bounded number in each step. */
 public final class Sweeps {
@@ -66,10 +65,6 @@ public final class Sweeps {
     }
 
     /** A request is not meant for runs that begin while it is under way. */
-    public static boolean wasRunning(Job subjob, Sweep sweep) {
-        return subjob.phase() == Phase.RUNNING && hadStarted(subjob, sweep);
-    }
-
     public static boolean hadStarted(Job subjob, Sweep sweep) {
         return !requireNonNull(subjob.progress().startedAt()).isAfter(sweep.askedAt());
     }

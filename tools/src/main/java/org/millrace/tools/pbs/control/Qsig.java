@@ -12,7 +12,10 @@ final class Qsig extends JobsCommand {
             "qsig",
             "send a signal to running jobs",
             "usage: qsig [-s signal] job_identifier...\n       qsig --version",
-            List.of(new Syntax.Option("s", "signal", "a name or a number; SIGTERM by default")),
+            List.of(new Syntax.Option(
+                    "s",
+                    "signal",
+                    "a name or a number, SIGTERM by default; or suspend, resume, admin-suspend or admin-resume")),
             "qsig -s USR1 12");
 
     @Override
