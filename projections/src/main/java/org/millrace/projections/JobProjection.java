@@ -57,6 +57,9 @@ final class JobProjection {
                     .flatMap(Job::runEnvironment)
                     .ifPresent(name -> news.add(listener -> listener.payloadReleased(name)));
         }
+        if (record.event() instanceof JobEvent.Suspended suspended) {
+            news.add(listener -> listener.suspended(suspended, record.at()));
+        }
         if (record.event() instanceof JobEvent.StartProposed proposed) {
             news.add(listener -> listener.startProposed(proposed.job().number()));
         } else if (record.event() instanceof JobEvent.Purged purged) {

@@ -1,8 +1,10 @@
 package org.millrace.projections;
 
+import java.time.Instant;
 import org.millrace.model.job.JobId;
 import org.millrace.projections.accounting.AccountingRecord;
 import org.millrace.schemas.envelope.EventRecord;
+import org.millrace.schemas.job.JobEvent;
 
 /**
  * Hears what an event changed, on the thread that applied it, once readers can see the change. A restart replays every
@@ -17,6 +19,8 @@ public interface Listener {
 
     /** A start of the job with this number, or of one of its subjobs, waits for {@code runjob} hooks. */
     default void startProposed(long job) {}
+
+    default void suspended(JobEvent.Suspended event, Instant at) {}
 
     default void nodesChanged() {}
 

@@ -37,7 +37,7 @@ final class SchedAttributes {
                     .setBy(MANAGER)
                     .byDefault("767")
                     .means(
-                            "What that log gets, as bits: 64 for decisions, and 256 for each attempt at an alternative."),
+                            "What that log gets, as bits: 64 for decisions, and 256 for each attempt at an alternative and each suspension."),
             text("sched_priv").setBy(MANAGER).taking(PATH).means("Kept for scripts that set it. It is never read."),
             list("policy")
                     .setBy(MANAGER)

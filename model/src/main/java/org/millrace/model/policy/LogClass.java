@@ -7,7 +7,7 @@ import org.millrace.model.config.Config;
 public enum LogClass {
     /** Placements, and changed reasons for waiting. */
     SCHED(0x40),
-    /** Each attempt to start one of a job's alternatives. */
+    /** Each attempt to start one of a job's alternatives, and what each suspension releases. */
     DEBUG2(0x100);
 
     private final int bit;

@@ -64,7 +64,8 @@ final class Wording {
             line(
                     PreemptionEvent.PreemptionBegan.class,
                     (event, by) -> "Job " + event.job() + " preempts "
-                            + event.victims().size() + " running jobs"),
+                            + event.victims().size()
+                            + (event.victims().size() == 1 ? " running job" : " running jobs")),
             lines(PreemptionEvent.PreemptionEnded.class, (event, by) -> List.of()),
             line(JobEvent.RerunRequested.class, (event, by) -> "Job Rerun" + by),
             line(

@@ -28,6 +28,7 @@ import org.millrace.projections.Listener;
 import org.millrace.scheduler.WaitComments;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;
+import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 import org.millrace.server.instance.Holdings;
@@ -71,17 +72,18 @@ public final class SchedLogs implements Listener, AutoCloseable {
 
     @Override
     public void scheduled(String partition, EventRecord record) {
-        // Servers may share the folder, so only one of them writes.
-        if (record.at().isBefore(since) || !holdings.holds(Address.ADMISSION)) {
+        if (!isOursToWrite(record.at())) {
             return;
         }
         if (record.event() instanceof SchedulerEvent.Allocated allocated) {
             Holding holding = allocated.holding();
+            String action =
+                    holding.grant() == Holding.GrantState.DEFERRED ? "Job preempts others for " : "Job placed on ";
             log(
                     partition,
                     record.at(),
                     holding.job(),
-                    () -> "Job placed on " + holding.allocation().execVnode());
+                    () -> action + holding.allocation().execVnode());
         } else if (record.event() instanceof SchedulerEvent.Explained explained) {
             log(partition, record.at(), explained.job(), () -> WaitComments.of(explained.reason()));
         } else if (record.event() instanceof SchedulerEvent.Denied denied) {
@@ -95,6 +97,23 @@ public final class SchedLogs implements Listener, AutoCloseable {
                     attempt.job(),
                     () -> "Alternative " + (attempt.request() + 1) + outcome);
         }
+    }
+
+    @Override
+    public void suspended(JobEvent.Suspended event, Instant at) {
+        if (isOursToWrite(at)) {
+            log(
+                    LogClass.DEBUG2,
+                    event.byVnode().partition(),
+                    at,
+                    event.job(),
+                    () -> "Job suspended, releasing " + event.release().byVnode(event.byVnode()));
+        }
+    }
+
+    /** Servers may share the folder, so only one of them writes. */
+    private boolean isOursToWrite(Instant at) {
+        return !at.isBefore(since) && holdings.holds(Address.ADMISSION);
     }
 
     private void log(String partition, Instant at, JobId job, Supplier<String> decision) {

@@ -53,6 +53,7 @@ class SchedulingPolicyIT {
                         "resources_assigned.mem = 102400kb",
                         "resources_assigned.ncpus = 1",
                         "job_state = R");
+        cluster.await("grep -q ';0100;.*Job suspended, releasing (n1:ncpus=4)' sched_logs/*");
     }
 
     @Test
