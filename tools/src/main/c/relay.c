@@ -17,6 +17,7 @@
 
 static const char PROTOCOL_VERSION[] = "1";
 static const char OUTCOME_UNKNOWN[] = "Request outcome unknown";
+static const char UNAVAILABLE[] = "Server temporarily unavailable";
 
 enum {
     DEFAULT_TIMEOUT_SECONDS = 60,
@@ -36,6 +37,7 @@ static char invocation_id[33];
 
 static struct bytes results;    /* Of the changes made so far, for the host of a replay to skip them. */
 static struct bytes last_reason; /* Why a host last said to try again. */
+static bool reached_host;       /* A host has been sent the call. */
 static bool changing;           /* The command has asked for a change. */
 static bool waits_for_job;      /* The command waits for as long as a job takes. */
 static size_t answers_this_time;
@@ -246,6 +248,7 @@ static void converse(int host, const char *name, bool is_only_host) {
     append_hello(&buffer, trusted);
     append_frame(&buffer, RESULTS, &results);
     bool going = send_all(host, &buffer);
+    reached_host |= going;
     for (char type; going && (is_only_host || await_frame(host, name)) && receive_frame(host, &type, &buffer);) {
         going = obey(host, trusted, type, &buffer);
     }
@@ -269,6 +272,17 @@ static void try_each_host(long silence_seconds) {
         }
     }
     forget_hosts(&hosts);
+}
+
+/* One host's "unavailable" must not hide that another may have made the change. */
+static const char *outage_detail(void) {
+    if (last_reason.size > 0 && strcmp(last_reason.data, UNAVAILABLE) != 0) {
+        return last_reason.data;
+    }
+    if (changing && !waits_for_job) {
+        return OUTCOME_UNKNOWN;
+    }
+    return last_reason.size > 0 || (reached_host && !waits_for_job && home_has("expected-up")) ? UNAVAILABLE : NULL;
 }
 
 static void choose_invocation_id(void) {
@@ -310,8 +324,5 @@ int main(int argc, char **argv) {
         }
         usleep(RETRY_PAUSE_MICROSECONDS);
     }
-    if (last_reason.size > 0) {
-        report_outage(last_reason.data);
-    }
-    report_outage(changing && !waits_for_job ? OUTCOME_UNKNOWN : NULL);
+    report_outage(outage_detail());
 }

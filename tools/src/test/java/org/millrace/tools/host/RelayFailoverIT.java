@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.ifl.call.Call;
+import org.millrace.model.error.PbsError;
 import org.millrace.tools.cluster.Shell;
 import org.millrace.tools.cluster.Shell.Result;
 
@@ -75,6 +76,14 @@ class RelayFailoverIT {
 
         assertThat(second.requestIds).containsAll(first.requestIds);
         never.complete("too late");
+    }
+
+    @Test
+    void aChangeThatNoServerConfirmsHasAnUnknownOutcome() {
+        first.answer = () -> CompletableFuture.failedFuture(PbsError.UNAVAILABLE.exception());
+        second.answer = first.answer;
+
+        assertThat(shell.run("PBS_REQUEST_TIMEOUT=1 qhold").err()).endsWith("qhold: Request outcome unknown\n");
     }
 
     @Test

@@ -3,6 +3,8 @@ package org.millrace.tools.servers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -11,6 +13,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.millrace.ifl.ClusterHome;
+import org.millrace.ifl.Ifl;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.status.Status;
 import org.millrace.tools.cluster.Shell;
 import org.millrace.tools.cluster.Shell.Running;
 import org.millrace.tools.cluster.TestCluster;
@@ -83,6 +89,103 @@ class FailoverSlowIT {
                 .doesNotHaveDuplicates()
                 .isSorted();
         assertThat(cluster.output("qselect").lines()).containsExactlyElementsOf(ids);
+    }
+
+    @Test
+    void jobsThatRunOnKeepRunningAndTheirDependentsStartOnce() {
+        String script = "until [ -e %s/go ]; do sleep 1; done; exit 3".formatted(folder);
+        String first = cluster.output("qsub -- /bin/sh -c '" + script + "'");
+        String dependents = cluster.output(
+                "for i in $(seq 24); do qsub -W depend=afternotok:%s -- /bin/sh -c 'echo $PBS_JOBID >> %s/after'; done"
+                        .formatted(first, folder));
+        cluster.await("qstat -f " + first + " | grep session_id");
+        String session = servers.attribute("qstat -f " + first, "session_id");
+
+        servers.killAndAwaitTakeover(servers.attribute("qstat -f " + first, "owning_server_info"));
+
+        assertThat(cluster.output("qstat -f " + first))
+                .contains("job_state = R", "run_count = 1", "session_id = " + session);
+        cluster.output("touch go");
+        servers.awaitCount("qselect", 0);
+        assertThat(servers.attribute("qstat -xf " + first, "Exit_status")).isEqualTo("3");
+        assertThat(cluster.output("cat after").lines())
+                .containsExactlyInAnyOrderElementsOf(dependents.lines().toList());
+    }
+
+    @Test
+    void oneConnectionListsEveryJobUnchangedWhileShardsMove() {
+        List<String> jobs = cluster.output("for i in $(seq 40); do qsub -h" + SLEEP + "; done")
+                .lines()
+                .toList();
+        String history = "qstat -f | grep mtime; millrace events --job " + jobs.get(0);
+        String before = cluster.output(history);
+        String owner = servers.attribute("qstat -f " + jobs.get(0), "owning_server_info");
+
+        try (Ifl pbs = Ifl.connect(new ClusterHome(cluster.home()))) {
+            assertThat(pbs.selectJobs(List.of())).isEqualTo(jobs);
+            cluster.output("kill -KILL " + servers.pidOf(owner));
+            await().atMost(Duration.ofMinutes(1)).until(() -> {
+                List<Status> listed = pbs.status(ObjectKind.JOB);
+                assertThat(listed).map(Status::name).isEqualTo(jobs);
+                return !listed.get(0).get("owning_server_info").orElseThrow().equals(owner);
+            });
+
+            assertThat(cluster.output(history)).isEqualTo(before);
+            assertThat(pbs.deleteJobs(jobs)).isEmpty();
+        }
+        servers.reset();
+        assertThat(servers.instances()).contains(owner);
+    }
+
+    @Test
+    void aServerThatJoinsWithAnEmptyDiskFailsNoRequestAndRepeatsNothing() throws IOException {
+        Files.writeString(
+                folder.resolve("note.py"),
+                "import pbs\nwith open('%s/noted', 'a') as log:\n    log.write('hook\\n')\n".formatted(folder));
+        cluster.output("qmgr -c 'create hook note event=runjob'");
+        cluster.output("qmgr -c 'import hook note application/x-python default note.py'");
+        String done = cluster.output("qsub -W block=true -- /bin/sh -c 'echo job >> " + folder + "/noted'");
+        String third = cluster.status().get("processes").get(2).get("name").asText();
+        servers.killAndAwaitTakeover(third);
+        Running submitter =
+                cluster.shell().start("until [ -e joined ]; do qsub -h" + SLEEP + " || exit; sleep 0.5; done");
+
+        cluster.output("rm -r home/stores/server-3 && millrace up; touch joined");
+
+        Shell.Result submitted = submitter.finish();
+        assertThat(submitted.err()).isEmpty();
+        assertThat(servers.via(third).output("qselect"))
+                .isEqualTo(submitted.out().strip());
+        await().atMost(Duration.ofMinutes(3))
+                .until(() -> cluster.output("millrace shards").contains(third));
+        cluster.await("millrace replay --verify");
+        cluster.output("qmgr -c 'delete hook note'");
+        assertThat(cluster.output("cat noted").lines()).containsExactly("hook", "job");
+        assertThat(cluster.output("grep -h ';%s;' home/server_priv/accounting/2* | cut -d';' -f2".formatted(done))
+                        .lines())
+                .containsExactly("Q", "S", "E");
+    }
+
+    @Test
+    void withoutKafkaRequestsFailAsInAnOutageAndNoJobIsUnknown() {
+        String job = cluster.output("qsub -h" + SLEEP);
+        long broker = servers.pidOf("broker");
+        Shell hasty = cluster.shell().with("PBS_REQUEST_TIMEOUT", "3");
+
+        cluster.output("kill -STOP " + broker);
+        try {
+            Running read = hasty.start("qstat " + job);
+            Running change = hasty.start("qalter -N late " + job);
+            assertThat(read.finish())
+                    .matches(result -> result.status() != 0 && result.out().isEmpty())
+                    .extracting(Shell.Result::err)
+                    .asString()
+                    .containsSubsequence("cannot connect to server head", "Server temporarily unavailable");
+            assertThat(change.finish().err())
+                    .containsSubsequence("cannot connect to server head", "Request outcome unknown");
+        } finally {
+            cluster.output("kill -CONT " + broker);
+        }
     }
 
     @Test

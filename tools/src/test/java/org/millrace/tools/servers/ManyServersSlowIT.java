@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -17,6 +19,14 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.millrace.ifl.ClusterHome;
+import org.millrace.ifl.Ifl;
+import org.millrace.ifl.call.Call;
+import org.millrace.ifl.call.Endpoint;
+import org.millrace.ifl.call.Submission;
+import org.millrace.ifl.http.HttpEndpoint;
+import org.millrace.ifl.http.Route;
+import org.millrace.ifl.http.ServerChoice;
 import org.millrace.tools.cluster.Shell;
 import org.millrace.tools.cluster.Shell.Result;
 import org.millrace.tools.cluster.Shell.Running;
@@ -121,6 +131,110 @@ class ManyServersSlowIT {
     }
 
     @Test
+    void aQueuedLimitIsExactUnderRacingSubmissionsMovesAndAlterations() {
+        cluster.output("qmgr -c 'create queue small queue_type=e,enabled=t,max_queued=\"[p:scarce=4]\"'");
+        List<Running> racers = new ArrayList<>();
+        List<String> lines = new ArrayList<>();
+        for (int i = 0; i < 6; i++) {
+            lines.add("qmove small " + cluster.output("qsub -h -P scarce" + SLEEP));
+            lines.add("qalter -P scarce " + cluster.output("qsub -h -q small" + SLEEP));
+            lines.add("qsub -h -q small -P scarce" + SLEEP);
+        }
+
+        Collections.shuffle(lines, new Random(1));
+        lines.forEach(line -> racers.add(doors.get(racers.size() % 3).start(line)));
+
+        assertThat(racers.stream().map(Running::finish).filter(result -> result.status() == 0))
+                .hasSize(4);
+        assertThat(cluster.output("qselect -q small -P scarce").lines()).hasSize(4);
+    }
+
+    @Test
+    void aRepeatedRequestGetsTheFirstAnswerFromEveryServer() {
+        Call submit = new Call.SubmitJob(Submission.ofScript("true").withAttribute("Hold_Types", "u"));
+        List<String> answers = new ArrayList<>();
+
+        for (String instance : servers.instances()) {
+            try (Endpoint door = new HttpEndpoint(
+                    Route.to(new ClusterHome(cluster.home())), ServerChoice.parse(instance), Duration.ofMinutes(1))) {
+                answers.add(Ifl.await(door.call("same", submit)));
+            }
+        }
+
+        assertThat(answers).hasSize(3).containsOnly(cluster.output("qselect"));
+    }
+
+    @Test
+    void aNewConfigurationBindsTheNextRequestAtEveryServer() throws IOException {
+        Files.writeString(folder.resolve("refuse.py"), "import pbs\npbs.event().reject('closed today')\n");
+        cluster.output("qmgr -c 'create hook refuse event=\"queuejob,modifyjob\",enabled=false'");
+        cluster.output("qmgr -c 'import hook refuse application/x-python default refuse.py'");
+
+        for (int round = 0; round < 6; round++) {
+            Shell manager = doors.get(round % 3);
+            Shell user = doors.get((round + 1) % 3);
+            manager.output("qmgr -c 'set hook refuse enabled=true'");
+            assertThat(user.run("qsub -h" + SLEEP).err()).contains("closed today");
+            manager.output("qmgr -c 'set hook refuse enabled=false'");
+            String job = user.output("qsub -h" + SLEEP);
+            manager.output("qmgr -c 'set hook refuse enabled=true'");
+            assertThat(user.run("qalter -N other " + job).err()).contains("closed today");
+            manager.output("qmgr -c 'set hook refuse enabled=false'");
+            user.output("qalter -N other " + job);
+        }
+        cluster.output("qmgr -c 'delete hook refuse'");
+    }
+
+    @Test
+    void listingsCountsAndFailuresAreInOneOrderAcrossShards() {
+        List<String> jobs = new ArrayList<>(cluster.output("for i in $(seq 24); do qsub -h" + SLEEP + "; done")
+                .lines()
+                .toList());
+
+        doors.get(0).output("qorder " + jobs.get(0) + " " + jobs.get(23));
+        Collections.swap(jobs, 0, 23);
+        Result deletion = doors.get(1).run("qdel 900017 %s 900001 %s".formatted(jobs.remove(20), jobs.remove(2)));
+
+        assertThat(deletion.status()).isNotZero();
+        assertThat(deletion.err()).containsSubsequence("Unknown Job Id 900017", "Unknown Job Id 900001");
+        for (Shell door : doors) {
+            assertThat(door.output("qselect").lines()).containsExactlyElementsOf(jobs);
+            assertThat(door.output("qstat -Bf")).contains("total_jobs = 22", "Held:22");
+        }
+    }
+
+    @Test
+    void allThatHasAShardShowsItsOwnerAndNothingElseDoes() throws IOException {
+        Files.writeString(folder.resolve("owner.py"), """
+                import pbs
+                job = pbs.server().job(pbs.event().job.id)
+                pbs.event().reject('held by %s' % job.owning_server_info)
+                """);
+        String job = cluster.output("qsub -h" + SLEEP);
+        String owner = servers.attribute("qstat -f " + job, "owning_server_info");
+        String reservation = cluster.output("pbs_rsub -R $(date -d tomorrow +%Y%m%d%H%M) -D 60")
+                .split(" ")[0];
+        cluster.output("qmgr -c 'create hook owner event=modifyjob'");
+        cluster.output("qmgr -c 'import hook owner application/x-python default owner.py'");
+        String hookSays = cluster.run("qalter -N other " + job).err();
+        cluster.output("qmgr -c 'delete hook owner'");
+
+        assertThat(hookSays).contains("held by " + owner);
+        assertThat(cluster.output("qstat -f " + job))
+                .endsWith("owning_server_info = " + owner)
+                .doesNotContain("server_instance_id");
+        assertThat(cluster.output("qstat -f -F json " + job)).containsPattern("\"owning_server_info\":\\s*\"" + owner);
+        assertThat(servers.attributes("pbs_rstat -f; pbsnodes -av", "owning_server_info"))
+                .hasSize(5)
+                .isSubsetOf(servers.instances());
+        assertThat(servers.attribute("qmgr -c 'list node n1 server_instance_id'", "server_instance_id"))
+                .isEqualTo(servers.attribute("pbsnodes n1", "owning_server_info"));
+        assertThat(cluster.output("qstat -Qf; qstat -Bf; qmgr -c 'list sched'; cat home/server_priv/accounting/2*"))
+                .doesNotContain("owning_server_info");
+        cluster.output("pbs_rdel " + reservation);
+    }
+
+    @Test
     void ofTwoRacingStartsOneWins() {
         cluster.output("qmgr -c 'set server scheduling=false'");
         String job = cluster.output("qsub" + SLEEP);
@@ -194,5 +308,32 @@ class ManyServersSlowIT {
             dedicated.process().destroyForcibly();
         }
         cluster.output("qsub -W block=true -- /bin/true");
+    }
+
+    @Test
+    void pbsSchedNeedsOnlyKafkasCredentialsAndSchedulesItsOwnPartition() {
+        cluster.output("millrace kafka-config --java > kafka.properties");
+        cluster.output("qmgr -c 'create queue side queue_type=e,enabled=t,started=t,partition=side'");
+        cluster.output("qmgr -c 'create sched side partition=side,scheduling=true'");
+        cluster.output("qmgr -c 'set node n4 partition=side'");
+        Shell elsewhere = cluster.shell().with("MILLRACE_HOME", folder + "/nowhere");
+
+        Running dedicated = elsewhere.start("exec pbs_sched -I side --kafka-config kafka.properties");
+        try {
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> dedicated.outSoFar().contains("now runs here"));
+            String job = cluster.output("qsub -q side -W block=true -- /bin/true");
+            assertThat(servers.attribute("qstat -xf " + job, "exec_vnode")).startsWith("(n4:");
+        } finally {
+            dedicated.process().destroy();
+            dedicated.finish();
+        }
+
+        cluster.output("qsub -q side -W block=true -- /bin/true");
+        cluster.output("qmgr -c 'unset node n4 partition'");
+        assertThat(elsewhere
+                        .run("pbs_sched -I none --kafka-config kafka.properties")
+                        .err())
+                .contains("Unknown Scheduler");
     }
 }

@@ -54,6 +54,11 @@ final class ThreeServers implements AutoCloseable {
         throw new AssertionError(name + " is not running");
     }
 
+    void killAndAwaitTakeover(String instance) {
+        cluster.output("kill -KILL " + pidOf(instance));
+        await().atMost(Duration.ofMinutes(1)).until(() -> !instances().contains(instance));
+    }
+
     void awaitCount(String selection, int jobs) {
         cluster.await("test $(" + selection + " | wc -l) = " + jobs);
     }
