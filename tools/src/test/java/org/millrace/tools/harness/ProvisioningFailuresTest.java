@@ -50,6 +50,18 @@ class ProvisioningFailuresTest extends ProvisioningSite {
     }
 
     @Test
+    void aJobWithAlternativesChoosesAfresh() {
+        hooksHang();
+        String job = qsub("select=1:aoe=rhel:host=n1||1:host=n3");
+        assertThat(stateOf(job) + " " + job(job, "selected_alternative")).isEqualTo("R71 1");
+
+        hooksAnswer(FAILED);
+
+        assertThat(stateOf(job) + " " + job(job, "selected_alternative") + " " + job(job, "selectedspec"))
+                .isEqualTo("R42 2 1:host=n3");
+    }
+
+    @Test
     void aJobWithNowhereElseToGoShowsTheCause() {
         hooksAnswer(FAILED);
 
