@@ -49,7 +49,14 @@ public final class KafkaAccess implements AutoCloseable {
         admin = Admin.create(
                 with(Map.of("default.api.timeout.ms", TIMEOUT_MILLIS, "request.timeout.ms", TIMEOUT_MILLIS)));
         producer = new KafkaProducer<>(
-                with(Map.of(ProducerConfig.LINGER_MS_CONFIG, 0, ProducerConfig.MAX_BLOCK_MS_CONFIG, TIMEOUT_MILLIS)),
+                with(Map.of(
+                        ProducerConfig.LINGER_MS_CONFIG,
+                        0,
+                        ProducerConfig.MAX_BLOCK_MS_CONFIG,
+                        TIMEOUT_MILLIS,
+                        // If a new partition refuses our first batch and takes the second, it never takes the first.
+                        ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
+                        1)),
                 new StringSerializer(),
                 new ByteArraySerializer());
     }
