@@ -81,7 +81,6 @@ public final class Server implements AutoCloseable {
     private final EventFeed events;
     private final Gateway gateway;
     private final AgentHub agents;
-    private final HttpListener http;
     private final Inspection inspection;
     private final ShardOwners shards;
     private final Peers peers;
@@ -159,7 +158,7 @@ public final class Server implements AutoCloseable {
         agents = parts.add(new AgentHub(events, commander, samples, accounts.self(), shards, peers));
         events.start();
 
-        http = listen(kafka, wire, registry);
+        listen(kafka, wire, registry);
 
         if (!events.catchUp(progress)) {
             throw new StartFailure("cannot read the event log; the server's log gives the cause", null);
@@ -184,26 +183,24 @@ public final class Server implements AutoCloseable {
         return owners;
     }
 
-    private HttpListener listen(KafkaAccess kafka, Wire wire, SchemaRegistry registry) throws IOException {
+    private void listen(KafkaAccess kafka, Wire wire, SchemaRegistry registry) throws IOException {
         Instance instance = settings.instance();
         Callers callers = new Callers(accounts, events);
         EventStreams streams = new EventStreams(
                 kafka, wire, () -> LAYOUT.allShards(events.latest().config()), events);
         RestApi rest = new RestApi(new Backend(callers, gateway, events, streams, accounts, settings.scripts()));
         AgentRoutes agentRoutes = new AgentRoutes(agents, callers::requireAgentOf);
-        HttpListener listener =
-                parts.add(new HttpListener(settings.home().gatewaySocket(instance.port()), instance.port(), routes -> {
-                    agentRoutes.addTo(routes);
-                    new HealthRoutes(readiness).addTo(routes);
-                    new IflRoutes(gateway, callers).addTo(routes);
-                    rest.addTo(routes);
-                    if (registry instanceof HostedRegistry hosted) {
-                        new RegistryRoutes(hosted, callers::isManager).addTo(routes);
-                    }
-                }));
+        parts.add(new HttpListener(settings.home().gatewaySocket(instance.port()), settings.port(), routes -> {
+            agentRoutes.addTo(routes);
+            new HealthRoutes(readiness).addTo(routes);
+            new IflRoutes(gateway, callers).addTo(routes);
+            rest.addTo(routes);
+            if (registry instanceof HostedRegistry hosted) {
+                new RegistryRoutes(hosted, callers::isManager).addTo(routes);
+            }
+        }));
         parts.add(rest);
         parts.add(agentRoutes);
-        return listener;
     }
 
     private void beginDuties(Hooks hooks, Payloads payloads, Commander commander) {
@@ -287,7 +284,7 @@ public final class Server implements AutoCloseable {
     }
 
     public URI url() {
-        return http.url();
+        return settings.port().url(settings.instance().host());
     }
 
     public URI registryUrl() {

@@ -4,6 +4,7 @@ import java.net.URI;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.ClusterHome;
+import org.millrace.server.http.TcpPort;
 import org.millrace.server.instance.Instance;
 import org.millrace.server.rest.ScriptReader;
 
@@ -20,4 +21,5 @@ public record ServerSettings(
         Properties kafka,
         @Nullable URI schemaRegistry,
         Instance instance,
+        TcpPort port,
         ScriptReader scripts) {}

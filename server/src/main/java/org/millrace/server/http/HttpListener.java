@@ -4,27 +4,23 @@ import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.RoutesConfig;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.unixdomain.server.UnixDomainServerConnector;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.http.SocketPath;
 
-/** Serves the same routes on a loopback port and on a unix socket that is open to all local users. */
+/** Serves the same routes on a unix socket that is open to all local users, and on a port if there is one. */
 public final class HttpListener implements AutoCloseable {
-    private static final String LOOPBACK = "127.0.0.1";
-
     private final Javalin javalin;
     private final SocketPath socket;
 
-    /** @param port 0 chooses a free one */
-    public HttpListener(Path socketFile, int port, Consumer<RoutesConfig> routes) throws IOException {
+    public HttpListener(Path socketFile, @Nullable TcpPort port, Consumer<RoutesConfig> routes) throws IOException {
         Files.deleteIfExists(socketFile);
         SocketPath path = SocketPath.to(socketFile);
         socket = path;
@@ -39,12 +35,9 @@ public final class HttpListener implements AutoCloseable {
             config.jetty.modifyHttpConfiguration(http -> http.setUriCompliance(
                     UriCompliance.RFC3986.with("brackets", UriCompliance.Violation.ILLEGAL_PATH_CHARACTERS)));
             config.jetty.threadPool = new QueuedThreadPool(500, 4);
-            config.jetty.addConnector((server, http) -> {
-                ServerConnector connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));
-                connector.setHost(LOOPBACK);
-                connector.setPort(port);
-                return connector;
-            });
+            if (port != null) {
+                config.jetty.addConnector(port::connector);
+            }
             config.jetty.addConnector((server, http) -> {
                 UnixDomainServerConnector connector =
                         new UnixDomainServerConnector(server, 1, 1, new HttpConnectionFactory(http));
@@ -59,7 +52,7 @@ public final class HttpListener implements AutoCloseable {
         } catch (RuntimeException failure) {
             socket.close();
             throw new IOException(
-                    "cannot listen on port " + port + " and " + socketFile + ": "
+                    "cannot listen on " + (port == null ? "" : port + " and ") + socketFile + ": "
                             + rootCause(failure).getMessage(),
                     failure);
         }
@@ -68,10 +61,6 @@ public final class HttpListener implements AutoCloseable {
 
     private static Throwable rootCause(Throwable failure) {
         return failure.getCause() == null ? failure : rootCause(failure.getCause());
-    }
-
-    public URI url() {
-        return URI.create("http://" + LOOPBACK + ":" + javalin.port());
     }
 
     @Override

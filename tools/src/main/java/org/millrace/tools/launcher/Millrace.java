@@ -3,6 +3,7 @@ package org.millrace.tools.launcher;
 import java.io.PrintWriter;
 import org.millrace.model.Version;
 import org.millrace.tools.demo.DemoCommand;
+import org.millrace.tools.launcher.config.BadConfig;
 import org.millrace.tools.launcher.daemon.LaunchException;
 import org.millrace.tools.log.DeadLettersCommand;
 import org.millrace.tools.log.EventsCommand;
@@ -28,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DemoCommand.class,
             UpCommand.class,
             DownCommand.class,
+            ServerCommand.class,
             StatusCommand.class,
             ShardsCommand.class,
             IssueTokenCommand.class,
@@ -65,7 +67,7 @@ public final class Millrace {
                 .setParameterExceptionHandler((mistake, args) -> reportMistake(mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     command.getErr().println("millrace: " + LaunchException.describe(failure));
-                    return 1;
+                    return failure instanceof BadConfig ? USAGE_STATUS : 1;
                 });
     }
 

@@ -2,6 +2,7 @@ package org.millrace.tools.launcher.daemon;
 
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.millrace.model.resource.Size;
 import org.millrace.server.instance.Instance;
+import org.millrace.tools.launcher.config.ServerConfig;
 
 /**
  * How a cluster is to run: the options of {@code millrace up}, by their names, on top of those of its last start. Every
@@ -37,6 +39,10 @@ public final class ClusterSettings {
     private static final String HOST = "host";
     /** The servers' ports at the last start, as opposed to one that was asked for. */
     private static final String CHOSEN_PORT = "chosen-port";
+    /** The file of a server that {@code millrace server} runs, and that server's name for its host. */
+    private static final String CONFIG = "config";
+
+    private static final String SERVER_HOST = "server-host";
 
     private final Properties values;
 
@@ -56,6 +62,10 @@ public final class ClusterSettings {
 
     /** Refuses options that would part a cluster from its data. */
     public static ClusterSettings resolve(Properties remembered, Map<String, String> options, String hostName) {
+        if (remembered.containsKey(CONFIG)) {
+            throw new LaunchException("this cluster is run by `millrace server --config " + remembered.get(CONFIG)
+                    + "`. Start it that way, or set MILLRACE_HOME to another folder for a new cluster.");
+        }
         String shortName = hostName.split("\\.", -1)[0];
         String machine = NAME.matcher(shortName).matches() ? shortName : "localhost";
         Properties values = new Properties();
@@ -79,6 +89,22 @@ public final class ClusterSettings {
             }
         }
         return settings;
+    }
+
+    /** A server with no local nodes. The Kafka settings stay in their file, since they may hold secrets. */
+    static ClusterSettings of(ServerConfig config) {
+        Properties values = new Properties();
+        values.putAll(Map.of("name", config.name(), "nodes", "0", SERVER_HOST, config.host()));
+        values.setProperty(CONFIG, config.file().toString());
+        values.setProperty(CHOSEN_PORT, Integer.toString(config.port().number()));
+        config.kafka().ifPresent(client -> values.setProperty("bootstrap", client.getProperty("bootstrap.servers")));
+        config.schemaRegistry().ifPresent(url -> values.setProperty("schema-registry", url.toString()));
+        return new ClusterSettings(values);
+    }
+
+    /** Nothing for a cluster that {@code millrace up} runs. */
+    Optional<Path> configFile() {
+        return value(CONFIG).map(Path::of);
     }
 
     public String name() {
@@ -129,7 +155,7 @@ public final class ClusterSettings {
 
     /** What this machine's servers call it. */
     String serverHost() {
-        return Instance.localHost();
+        return value(SERVER_HOST).orElseGet(Instance::localHost);
     }
 
     String instanceId(int serverNumber) {
@@ -197,7 +223,7 @@ public final class ClusterSettings {
         }
     }
 
-    private static boolean isAddressList(String text) {
+    public static boolean isAddressList(String text) {
         return Stream.of(text.split(",", -1))
                 .map(ADDRESS::matcher)
                 .allMatch(address -> address.matches() && Integer.parseInt(address.group(1)) <= LAST_PORT);

@@ -40,8 +40,7 @@ public final class Daemon {
         this.home = home;
         this.member = member;
         this.watcher = watcher;
-        System.setProperty("millrace.log", home.log(member).toString());
-        System.setProperty("logback.configurationFile", "logback-daemon.xml");
+        DaemonLog.writeTo(home.log(member));
         this.log = LoggerFactory.getLogger(Daemon.class);
     }
 

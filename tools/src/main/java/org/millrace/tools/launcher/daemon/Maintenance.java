@@ -27,7 +27,11 @@ public final class Maintenance {
         }
         ClusterSettings settings = new ClusterSettings(remembered);
         home.prepare();
-        boolean wasUp = !HomeLock.holders(home).isEmpty();
+        boolean isOursToRestart = settings.configFile().isEmpty();
+        if (!isOursToRestart && HomeLock.holder(home, Member.WHOLE).isPresent()) {
+            throw new LaunchException("stop `millrace server` first, on every host. Running jobs go on.");
+        }
+        boolean wasUp = isOursToRestart && !HomeLock.holders(home).isEmpty();
         if (wasUp) {
             stop(home, watcher);
         }

@@ -12,6 +12,8 @@ import java.util.function.IntPredicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.millrace.tools.launcher.config.ServerConfig;
 
 /** Checks what a cluster needs from outside its home, before anything is started or remembered. */
 final class Preflight {
@@ -47,25 +49,44 @@ final class Preflight {
 
     /** The client settings of the outside Kafka, if there is one. It answers, and so does any outside registry. */
     static Optional<Properties> outsideServices(ClusterSettings settings) throws InterruptedException {
-        settings.schemaRegistry().ifPresent(Preflight::registry);
-        Optional<String> bootstrap = settings.bootstrap();
-        return bootstrap.isPresent() ? Optional.of(kafka(bootstrap.get())) : Optional.empty();
+        if (settings.configFile().isPresent()) {
+            return outsideServices(ServerConfig.read(settings.configFile().get()));
+        }
+        settings.schemaRegistry().ifPresent(url -> registry(url, "--schema-registry"));
+        if (settings.bootstrap().isEmpty()) {
+            return Optional.empty();
+        }
+        Properties client = new Properties();
+        client.setProperty("bootstrap.servers", settings.bootstrap().get());
+        kafka(client, "--bootstrap");
+        return Optional.of(client);
     }
 
-    private static Properties kafka(String bootstrap) throws InterruptedException {
-        Properties client = new Properties();
-        client.setProperty("bootstrap.servers", bootstrap);
+    static Optional<Properties> outsideServices(ServerConfig config) throws InterruptedException {
+        config.schemaRegistry().ifPresent(url -> registry(url, "schema-registry in " + config.file()));
+        if (config.kafka().isPresent()) {
+            kafka(config.kafka().get(), "the kafka keys in " + config.file());
+        }
+        return config.kafka();
+    }
+
+    private static void kafka(Properties client, String source) throws InterruptedException {
+        String bootstrap = client.getProperty("bootstrap.servers");
         try (Admin admin = Admin.create(client)) {
             admin.describeCluster(new DescribeClusterOptions().timeoutMs(PATIENCE_MS))
                     .clusterId()
                     .get();
-            return client;
-        } catch (ExecutionException | KafkaException silence) {
-            throw new LaunchException("no Kafka answers at " + bootstrap + ". Start it, or correct --bootstrap.");
+        } catch (ExecutionException | KafkaException failure) {
+            if (failure.getCause() instanceof TimeoutException) {
+                throw new LaunchException(
+                        "no Kafka answers at " + bootstrap + ". Start it, or correct " + source + ".");
+            }
+            throw new LaunchException("cannot use the Kafka at %s (%s). Correct %s."
+                    .formatted(bootstrap, LaunchException.describe(failure), source));
         }
     }
 
-    private static void registry(URI url) {
+    private static void registry(URI url, String source) {
         try {
             URI subjects = URI.create(url.toString().replaceFirst("/*$", "/subjects"));
             HttpURLConnection request = (HttpURLConnection) subjects.toURL().openConnection();
@@ -77,8 +98,8 @@ final class Preflight {
                 throw new IOException("HTTP status " + status);
             }
         } catch (IOException silence) {
-            throw new LaunchException("no schema registry answers at %s (%s). Start it, or correct --schema-registry."
-                    .formatted(url, LaunchException.describe(silence)));
+            throw new LaunchException("no schema registry answers at %s (%s). Start it, or correct %s."
+                    .formatted(url, LaunchException.describe(silence), source));
         }
     }
 }

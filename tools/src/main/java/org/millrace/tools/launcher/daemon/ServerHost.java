@@ -6,6 +6,7 @@ import java.util.Properties;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.server.Server;
 import org.millrace.server.ServerSettings;
+import org.millrace.server.http.TcpPort;
 import org.millrace.server.instance.Instance;
 import org.millrace.tools.host.CommandHost;
 import org.millrace.tools.pbs.submit.ScriptDirectives;
@@ -13,9 +14,15 @@ import org.millrace.tools.pbs.submit.ScriptDirectives;
 /** A server in this process, with the sockets through which this machine's users and managers reach it. */
 record ServerHost(Daemon daemon, ClusterSettings settings, Properties kafka, Instance instance, Server server) {
     static ServerHost start(Daemon daemon, ClusterSettings settings, Properties kafka) throws IOException {
+        int port = settings.ports().get(daemon.member().serverNumber() - 1);
+        return start(daemon, settings, kafka, TcpPort.loopback(port));
+    }
+
+    static ServerHost start(Daemon daemon, ClusterSettings settings, Properties kafka, TcpPort port)
+            throws IOException {
         HomeFolder home = daemon.home();
         int number = daemon.member().serverNumber();
-        Instance instance = new Instance(settings.serverHost(), settings.ports().get(number - 1), home.stores(number));
+        Instance instance = new Instance(settings.serverHost(), port.number(), home.stores(number));
         home.introduce(instance);
         daemon.progress("Starting server " + instance.id());
         Server server = daemon.keep(Server.start(
@@ -25,6 +32,7 @@ record ServerHost(Daemon daemon, ClusterSettings settings, Properties kafka, Ins
                         kafka,
                         settings.schemaRegistry().orElse(null),
                         instance,
+                        port,
                         (job, defaults, now) -> ScriptDirectives.addTo(job, defaults, now, ZoneId.systemDefault())),
                 daemon::progress));
         return new ServerHost(daemon, settings, kafka, instance, server);
