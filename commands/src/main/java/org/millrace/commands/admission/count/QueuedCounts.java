@@ -19,7 +19,7 @@ import org.millrace.schemas.admission.Tally.Holder;
  */
 public final class QueuedCounts {
     private final Table<Counted> rows;
-    private final Map<Bucket, Sums> sums = new HashMap<>();
+    private final Map<Bucket, RunningSums> sums = new HashMap<>();
 
     /**
      * The jobs that one limit counts together.
@@ -42,11 +42,9 @@ public final class QueuedCounts {
         static Sums of(Tally tally) {
             return new Sums(tally.all(), tally.waiting());
         }
-
-        Sums plus(Sums other) {
-            return new Sums(all.plus(other.all), waiting.plus(other.waiting));
-        }
     }
+
+    private record RunningSums(RunningCount all, RunningCount waiting) {}
 
     public QueuedCounts(Store store) {
         rows = new Table<>(store, "counted", Counted.class);
@@ -62,7 +60,10 @@ public final class QueuedCounts {
     }
 
     Sums in(Bucket bucket) {
-        return sums.getOrDefault(bucket, Sums.ZERO);
+        RunningSums running = sums.get(bucket);
+        return running == null
+                ? Sums.ZERO
+                : new Sums(running.all().count(), running.waiting().count());
     }
 
     /** For appliers only. */
@@ -82,8 +83,13 @@ public final class QueuedCounts {
         for (String queue : List.of("", difference.holder().queue())) {
             for (Scope scope : Scope.values()) {
                 Bucket bucket = Bucket.of(queue, scope, difference.holder());
-                sums.merge(bucket, Sums.of(difference), Sums::plus);
-                sums.remove(bucket, Sums.ZERO);
+                RunningSums running =
+                        sums.computeIfAbsent(bucket, first -> new RunningSums(new RunningCount(), new RunningCount()));
+                running.all().add(difference.all());
+                running.waiting().add(difference.waiting());
+                if (running.all().isZero() && running.waiting().isZero()) {
+                    sums.remove(bucket);
+                }
             }
         }
     }
