@@ -70,6 +70,7 @@ class RandomProvisioningTest {
         Checks checks = new Checks(cluster);
         Stream.of("workq", "q1")
                 .forEach(queue -> submit(Map.of("queue", queue), List.of(Map.of("select", "2:ncpus=4:aoe=rhel"))));
+        cluster.settle();
 
         for (int second = 0; second < BUSY_SECONDS; second++) {
             act();
@@ -161,13 +162,14 @@ class RandomProvisioningTest {
     }
 
     private Call changeTo(String job) {
-        return switch (random.nextInt(10)) {
+        return switch (random.nextInt(12)) {
             case 0 -> new Call.DeleteJob(job, random.nextBoolean(), false);
             case 1 -> new Call.HoldJob(job, "u");
             case 2, 3 -> new Call.ReleaseJob(job, "us");
             case 4 -> new Call.SignalJob(job, "suspend");
             case 5, 6 -> new Call.SignalJob(job, "resume");
             case 7 -> new Call.RunJob(job, null);
+            case 9, 10 -> new Call.RunJob(job, "(" + pick(HOSTS) + ":ncpus=1)+(" + pick(HOSTS) + ":ncpus=1)");
             case 8 -> new Call.AlterJob(job, Map.of("Resource_List.select", pick(SELECTS)));
             default -> {
                 starts.rerunRequested(JobRef.parse(job, server -> true).number());
