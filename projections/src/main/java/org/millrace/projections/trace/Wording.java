@@ -19,6 +19,7 @@ import org.millrace.schemas.job.JobEnd;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.JobSpec;
 import org.millrace.schemas.job.Link;
+import org.millrace.schemas.provision.ChangeEvent;
 import org.millrace.schemas.run.Notice;
 import org.millrace.schemas.run.Usage;
 import org.millrace.schemas.scheduler.SchedulerEvent;
@@ -43,6 +44,10 @@ final class Wording {
             lines(JobEvent.ProposalClosed.class, (event, by) -> List.of()),
             line(JobEvent.StartRejected.class, (event, by) -> event.note()),
             line(JobEvent.Started.class, Wording::started),
+            lines(ChangeEvent.ChangesOrdered.class, (event, by) -> List.of()),
+            line(
+                    ChangeEvent.ChangesFinished.class,
+                    (event, by) -> "Vnodes ready after " + event.seconds() + " seconds"),
             line(JobEvent.Provisioned.class, (event, by) -> "Provisioning finished, starting the script"),
             line(JobEvent.ProvisioningStopped.class, (event, by) -> noted("Provisioning stopped" + by, event.note())),
             line(JobEvent.NoticePosted.class, (event, by) -> notice(event.notice()) + by),
