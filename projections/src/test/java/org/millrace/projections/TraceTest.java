@@ -39,6 +39,15 @@ class TraceTest {
     }
 
     @Test
+    void aLaterAlternativesReasonHasItsNumber() {
+        String id = cluster.submit(ALICE, "-l select=1:ncpus=98||1:ncpus=99");
+
+        assertThat(trace(id, "L"))
+                .anyMatch(line -> line.matches("Can Never Run: .*R: 98.*"))
+                .anyMatch(line -> line.matches("Alternative 2: Can Never Run: .*R: 99.*"));
+    }
+
+    @Test
     void anEventWithNoWordsOfItsOwnIsStillReadable() {
         String first = cluster.submit(ALICE);
         String second = cluster.submit(ALICE, "depend=afterany:" + first);

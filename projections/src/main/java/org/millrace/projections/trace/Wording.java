@@ -23,6 +23,7 @@ import org.millrace.schemas.provision.ChangeEvent;
 import org.millrace.schemas.run.Notice;
 import org.millrace.schemas.run.Usage;
 import org.millrace.schemas.scheduler.SchedulerEvent;
+import org.millrace.schemas.scheduler.WaitReason;
 import org.millrace.schemas.suspension.PauseEvent;
 import org.millrace.schemas.suspension.PreemptionEvent;
 import org.millrace.schemas.suspension.WatchEvent;
@@ -80,8 +81,13 @@ final class Wording {
             line(JobEvent.Purged.class, (event, by) -> "Job removed from history" + by),
             line(SchedulerEvent.Offered.class, (event, by) -> "Considering job to run"),
             line(SchedulerEvent.Withdrawn.class, (event, by) -> "Job no longer considered"),
-            line(SchedulerEvent.Explained.class, (event, by) -> WaitComments.of(event.reason())),
-            line(SchedulerEvent.Denied.class, (event, by) -> WaitComments.of(event.reason())),
+            line(SchedulerEvent.Explained.class, (event, by) -> waits(event.request(), event.reason())),
+            line(SchedulerEvent.Denied.class, (event, by) -> waits(event.request(), event.reason())),
+            line(SchedulerEvent.WaitsEnded.class, (event, by) -> "An alternative's alt_wait has passed"),
+            line(
+                    SchedulerEvent.Attempted.class,
+                    (event, by) -> "Alternative " + (event.request() + 1)
+                            + (event.started() ? " is chosen" : " cannot start now")),
             line(
                     SchedulerEvent.Allocated.class,
                     (event, by) -> "Resources set aside on "
@@ -97,6 +103,11 @@ final class Wording {
     static List<String> of(EventRecord record) {
         String by = record.by() == null ? "" : " at request of " + record.by();
         return KNOWN.getOrDefault(record.event().getClass(), Wording::general).apply(record.event(), by);
+    }
+
+    /** The event does not say whether the job has several requests, so the first goes unnumbered. */
+    private static String waits(int request, WaitReason reason) {
+        return (request == 0 ? "" : "Alternative " + (request + 1) + ": ") + WaitComments.of(reason);
     }
 
     private static String means(Method method) {
