@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static char *setting(const char *stream, const char *name) {
@@ -71,7 +73,23 @@ static bool settle(int fd) {
     return fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 || fdatasync(fd) == 0;
 }
 
+/* By the site's copy command, whose first complaint is the reason if it fails. */
+static void send_stream(const char *stream) {
+    char key[32], complaint[400] = "";
+    snprintf(key, sizeof key, "%s.send", stream);
+    int status = -1, log = memfd_create("complaints", MFD_CLOEXEC);
+    pid_t child = start_chore(values(plan, key), log);
+    if (child > 0 && waitpid(child, &status, 0) == child && status == 0) return;
+    if (pread(log, complaint, sizeof complaint - 1, 0) <= 0) strcpy(complaint, "the copy command failed");
+    complaint[strcspn(complaint, "\r\n")] = '\0';
+    record("undelivered.%s cannot copy to %s: %s", stream, setting(stream, "path"), complaint);
+}
+
 void deliver_stream(const char *stream) {
+    if (setting(stream, "send")) {
+        send_stream(stream);
+        return;
+    }
     static const char *previous = "";
     char *path = destination(stream);
     bool direct = setting(stream, "direct") != NULL;

@@ -30,7 +30,8 @@ public final class Agent implements AutoCloseable {
             Spool spool = Spool.open(settings.spool());
             HostReport report = Machine.report(settings, spool.id());
             Cgroups cgroups = Cgroups.detect(settings.host());
-            Preparation preparation = new Preparation(settings.millraceHome(), settings.binFolder(), cgroups);
+            Preparation preparation =
+                    new Preparation(settings.millraceHome(), settings.binFolder(), settings.remoteFiles(), cgroups);
             ServerLink link = new ServerLink(gateway, report);
             Supervisor supervisor = new Supervisor(settings.host(), spool, preparation, cgroups, link);
             supervisor.start(settings.shepherd());

@@ -2,6 +2,7 @@ package org.millrace.agent;
 
 import java.nio.file.Path;
 import java.util.SortedMap;
+import org.millrace.agent.launch.RemoteFiles;
 
 /**
  * How one agent is set up.
@@ -19,4 +20,5 @@ public record AgentSettings(
         Path shepherd,
         Path millraceHome,
         Path binFolder,
-        SortedMap<String, String> resources) {}
+        SortedMap<String, String> resources,
+        RemoteFiles remoteFiles) {}

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
+import org.millrace.agent.launch.RemoteFiles;
 import org.millrace.agent.spool.AgentUser;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.run.RunEnd;
@@ -77,7 +78,17 @@ abstract class AgentFixture {
 
     AgentSettings settings() {
         return new AgentSettings(
-                "n1", spool, SHEPHERD, top.resolve("home"), top.resolve("bin"), new TreeMap<>(Map.of("ncpus", "64")));
+                "n1",
+                spool,
+                SHEPHERD,
+                top.resolve("home"),
+                top.resolve("bin"),
+                new TreeMap<>(Map.of("ncpus", "64")),
+                remoteFiles());
+    }
+
+    RemoteFiles remoteFiles() {
+        return RemoteFiles.ALL_SHARED;
     }
 
     void startAgent() {

@@ -61,6 +61,11 @@ record Job(Launch launch, Account account) {
         return path.startsWith("/") ? path : account.home() + "/" + path;
     }
 
+    /** Empty if the path names none. A name that a copy command could take for an option is none. */
+    static String hostOf(String written) {
+        return written.matches("(?s)\\w[\\w.-]*:.*") ? written.substring(0, written.indexOf(':')) : "";
+    }
+
     /** Anything but the few known variables is left as it is. */
     String expand(String text) {
         return VARIABLE.matcher(text).replaceAll(match -> {

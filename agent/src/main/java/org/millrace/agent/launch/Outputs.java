@@ -7,10 +7,14 @@ import org.millrace.agent.spool.Words;
 
 /** Where a job's standard output and error go. */
 final class Outputs {
-    private final Job job;
+    private static final OwnerScript SENDING = OwnerScript.named("sending");
 
-    Outputs(Job job) {
+    private final Job job;
+    private final RemoteFiles hosts;
+
+    Outputs(Job job, RemoteFiles hosts) {
         this.job = job;
+        this.hosts = hosts;
     }
 
     /** The streams that have a file of their own. */
@@ -34,21 +38,53 @@ final class Outputs {
     }
 
     private void addTo(Words plan, RunFiles files, JobStream stream) {
-        String keep = job.attribute("Keep_Files").orElse("n");
-        boolean kept = keep.contains(stream.letter()) || keep.equals("d");
-        String path = job.attribute(stream.pathAttribute())
-                .filter(asked -> !kept || keep.contains("d"))
-                .map(job::path)
-                .orElse(job.account().home() + "/" + defaultName(stream));
+        String path = destination(stream);
         plan.add(stream.key() + ".spool", files.output(stream));
         plan.add(stream.key() + ".path", path);
-        plan.add(stream.key() + ".name", job.fullId() + "." + stream.suffix());
-        if (kept || path.equals("/dev/null")) {
+        plan.add(stream.key() + ".name", nameInFolder(stream));
+        if (RemoteFiles.isRemote(path)) {
+            plan.addEach(stream.key() + ".send", sending(files, stream, path));
+        } else if (isKept(stream) || path.equals("/dev/null")) {
             plan.add(stream.key() + ".direct", true);
         }
         if (job.attribute("Remove_Files").orElse("").contains(stream.letter())) {
             plan.add(stream.key() + ".remove", true);
         }
+    }
+
+    private String keep() {
+        return job.attribute("Keep_Files").orElse("n");
+    }
+
+    private boolean isKept(JobStream stream) {
+        return keep().contains(stream.letter()) || keep().equals("d");
+    }
+
+    private String destination(JobStream stream) {
+        return job.attribute(stream.pathAttribute())
+                .filter(asked -> !isKept(stream) || keep().contains("d"))
+                .map(asked -> hosts.locate(Job.hostOf(asked), job.path(asked)))
+                .orElse(job.account().home() + "/" + defaultName(stream));
+    }
+
+    private List<String> sending(RunFiles files, JobStream stream, String target) {
+        List<String> command = SENDING.command(
+                hosts.copyCommand(),
+                files.temporaryFolder().toString(),
+                files.output(stream).toString(),
+                nameInFolder(stream),
+                target);
+        boolean mayBeOneFile = streams().size() > 1
+                && !target.endsWith("/")
+                && destination(JobStream.OUT).equals(destination(JobStream.ERR));
+        if (mayBeOneFile) {
+            streams().forEach(each -> command.add(files.output(each).toString()));
+        }
+        return command;
+    }
+
+    private String nameInFolder(JobStream stream) {
+        return job.fullId() + "." + stream.suffix();
     }
 
     private String defaultName(JobStream stream) {

@@ -18,10 +18,12 @@ public final class Preparation {
 
     private final Accounts accounts = new Accounts();
     private final JobEnvironment environment;
+    private final RemoteFiles remoteFiles;
     private final Cgroups cgroups;
 
-    public Preparation(Path millraceHome, Path binFolder, Cgroups cgroups) {
+    public Preparation(Path millraceHome, Path binFolder, RemoteFiles remoteFiles, Cgroups cgroups) {
         this.environment = new JobEnvironment(millraceHome, binFolder);
+        this.remoteFiles = remoteFiles;
         this.cgroups = cgroups;
     }
 
@@ -31,7 +33,7 @@ public final class Preparation {
         Account account = accounts.find(launch.owner().user(), Job.forThisHost(launch, "group_list"));
         Job job = new Job(launch, account);
         Placement placement = new Placement(launch);
-        Outputs outputs = new Outputs(job);
+        Outputs outputs = new Outputs(job, remoteFiles);
 
         Words plan = new Words().addAll(orders);
         plan.add("uid", account.uid()).add("gid", account.gid()).addEach("group", account.groups());
@@ -41,7 +43,7 @@ public final class Preparation {
             job.submittedVariable("PBS_O_WORKDIR").ifPresent(folder -> plan.add("fallback_folder", folder));
         }
         outputs.addTo(plan, files);
-        Staging.addTo(plan, job, files);
+        Staging.addTo(plan, job, remoteFiles, files);
         Invocation invocation = Invocation.of(job, files.script(), environment.binFolder());
         plan.add("program", invocation.program()).addEach("arg", invocation.arguments());
         if (invocation.chosenByJob()) {

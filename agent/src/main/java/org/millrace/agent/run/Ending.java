@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.millrace.agent.launch.Staging;
 import org.millrace.agent.spool.JobStream;
 import org.millrace.agent.spool.RunFiles;
@@ -77,7 +78,10 @@ final class Ending {
                         exitStatus() == 0 && plan.has(stream.key() + ".remove") ? "remove" : "deliver", stream.key());
             }
         }
-        if (!files.removeTemporaryFolder() || plan.has("stage_in") || (deliver && plan.has("stage_out"))) {
+        // A copy to another host may need TMPDIR.
+        boolean copies =
+                deliver && Stream.of("stage_out", "out.send", "err.send").anyMatch(plan::has);
+        if (copies || !files.removeTemporaryFolder() || plan.has("stage_in")) {
             orders.addEach("chore", Staging.afterwards(plan, files, deliver));
         }
         return orders;

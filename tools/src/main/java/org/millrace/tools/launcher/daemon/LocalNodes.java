@@ -8,6 +8,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.millrace.agent.Agent;
 import org.millrace.agent.AgentSettings;
+import org.millrace.agent.launch.RemoteFiles;
 import org.millrace.schemas.run.AgentGateway;
 
 /** The agents of local nodes that run in this process. */
@@ -50,7 +51,8 @@ final class LocalNodes implements AutoCloseable {
                 installation.shepherd(),
                 home.root(),
                 installation.bin(),
-                settings.nodeResources());
+                settings.nodeResources(),
+                RemoteFiles.ALL_SHARED);
         CountDownLatch joined = new CountDownLatch(1);
         agents.put(node, Agent.start(agent, host -> {
             AgentGateway.Connection connection = gateway.connect(host);
