@@ -34,7 +34,7 @@ public class FailoverBenchmark {
     public enum Victim {
         /** No job can be submitted until its work has moved. */
         ADMISSION_OWNER,
-        /** A job whose way avoids the dead server starts at once. */
+        /** Whatever it holds. */
         EACH_IN_TURN
     }
 
