@@ -41,7 +41,7 @@ class SchedulingPolicyIT {
 
     @Test
     void theExampleOfSuspensionShowsTheMemoryKept() {
-        cluster.output("qmgr -c 'set sched default sched_log=" + folder.resolve("sched_logs") + "'");
+        cluster.output("qmgr -c 'set sched default log_events=1023,sched_log=" + folder.resolve("sched_logs") + "'");
 
         assertThat(cluster.output("'" + Shell.CHECKOUT.resolve("examples/suspend-keeping-memory.sh") + "'"))
                 .containsSubsequence(
