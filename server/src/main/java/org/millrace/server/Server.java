@@ -52,10 +52,12 @@ import org.millrace.server.instance.Instance;
 import org.millrace.server.instance.Peers;
 import org.millrace.server.instance.Readiness;
 import org.millrace.server.instance.ShardOwners;
+import org.millrace.server.kafka.ClientSettingsCheck;
 import org.millrace.server.kafka.ClusterTopics;
 import org.millrace.server.kafka.GroupSettings;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.OwnerStreams;
+import org.millrace.server.kafka.Owners;
 import org.millrace.server.log.Inspection;
 import org.millrace.server.log.Sweeper;
 import org.millrace.server.partition.PartitionHost;
@@ -119,8 +121,9 @@ public final class Server implements AutoCloseable {
         makeFolders();
 
         progress.accept("Preparing topics and schemas");
+        ClientSettingsCheck.require(settings.kafka());
         KafkaAccess kafka = parts.add(new KafkaAccess(settings.kafka()));
-        ClusterTopics.ensure(kafka.admin(), LAYOUT);
+        ClusterTopics.ensure(kafka.admin(), Owners.shardsIn(kafka, LAYOUT));
         URI outsideRegistry = settings.schemaRegistry();
         SchemaRegistry registry =
                 outsideRegistry == null ? parts.add(new HostedRegistry(kafka)) : new RegistryClient(outsideRegistry);

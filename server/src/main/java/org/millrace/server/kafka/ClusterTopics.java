@@ -1,57 +1,53 @@
 package org.millrace.server.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.ShardId;
-import org.millrace.schemas.topic.Topics;
 
-/** Creates the topics that a cluster lacks. */
+/** Creates the topics that a cluster lacks, and refuses those that could lose what they hold. */
 public final class ClusterTopics {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
-    private static final int MOST_REPLICAS = 3;
-    private static final Map<String, String> KEPT = Map.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
-            TopicConfig.RETENTION_MS_CONFIG, "-1",
-            TopicConfig.RETENTION_BYTES_CONFIG, "-1");
-    private static final Map<String, String> COMPACTED = Map.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG,
-            TopicConfig.CLEANUP_POLICY_COMPACT,
-            // A purged script leaves the disk within two days, however quiet the cluster.
-            TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG,
-            Long.toString(Duration.ofDays(1).toMillis()));
 
-    private static final Map<String, String> FLEETING = Map.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
-            TopicConfig.RETENTION_MS_CONFIG,
-                    Long.toString(Duration.ofMinutes(10).toMillis()),
-            TopicConfig.SEGMENT_MS_CONFIG, Long.toString(Duration.ofMinutes(10).toMillis()));
+    private final Admin admin;
+    private final Replication replication;
 
-    private ClusterTopics() {}
+    private ClusterTopics(Admin admin) {
+        this.admin = admin;
+        this.replication = Replication.of(admin);
+    }
 
     public static void ensure(Admin admin, Layout layout) {
         ensure(admin, layout.allShards());
     }
 
-    /** The topics of these shards, and those that belong to no shard. */
+    /**
+     * The topics of these shards, and those that belong to no shard.
+     *
+     * @throws UnfitKafkaException with every fault that was found
+     */
     public static void ensure(Admin admin, List<ShardId> shards) {
         Instant deadline = Instant.now().plus(PATIENCE);
         while (true) {
             try {
-                createMissing(admin, shards);
+                new ClusterTopics(admin).ensure(TopicPlan.allFor(shards));
                 return;
             } catch (RetriableException | TopicExistsException | InvalidReplicationFactorException notReadyYet) {
                 if (Instant.now().isAfter(deadline)) {
@@ -62,47 +58,81 @@ public final class ClusterTopics {
         }
     }
 
-    private static void createMissing(Admin admin, List<ShardId> shards) {
-        Set<String> present = KafkaAccess.await(admin.listTopics().names());
-        Map<String, Integer> wanted = partitionCounts(shards);
-        KafkaAccess.await(admin.describeTopics(wanted.keySet().stream()
-                                .filter(present::contains)
-                                .toList())
-                        .allTopicNames())
-                .forEach((name, topic) -> {
-                    if (!Objects.equals(topic.partitions().size(), wanted.get(name))) {
-                        throw new KafkaException("topic " + name + " has "
-                                + topic.partitions().size() + " partitions, and must have " + wanted.get(name));
-                    }
-                });
-        wanted.keySet().removeAll(present);
-        if (wanted.isEmpty()) {
-            return;
+    private void ensure(List<TopicPlan> plans) {
+        Set<String> names = topicNames();
+        List<TopicPlan> present =
+                plans.stream().filter(plan -> names.contains(plan.name())).toList();
+        List<TopicPlan> missing =
+                plans.stream().filter(plan -> !names.contains(plan.name())).toList();
+        List<String> faults = new ArrayList<>(replication.faults());
+        faults.addAll(faultsOf(present));
+        for (TopicPlan plan : missing) {
+            if (!plan.isDisposable() && names.contains(plan.witness()) && hasRecords(plan.witness())) {
+                requireStillMissing(plan);
+                faults.add(plan.loss(replication));
+            }
         }
-        int brokers = KafkaAccess.await(admin.describeCluster().nodes()).size();
-        short replicas = (short) Math.max(1, Math.min(MOST_REPLICAS, brokers));
-        List<NewTopic> missing = wanted.entrySet().stream()
-                .map(topic ->
-                        new NewTopic(topic.getKey(), topic.getValue(), replicas).configs(settingsOf(topic.getKey())))
+        UnfitKafkaException.throwIfAny(faults);
+        if (!missing.isEmpty()) {
+            create(missing);
+        }
+    }
+
+    private Set<String> topicNames() {
+        return KafkaAccess.await(admin.listTopics().names());
+    }
+
+    private List<String> faultsOf(List<TopicPlan> plans) {
+        var settings = admin.describeConfigs(
+                plans.stream().map(ClusterTopics::resourceOf).toList());
+        Map<String, TopicDescription> topics =
+                describe(plans.stream().map(TopicPlan::name).toList());
+        Map<ConfigResource, Config> configs = KafkaAccess.await(settings.all());
+        return plans.stream()
+                .flatMap(plan -> plan
+                        .faults(
+                                requireNonNull(topics.get(plan.name())),
+                                requireNonNull(configs.get(resourceOf(plan))),
+                                replication)
+                        .stream())
                 .toList();
-        KafkaAccess.await(admin.createTopics(missing).all());
     }
 
-    private static Map<String, String> settingsOf(String topic) {
-        return switch (topic) {
-            case Topics.PAYLOADS -> COMPACTED;
-            case Topics.BULLETINS -> FLEETING;
-            default -> KEPT;
-        };
+    private Map<String, TopicDescription> describe(List<String> topics) {
+        return KafkaAccess.await(admin.describeTopics(topics).allTopicNames());
     }
 
-    private static Map<String, Integer> partitionCounts(List<ShardId> shards) {
-        Map<String, Integer> counts = new TreeMap<>(
-                Map.of(Topics.SCHEMAS, 1, Topics.PAYLOADS, 1, Topics.DEAD_LETTERS, 1, Topics.BULLETINS, 1));
-        for (ShardId shard : shards) {
-            counts.merge(Topics.commands(shard), 1, Integer::sum);
-            counts.merge(Topics.events(shard), 1, Integer::sum);
+    private static ConfigResource resourceOf(TopicPlan plan) {
+        return new ConfigResource(ConfigResource.Type.TOPIC, plan.name());
+    }
+
+    private boolean hasRecords(String topic) {
+        Map<TopicPartition, OffsetSpec> ends = requireNonNull(
+                        describe(List.of(topic)).get(topic))
+                .partitions()
+                .stream()
+                .collect(Collectors.toMap(
+                        partition -> new TopicPartition(topic, partition.partition()),
+                        partition -> OffsetSpec.latest()));
+        return KafkaAccess.await(admin.listOffsets(ends).all()).values().stream()
+                .anyMatch(end -> end.offset() > 0);
+    }
+
+    /** Another server may have made it and gone to work since the topics were listed. */
+    private void requireStillMissing(TopicPlan plan) {
+        if (topicNames().contains(plan.name())) {
+            throw new TopicExistsException(plan.name() + " has just been made");
         }
-        return counts;
+    }
+
+    private void create(List<TopicPlan> plans) {
+        try {
+            KafkaAccess.await(admin.createTopics(plans.stream()
+                            .map(plan -> plan.toNewTopic(replication))
+                            .toList())
+                    .all());
+        } catch (InvalidReplicationFactorException tooFew) {
+            throw new InvalidReplicationFactorException(replication.tooFewBrokers(), tooFew);
+        }
     }
 }
