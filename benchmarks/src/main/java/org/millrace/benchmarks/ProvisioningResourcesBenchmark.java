@@ -15,7 +15,8 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * By how much 100 provisioning resources slow the placement of jobs that name none. Two schedulers take the same jobs by
- * turns, since two separate runs differ by more than is to be measured. The figure is {@code slowdownPercent}.
+ * turns, since two separate runs differ by more than is to be measured. The figure is {@code percentOfPlainTime},
+ * where 100 means no slower.
  */
 @State(Scope.Thread)
 @Fork(
@@ -48,8 +49,8 @@ public class ProvisioningResourcesBenchmark {
             provisioningNanos = 0;
         }
 
-        public double slowdownPercent() {
-            return 100.0 * (provisioningNanos - plainNanos) / plainNanos;
+        public double percentOfPlainTime() {
+            return 100.0 * provisioningNanos / plainNanos;
         }
     }
 
