@@ -43,9 +43,11 @@ import org.millrace.server.gateway.DiskReserve;
 import org.millrace.server.gateway.Gateway;
 import org.millrace.server.hook.Hooks;
 import org.millrace.server.http.Callers;
+import org.millrace.server.http.ConnectionCap;
 import org.millrace.server.http.HealthRoutes;
 import org.millrace.server.http.HttpListener;
 import org.millrace.server.http.IflRoutes;
+import org.millrace.server.http.TokenRoutes;
 import org.millrace.server.identity.LocalAccounts;
 import org.millrace.server.instance.AbandonedTransactions;
 import org.millrace.server.instance.Instance;
@@ -58,6 +60,8 @@ import org.millrace.server.kafka.GroupSettings;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.OwnerStreams;
 import org.millrace.server.kafka.Owners;
+import org.millrace.server.limit.PacedEndpoint;
+import org.millrace.server.limit.RateLimits;
 import org.millrace.server.log.Inspection;
 import org.millrace.server.log.Sweeper;
 import org.millrace.server.partition.PartitionHost;
@@ -87,6 +91,8 @@ public final class Server implements AutoCloseable {
     private final ShardOwners shards;
     private final Peers peers;
     private final Readiness readiness;
+    private final RateLimits limits;
+    private final Commander commander;
 
     /**
      * Returns once a job can be submitted.
@@ -147,7 +153,8 @@ public final class Server implements AutoCloseable {
         model.listen(parts.add(new SchedLogs(model::config, shards, started, ZoneId.systemDefault())));
         AccountingLog accounting = parts.add(new AccountingLog(home.accounting(), ZoneId.systemDefault()));
         events = parts.add(new EventFeed(kafka, wire, LAYOUT, model, accounting));
-        Commander commander = new Commander(kafka, wire, LAYOUT, events.answers());
+        limits = new RateLimits(model::config);
+        commander = new Commander(kafka, wire, LAYOUT, events.answers());
         Hooks hooks = parts.add(new Hooks(
                 home,
                 events,
@@ -167,8 +174,8 @@ public final class Server implements AutoCloseable {
             throw new StartFailure("cannot read the event log; the server's log gives the cause", null);
         }
         parts.add(new PartitionHost(kafka, wire, events, owners, commander)).start();
-        initialize(commander);
-        beginDuties(hooks, payloads, commander);
+        initialize();
+        beginDuties(hooks, payloads);
     }
 
     private void makeFolders() throws IOException {
@@ -189,24 +196,32 @@ public final class Server implements AutoCloseable {
     private void listen(KafkaAccess kafka, Wire wire, SchemaRegistry registry) throws IOException {
         Instance instance = settings.instance();
         Callers callers = new Callers(accounts, events);
+        TokenRoutes tokenRoutes = new TokenRoutes(
+                callers, events, limits, join -> commander.ask(accounts.self(), Address.ADMISSION, join));
         EventStreams streams = new EventStreams(
                 kafka, wire, () -> LAYOUT.allShards(events.latest().config()), events);
-        RestApi rest = new RestApi(new Backend(callers, gateway, events, streams, accounts, settings.scripts()));
-        AgentRoutes agentRoutes = new AgentRoutes(agents, callers::requireAgentOf);
-        parts.add(new HttpListener(settings.home().gatewaySocket(instance.port()), settings.port(), routes -> {
-            agentRoutes.addTo(routes);
-            new HealthRoutes(readiness).addTo(routes);
-            new IflRoutes(gateway, callers).addTo(routes);
-            rest.addTo(routes);
-            if (registry instanceof HostedRegistry hosted) {
-                new RegistryRoutes(hosted, callers::isManager).addTo(routes);
-            }
-        }));
+        RestApi rest =
+                new RestApi(new Backend(callers, limits, gateway, events, streams, accounts, settings.scripts()));
+        AgentRoutes agentRoutes = new AgentRoutes(agents, callers);
+        parts.add(new HttpListener(
+                settings.home().gatewaySocket(instance.port()),
+                settings.port(),
+                new ConnectionCap(events.latest()::config),
+                routes -> {
+                    agentRoutes.addTo(routes);
+                    new HealthRoutes(readiness).addTo(routes);
+                    new IflRoutes(gateway, callers, limits).addTo(routes);
+                    rest.addTo(routes);
+                    tokenRoutes.addTo(routes);
+                    if (registry instanceof HostedRegistry hosted) {
+                        new RegistryRoutes(hosted, callers::isManager).addTo(routes);
+                    }
+                }));
         parts.add(rest);
         parts.add(agentRoutes);
     }
 
-    private void beginDuties(Hooks hooks, Payloads payloads, Commander commander) {
+    private void beginDuties(Hooks hooks, Payloads payloads) {
         if (!shards.awaitJoined(TIME_TO_JOIN)) {
             throw new StartFailure("cannot join the other servers; the server's log gives the cause", null);
         }
@@ -221,7 +236,7 @@ public final class Server implements AutoCloseable {
         parts.add(readiness).beginServing();
     }
 
-    private void initialize(Commander commander) {
+    private void initialize() {
         String name;
         try {
             name = commander
@@ -256,7 +271,7 @@ public final class Server implements AutoCloseable {
     }
 
     public Endpoint endpointFor(Identity caller) {
-        return gateway.endpointFor(caller);
+        return new PacedEndpoint(gateway.endpointFor(caller), caller, limits);
     }
 
     /** A user of this machine. */

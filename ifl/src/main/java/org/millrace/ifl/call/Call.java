@@ -95,6 +95,23 @@ public sealed interface Call {
             String hash, long lifetimeSeconds, @Nullable String user) implements Call {}
 
     /**
+     * The token with this hash is to let an agent join. Only the server's own accounts may ask.
+     *
+     * @param hosts the names that it may join as, in which a star stands for any text
+     * @param reusable by any number of agents, until it expires
+     */
+    record AddJoinToken(String hash, long lifetimeSeconds, List<String> hosts, boolean reusable) implements Call {}
+
+    /**
+     * Revokes the tokens that match all that is given: any for a manager, and else the caller's own. The result is their
+     * number.
+     */
+    record RevokeTokens(
+            @Nullable String id,
+            @Nullable String user,
+            @Nullable String host) implements Call {}
+
+    /**
      * The result is the new reservation's id and state, as in {@code R22.head CONFIRMED}.
      *
      * @param attributes by PBS name, with resources as {@code Resource_List.NAME}

@@ -45,6 +45,7 @@ public final class Courier implements AutoCloseable {
         http.setExecutor(threads);
         http.setScheduler(new ScheduledExecutorScheduler("millrace-ifl", true));
         http.setIdleTimeout(0);
+        http.setDestinationIdleTimeout(TimeUnit.MINUTES.toMillis(10));
         http.setFollowRedirects(false);
         http.setMaxRequestsQueuedPerDestination(Integer.MAX_VALUE);
         route.trust().ifPresent(context -> {
@@ -152,6 +153,8 @@ public final class Courier implements AutoCloseable {
             Duration left = Collections.max(List.of(SHORTEST_ATTEMPT, Duration.between(Instant.now(), deadline)));
             Request request = newRequest(door, posting.path())
                     .method("POST")
+                    // Each user of an agent has connections of their own, so that one who is held back delays no other.
+                    .tag(posting.headers().get(Protocol.VOUCHED_USER))
                     .timeout(left.toMillis(), TimeUnit.MILLISECONDS)
                     .onRequestCommit(sent -> everSent = true)
                     .headers(headers -> {
@@ -188,7 +191,13 @@ public final class Courier implements AutoCloseable {
             if (response.getStatus() == 200) {
                 return Optional.of(response.getContent());
             }
-            throw Protocol.parse(response.getContent(), Protocol.Failure.class).toException();
+            PbsException refusal = Protocol.parse(response.getContent(), Protocol.Failure.class)
+                    .toException();
+            if (refusal.error() != PbsError.RATE_LIMITED) {
+                throw refusal;
+            }
+            explanation = refusal;
+            return Optional.empty();
         }
 
         PbsException outage() {
@@ -197,6 +206,10 @@ public final class Courier implements AutoCloseable {
                 return known;
             }
             PbsError afterSending = posting.isChange() ? PbsError.OUTCOME_UNKNOWN : PbsError.UNAVAILABLE;
+            if (known != null && known.error() == PbsError.RATE_LIMITED) {
+                // An earlier try may have got through.
+                return Outage.of(afterSending, route.serverName()).advising(known.advice());
+            }
             return Outage.of(everSent ? afterSending : PbsError.NO_SERVER, route.serverName());
         }
     }

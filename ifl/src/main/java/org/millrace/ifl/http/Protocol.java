@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.millrace.model.Limits;
+import org.millrace.model.access.TokenSummary;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.status.Listing;
@@ -24,6 +25,9 @@ public final class Protocol {
     public static final String QUERY = "/ifl/v1/query";
     public static final String AWAIT = "/ifl/v1/await";
     public static final String TRACE = "/ifl/v1/trace";
+    public static final String TOKENS = "/ifl/v1/tokens";
+    /** Takes a {@link Join}, sent with a join token. */
+    public static final String JOIN = "/agent/v1/join";
     /** Answers a GET with 200 if the server is worth waiting for. */
     public static final String READY = "/ready";
 
@@ -72,6 +76,11 @@ public final class Protocol {
     public record Traced(List<Line> lines) {
         public record Line(long atMillis, String source, String text) {}
     }
+
+    public record Tokens(List<TokenSummary> tokens) {}
+
+    /** @param hash of the secret that is to stand for the host's agent */
+    public record Join(String host, String hash) {}
 
     private Protocol() {}
 

@@ -8,6 +8,11 @@ import java.util.List;
  * @param groups the user's groups, the primary one first
  */
 public record Identity(String user, String host, List<String> groups) {
+    /** Not a number, since the system would take that for the account with this uid, which may be root. */
+    public static boolean isUserName(String text) {
+        return text.matches("(?!\\d+$)[\\w.][\\w.$@\\\\-]{0,255}");
+    }
+
     /** The primary group. */
     public String group() {
         return groups.isEmpty() ? user : groups.get(0);

@@ -38,6 +38,10 @@ final class ServerAttributes {
             list("acl_hosts").setBy(MANAGER).taking(Forms.HOSTS).means("The hosts that the cluster may be used from."),
             flag("acl_user_enable").setBy(MANAGER).means("Whether `acl_users` applies."),
             list("acl_users").setBy(MANAGER).taking(Forms.USERS).means("The users who may use the cluster."),
+            list("acl_roots")
+                    .setBy(MANAGER)
+                    .taking(Forms.ACCOUNTS)
+                    .means("The roots of other hosts who may submit jobs. Only `server_accounts` may set it."),
             list("managers").setBy(MANAGER).taking(Forms.ACCOUNTS).means("Who may change anything."),
             list("operators")
                     .setBy(MANAGER)
@@ -102,6 +106,26 @@ final class ServerAttributes {
                     .byDefault(Integer.toString(Limits.SUBJOBS))
                     .taking(Forms.ARRAY_SIZE)
                     .means("The most subjobs in one array."),
+            number("max_user_read_rate")
+                    .setBy(MANAGER)
+                    .byDefault("200")
+                    .taking(Allowed.between(0, Integer.MAX_VALUE))
+                    .means("Reads a second that one user gets from one server, on average. 0 is no limit."),
+            number("max_user_change_rate")
+                    .setBy(MANAGER)
+                    .byDefault("1000")
+                    .taking(Allowed.between(0, Integer.MAX_VALUE))
+                    .means("The same for submissions, deletions and other changes."),
+            number("max_connections")
+                    .setBy(MANAGER)
+                    .byDefault("20000")
+                    .taking(Allowed.between(1, Integer.MAX_VALUE))
+                    .means("The most HTTP connections that one server keeps open."),
+            number("max_client_connections")
+                    .setBy(MANAGER)
+                    .byDefault("4000")
+                    .taking(Allowed.between(1, Integer.MAX_VALUE))
+                    .means("The most of them from one address, or from one user of its unix socket."),
             text("default_qsub_arguments").setBy(OPERATOR).means("Options that every `qsub` starts from."),
             text("pbs_version").means("The PBS version that Millrace is compatible with."),
             flag("job_history_enable").setBy(MANAGER).byDefault("True").means("Whether finished jobs are kept."),

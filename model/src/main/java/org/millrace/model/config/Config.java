@@ -115,6 +115,18 @@ public final class Config {
         return lists("server_accounts", caller);
     }
 
+    /** With {@code flatuid} a name is one person on every host. Root is not: each host has its own. */
+    public boolean isSameUser(Identity one, Identity other) {
+        return one.user().equals(other.user())
+                && (one.host().equals(other.host())
+                        || (server().flag("flatuid") && !one.user().equals("root")));
+    }
+
+    /** Whether this is a root whose jobs may run, as root, on every node. */
+    public boolean isTrustedRoot(Identity caller) {
+        return caller.user().equals("root") && (isServerAccount(caller) || lists("acl_roots", caller));
+    }
+
     /** The user who first started the cluster. Unless that is root, it runs only this user's jobs. */
     public String account() {
         return server().list("server_accounts").stream().findFirst().orElse("").replaceFirst("@[^@]*$", "");

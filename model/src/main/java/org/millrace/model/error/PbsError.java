@@ -109,6 +109,7 @@ public enum PbsError {
     UNAVAILABLE(15301, "Server temporarily unavailable"),
     TOO_LARGE(15302, "Request too large"),
     EXPIRED(15303, "Request arrived after its deadline"),
+    RATE_LIMITED(15305, "Too many requests"),
     SCHED_LOG_UNUSABLE(15310, "Unable to access scheduler log directory"),
     UNKNOWN_POLICY(15311, "Unknown policy"),
     UNKNOWN_TIME_WINDOW(15312, "Unknown time window"),
@@ -144,7 +145,7 @@ public enum PbsError {
 
     /** True if no server answered, as opposed to a server saying no. */
     public boolean isOutage() {
-        return this == NO_SERVER || this == OUTCOME_UNKNOWN || this == UNAVAILABLE;
+        return this == NO_SERVER || this == OUTCOME_UNKNOWN || this == UNAVAILABLE || this == RATE_LIMITED;
     }
 
     public PbsException exception() {

@@ -32,7 +32,6 @@ public record Viewer(Identity caller, Role role, Config config) {
     }
 
     private boolean is(Identity owner) {
-        return owner.user().equals(caller.user())
-                && (owner.host().equals(caller.host()) || config.server().flag("flatuid"));
+        return config.isSameUser(caller, owner);
     }
 }

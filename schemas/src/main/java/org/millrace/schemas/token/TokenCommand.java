@@ -1,5 +1,6 @@
 package org.millrace.schemas.token;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Command;
@@ -15,4 +16,27 @@ public sealed interface TokenCommand extends Command {
             return Address.ADMISSION;
         }
     }
+
+    /** The token with this hash is to let the agents of these hosts join. */
+    record AddJoinToken(String hash, long lifetimeSeconds, List<String> hosts, boolean reusable)
+            implements TokenCommand, UserCommand {
+        @Override
+        public Address address() {
+            return Address.ADMISSION;
+        }
+    }
+
+    /** Revokes the tokens that match all that is given. The answer is their number. */
+    record RevokeTokens(
+            @Nullable String id,
+            @Nullable String user,
+            @Nullable String host) implements TokenCommand, UserCommand {
+        @Override
+        public Address address() {
+            return Address.ADMISSION;
+        }
+    }
+
+    /** From a gateway that was shown the join token: the token with {@code hash} is to stand for the host's agent. */
+    record JoinHost(String joinHash, String host, String hash) implements TokenCommand {}
 }

@@ -9,5 +9,10 @@ import org.millrace.schemas.envelope.Event;
 public sealed interface TokenEvent extends Event {
     record TokenAdded(String hash, Identity holder, Instant expiresAt) implements TokenEvent {}
 
+    record JoinTokenAdded(String hash, List<String> hosts, boolean reusable, Instant expiresAt) implements TokenEvent {}
+
+    record HostJoined(String hash, String host, boolean named) implements TokenEvent {}
+
+    /** They were revoked, used up or replaced, or have expired. */
     record TokensDropped(List<String> hashes) implements TokenEvent {}
 }

@@ -6,12 +6,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.millrace.model.error.PbsError;
 import org.millrace.schemas.link.AgentProtocol;
 import org.millrace.schemas.link.AgentReply;
 import org.millrace.schemas.run.HostReport;
+import org.millrace.server.http.Callers;
 import org.millrace.server.http.JsonBodies;
 
 /** Serves the agents that run in other processes. */
@@ -20,7 +20,7 @@ public final class AgentRoutes implements AutoCloseable {
     private static final long STACK_BYTES = 256 << 10;
 
     private final AgentHub hub;
-    private final BiConsumer<Context, String> requireAgentOf;
+    private final Callers callers;
     /** Every agent always has a call waiting here, and these must not use up the threads that serve users. */
     private final ExecutorService waiters = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(null, task, "agent-call", STACK_BYTES);
@@ -28,10 +28,9 @@ public final class AgentRoutes implements AutoCloseable {
         return thread;
     });
 
-    /** @param requireAgentOf refuses a request whose sender may not speak for the host */
-    public AgentRoutes(AgentHub hub, BiConsumer<Context, String> requireAgentOf) {
+    public AgentRoutes(AgentHub hub, Callers callers) {
         this.hub = hub;
-        this.requireAgentOf = requireAgentOf;
+        this.callers = callers;
     }
 
     public void addTo(RoutesConfig routes) {
@@ -40,19 +39,20 @@ public final class AgentRoutes implements AutoCloseable {
     }
 
     private void connect(Context http) {
+        callers.requireKnown(http);
         HostReport report = AgentProtocol.REPORT.fromJson(JsonBodies.readObject(http, JsonBodies.USUAL_BYTES));
-        requireAgentOf.accept(http, report.host());
-        answer(http, () -> {
+        answer(http, callers.requireAgentOf(http, report.host()), () -> {
             hub.connect(report);
             return AgentReply.NOTHING;
         });
     }
 
     private void call(Context http) {
+        callers.requireKnown(http);
         AgentProtocol.Envelope call = AgentProtocol.ENVELOPE.fromJson(JsonBodies.readObject(http, LARGEST_BODY_BYTES));
-        requireAgentOf.accept(http, call.host());
+        Runnable check = callers.requireAgentOf(http, call.host());
         AgentConnection connection = hub.connectionOf(call.host(), call.incarnation());
-        answer(http, () -> {
+        answer(http, check, () -> {
             try {
                 return call.request().serve(connection);
             } catch (InterruptedException stopping) {
@@ -61,13 +61,18 @@ public final class AgentRoutes implements AutoCloseable {
         });
     }
 
-    private void answer(Context http, Supplier<AgentReply> reply) {
+    /** @param check fails if the agent's token was revoked while its call waited */
+    private void answer(Context http, Runnable check, Supplier<AgentReply> reply) {
         if (waiters.isShutdown()) {
             throw PbsError.UNAVAILABLE.exception();
         }
         http.future(() -> CompletableFuture.runAsync(
-                () -> http.contentType("application/json")
-                        .result(AgentProtocol.REPLY.toJson(reply.get()).toString()),
+                () -> {
+                    AgentReply given = reply.get();
+                    check.run();
+                    http.contentType("application/json")
+                            .result(AgentProtocol.REPLY.toJson(given).toString());
+                },
                 waiters));
     }
 

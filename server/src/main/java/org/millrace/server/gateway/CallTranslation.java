@@ -91,6 +91,13 @@ public final class CallTranslation {
                             .toList())),
             row(Call.Terminate.class, (to, call) -> new AdmissionCommand.Terminate(call.killJobs())),
             row(
+                    Call.AddJoinToken.class,
+                    (to, call) -> new TokenCommand.AddJoinToken(
+                            call.hash(), call.lifetimeSeconds(), call.hosts(), call.reusable())),
+            row(
+                    Call.RevokeTokens.class,
+                    (to, call) -> new TokenCommand.RevokeTokens(call.id(), call.user(), call.host())),
+            row(
                     Call.AddToken.class,
                     (to, call) -> new TokenCommand.AddToken(call.hash(), call.lifetimeSeconds(), call.user())));
 

@@ -20,7 +20,8 @@ public final class HttpListener implements AutoCloseable {
     private final Javalin javalin;
     private final SocketPath socket;
 
-    public HttpListener(Path socketFile, @Nullable TcpPort port, Consumer<RoutesConfig> routes) throws IOException {
+    public HttpListener(Path socketFile, @Nullable TcpPort port, ConnectionCap cap, Consumer<RoutesConfig> routes)
+            throws IOException {
         Files.deleteIfExists(socketFile);
         SocketPath path = SocketPath.to(socketFile);
         socket = path;
@@ -30,6 +31,7 @@ public final class HttpListener implements AutoCloseable {
             config.startup.startupWatcherEnabled = false;
             config.http.compressionStrategy = CompressionStrategy.NONE;
             config.http.prefer405over404 = true;
+            config.jetty.modifyServer(cap::applyTo);
             config.jetty.modifyServer(server -> server.setErrorHandler(Problems::replyUnparsed));
             // The brackets of an array's id are seldom escaped.
             config.jetty.modifyHttpConfiguration(http -> http.setUriCompliance(

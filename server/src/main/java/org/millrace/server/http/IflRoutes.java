@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.http.Protocol;
@@ -19,6 +20,8 @@ import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.schemas.codec.Families;
 import org.millrace.server.gateway.Gateway;
+import org.millrace.server.limit.Demand;
+import org.millrace.server.limit.RateLimits;
 
 /** The gateway's side of the Java client's protocol. */
 public final class IflRoutes {
@@ -30,8 +33,10 @@ public final class IflRoutes {
     private final Seats waits = new Seats("waits for jobs", MOST_WAITS, MOST_WAITS_OF_ONE_USER);
     private final Gateway gateway;
     private final Callers callers;
+    private final RateLimits limits;
 
-    public IflRoutes(Gateway gateway, Callers callers) {
+    public IflRoutes(Gateway gateway, Callers callers, RateLimits limits) {
+        this.limits = limits;
         this.gateway = gateway;
         this.callers = callers;
     }
@@ -49,8 +54,9 @@ public final class IflRoutes {
     }
 
     private void call(Context http, Class<? extends Call> type) {
-        Endpoint endpoint = endpoint(http);
+        limits.admit(callers.identify(http), Demand.CHANGE);
         Call call = JsonBodies.read(http, type);
+        Endpoint endpoint = gateway.endpointFor(callers.confirm(http));
         String requestId = Objects.toString(
                 http.header(Protocol.REQUEST_ID), UUID.randomUUID().toString());
         // The answer arrives on the thread that reads events for everyone, which a slow reader must not block.
@@ -67,14 +73,14 @@ public final class IflRoutes {
 
     /** Written as it is made, in the form of {@link Protocol.Found}. */
     private void query(Context http) throws IOException {
-        Listing listing = endpoint(http).query(JsonBodies.read(http, Query.class));
+        Listing listing = read(http, endpoint -> endpoint.query(JsonBodies.read(http, Query.class)));
         JsonGenerator json = Protocol.JSON
                 .createGenerator(http.contentType("application/json").outputStream())
                 .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
         json.writeStartObject();
         json.writeObjectField("missing", listing.missing());
         json.writeArrayFieldStart("found");
-        for (Status status : listing.found()) {
+        for (Status status : limits.paced(callers.identify(http), listing.found())) {
             json.writeObject(status);
         }
         // Closed only here, so that a listing which fails midway is not valid JSON.
@@ -87,7 +93,7 @@ public final class IflRoutes {
         Duration wait = Duration.ofMillis(Math.max(0, await.millis()));
         waits.take(caller.user(), Duration.ZERO);
         try {
-            reply(http, gateway.endpointFor(caller).awaitJob(await.job(), await.states(), wait));
+            reply(http, read(http, endpoint -> endpoint.awaitJob(await.job(), await.states(), wait)));
         } finally {
             waits.giveBack(caller.user());
         }
@@ -95,17 +101,26 @@ public final class IflRoutes {
 
     private void trace(Context http) {
         List<Protocol.Traced.Line> lines =
-                endpoint(http).trace(JsonBodies.read(http, Protocol.Trace.class).job()).stream()
+                read(
+                                http,
+                                endpoint -> endpoint.trace(JsonBodies.read(http, Protocol.Trace.class)
+                                        .job()))
+                        .stream()
                         .map(line -> new Protocol.Traced.Line(line.at().toEpochMilli(), line.source(), line.text()))
                         .toList();
         reply(http, new Protocol.Traced(lines));
     }
 
-    private Endpoint endpoint(Context http) {
-        return gateway.endpointFor(callers.identify(http));
+    /** A read passes the barrier, so a second look at the token afterwards misses no revocation. */
+    private <T> T read(Context http, Function<Endpoint, T> question) {
+        Identity caller = callers.identify(http);
+        limits.admit(caller, Demand.READ);
+        T answer = question.apply(gateway.endpointFor(caller));
+        var unused = callers.identify(http);
+        return answer;
     }
 
-    private static void reply(Context http, Object body) {
+    static void reply(Context http, Object body) {
         http.contentType("application/json")
                 .result(Protocol.JSON.valueToTree(body).toString());
     }

@@ -29,6 +29,10 @@ public final class Peer {
 
     /** Its user, which only a unix socket tells. */
     Optional<String> user() {
+        return userAt(connection);
+    }
+
+    static Optional<String> userAt(EndPoint connection) {
         try {
             if (connection.getTransport() instanceof SocketChannel channel
                     && channel.getLocalAddress() instanceof UnixDomainSocketAddress) {

@@ -120,6 +120,7 @@ public final class Problems {
                     OBJECT_BUSY,
                     RESOURCE_BUSY -> 409;
             case TOO_LARGE, SCRIPT_TOO_LARGE -> 413;
+            case RATE_LIMITED -> 429;
             case INTERNAL, SYSTEM -> 500;
             case UNAVAILABLE, OUTCOME_UNKNOWN -> 503;
             default -> 400;

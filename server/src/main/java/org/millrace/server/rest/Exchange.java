@@ -25,6 +25,7 @@ import org.millrace.model.error.Spelling;
 import org.millrace.projections.ReadModel;
 import org.millrace.server.http.JsonBodies;
 import org.millrace.server.http.Peer;
+import org.millrace.server.limit.Demand;
 
 /** One request from a caller who is known and let in, and the ways to answer it. */
 final class Exchange {
@@ -43,9 +44,14 @@ final class Exchange {
         this.operation = operation;
         this.backend = backend;
         this.waits = waits;
-        caller = backend.callers().identify(http);
+        backend.limits()
+                .admit(
+                        backend.callers().identify(http),
+                        operation.method().equals("GET") ? Demand.READ : Demand.CHANGE);
         parameters = new Parameters(http.queryString(), operation.parameters(), operation.filters());
         model = backend.events().current();
+        // Behind the barrier, no revocation is missed.
+        caller = backend.callers().identify(http);
         model.config().requireAccess(caller);
         if (operation.body() == null
                 && !JsonBodies.readObject(http, JsonBodies.USUAL_BYTES).isEmpty()) {
@@ -72,6 +78,11 @@ final class Exchange {
     /** It shows every change that was answered before this request came. */
     ReadModel model() {
         return model;
+    }
+
+    /** The same objects, at the pace that the caller's rate limit allows. */
+    <T> Iterable<T> paced(Iterable<T> objects) {
+        return backend.limits().paced(caller, objects);
     }
 
     Parameters parameters() {

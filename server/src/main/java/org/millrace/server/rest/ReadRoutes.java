@@ -11,6 +11,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.millrace.model.access.Identity;
 import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.ObjectKind;
@@ -23,6 +25,7 @@ import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
 import org.millrace.projections.query.Page;
 import org.millrace.server.http.HttpFailure;
+import org.millrace.server.http.Peer;
 import org.millrace.server.rest.format.AttributeJson;
 import org.millrace.server.rest.format.Csv;
 import org.millrace.server.rest.format.Schemas;
@@ -105,8 +108,8 @@ final class ReadRoutes {
         Page.Wanted wanted = ListQueries.pageOf(kind, exchange.parameters());
         Page page = exchange.model().page(query, wanted, exchange.caller());
         ObjectNode json = JsonNodeFactory.instance.objectNode();
-        json.putArray("items")
-                .addAll(page.items().stream().map(AttributeJson::of).toList());
+        ArrayNode items = json.putArray("items");
+        exchange.paced(page.items()).forEach(status -> items.add(AttributeJson.of(status)));
         String next = page.next();
         exchange.reply(json.put("next", next == null ? null : ListQueries.cursorAt(next, kind, wanted.reversed())));
     }
@@ -126,7 +129,7 @@ final class ReadRoutes {
         Listing listing =
                 exchange.model().query(query.attributes().isEmpty() ? query.showing(usual) : query, exchange.caller());
         Writer out = exchange.replyWithCsv();
-        Csv.write(listing.found(), table, out);
+        Csv.write(exchange.paced(listing.found()), table, out);
         out.close();
     }
 
@@ -144,6 +147,7 @@ final class ReadRoutes {
         }
         Query ofState = query.showing(List.of("job_state"));
         Predicate<String> isReached = StateWaits.reached(String.join("", given.items("wait")));
+        Supplier<Identity> credential = exchange.backend().callers().credentialOf(exchange.http());
         exchange.replyLater(exchange.waits()
                 .until(
                         exchange.caller(),
@@ -153,7 +157,9 @@ final class ReadRoutes {
                                 .filter(isReached)
                                 .isPresent(),
                         Duration.ofSeconds(given.number("timeout").orElse(USUAL_WAIT_SECONDS)))
-                .thenApply(over -> AttributeJson.of(only(query, exchange))));
+                // The token may have been revoked meanwhile. Finding out may block, which the waits' thread must not.
+                .thenApplyAsync(over -> credential.get(), new Peer(exchange.http()).executor())
+                .thenApply(caller -> AttributeJson.of(only(query, exchange))));
     }
 
     static Query named(ObjectKind kind, String id) {

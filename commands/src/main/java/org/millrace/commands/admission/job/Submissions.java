@@ -73,6 +73,12 @@ public final class Submissions {
                     .advising("this cluster was started by " + account + ", so it runs only that user's jobs;"
                             + " one started by root runs everyone's");
         }
+        if (owner.user().equals("root") && !config.isTrustedRoot(owner)) {
+            throw PbsError.BAD_USER
+                    .exception()
+                    .advising("a job of " + owner + " would be root on other hosts; submit it as another user,"
+                            + " or have a server's root add " + owner + " to acl_roots");
+        }
     }
 
     /** Otherwise a job could run, and so reveal, another user's script and environment. */

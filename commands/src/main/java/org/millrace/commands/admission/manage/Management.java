@@ -156,6 +156,12 @@ public final class Management {
         if (!role.includes(command.verb() == Verb.SET ? Role.OPERATOR : Role.MANAGER)) {
             throw PbsError.UNAUTHORIZED.exception();
         }
+        if (command.kind() == ObjectKind.SERVER
+                && !config.isServerAccount(caller)
+                && command.settings().stream()
+                        .anyMatch(setting -> setting.attribute().equalsIgnoreCase("acl_roots"))) {
+            throw PbsError.UNAUTHORIZED.exception().advising("only the server's own accounts may change acl_roots");
+        }
         return switch (command.kind()) {
             case SERVER -> ServerChanges.plan(command, role, config);
             case QUEUE -> new QueueChanges(config, counts).plan(command, role);

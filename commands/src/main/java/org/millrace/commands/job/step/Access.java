@@ -18,18 +18,13 @@ public final class Access {
 
     /** Owners may act on their own jobs, and operators and managers on any. */
     public static boolean permits(Config config, Identity caller, Identity owner) {
-        return isSameUser(config, caller, owner) || config.roleOf(caller).includes(Role.OPERATOR);
+        return config.isSameUser(caller, owner) || config.roleOf(caller).includes(Role.OPERATOR);
     }
 
     public static void require(Config config, Identity caller, Identity owner) {
         if (!permits(config, caller, owner)) {
             throw PbsError.UNAUTHORIZED.exception();
         }
-    }
-
-    private static boolean isSameUser(Config config, Identity caller, Identity owner) {
-        return caller.user().equals(owner.user())
-                && (caller.host().equals(owner.host()) || config.server().flag("flatuid"));
     }
 
     /** The unfinished job that is named, or the array whose subjobs are. */
