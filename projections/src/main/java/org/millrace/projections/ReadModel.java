@@ -30,6 +30,7 @@ import org.millrace.projections.config.SchedListing;
 import org.millrace.projections.job.JobFacts;
 import org.millrace.projections.job.JobListing;
 import org.millrace.projections.job.RunLists;
+import org.millrace.projections.load.Loads;
 import org.millrace.projections.node.NodeIndex;
 import org.millrace.projections.node.NodeListing;
 import org.millrace.projections.query.Page;
@@ -119,6 +120,10 @@ public final class ReadModel {
 
     public Config config() {
         return snapshot.config();
+    }
+
+    public Loads loads() {
+        return snapshot.loads();
     }
 
     /** A copy of the shard's rows, as its events so far have made them. */

@@ -3,6 +3,7 @@ package org.millrace.server;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,6 +65,8 @@ import org.millrace.server.limit.PacedEndpoint;
 import org.millrace.server.limit.RateLimits;
 import org.millrace.server.log.Inspection;
 import org.millrace.server.log.Sweeper;
+import org.millrace.server.metrics.MetricsRoute;
+import org.millrace.server.metrics.ServerMetrics;
 import org.millrace.server.partition.PartitionHost;
 import org.millrace.server.payload.Payloads;
 import org.millrace.server.registry.HostedRegistry;
@@ -168,7 +171,7 @@ public final class Server implements AutoCloseable {
         agents = parts.add(new AgentHub(events, commander, samples, accounts.self(), shards, peers));
         events.start();
 
-        listen(kafka, wire, registry);
+        listen(kafka, wire, registry, commander);
 
         if (!events.catchUp(progress)) {
             throw new StartFailure("cannot read the event log; the server's log gives the cause", null);
@@ -193,7 +196,7 @@ public final class Server implements AutoCloseable {
         return owners;
     }
 
-    private void listen(KafkaAccess kafka, Wire wire, SchemaRegistry registry) throws IOException {
+    private void listen(KafkaAccess kafka, Wire wire, SchemaRegistry registry, Commander commander) throws IOException {
         Instance instance = settings.instance();
         Callers callers = new Callers(accounts, events);
         TokenRoutes tokenRoutes = new TokenRoutes(
@@ -203,6 +206,9 @@ public final class Server implements AutoCloseable {
         RestApi rest =
                 new RestApi(new Backend(callers, limits, gateway, events, streams, accounts, settings.scripts()));
         AgentRoutes agentRoutes = new AgentRoutes(agents, callers);
+        Path home = settings.home().root();
+        MetricsRoute metrics = new MetricsRoute(
+                callers, events, () -> new ServerMetrics(events, readiness, shards, inspection, commander, home));
         parts.add(new HttpListener(
                 settings.home().gatewaySocket(instance.port()),
                 settings.port(),
@@ -210,6 +216,7 @@ public final class Server implements AutoCloseable {
                 routes -> {
                     agentRoutes.addTo(routes);
                     new HealthRoutes(readiness).addTo(routes);
+                    metrics.addTo(routes);
                     new IflRoutes(gateway, callers, limits).addTo(routes);
                     rest.addTo(routes);
                     tokenRoutes.addTo(routes);

@@ -133,6 +133,11 @@ public final class EventFeed implements AutoCloseable {
         return model;
     }
 
+    /** How many committed offsets are still to be read. It asks Kafka. */
+    public long lag() {
+        return follower.lag();
+    }
+
     /** Waits for the whole log to be read, however long it is. False if the reading has stalled. */
     public boolean catchUp(Consumer<String> progress) {
         long before = -1;

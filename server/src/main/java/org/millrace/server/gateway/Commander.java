@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.Limits;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsError;
@@ -37,12 +38,23 @@ public final class Commander {
     private final Wire wire;
     private final Layout layout;
     private final Answers answers;
+    private volatile Watcher watcher = (command, answer, time) -> {};
+
+    /** Told how each user's command has ended, on one of Kafka's threads. */
+    public interface Watcher {
+        /** @param answer null if the outcome is unknown */
+        void ended(UserCommand command, @Nullable Answer answer, Duration time);
+    }
 
     public Commander(KafkaAccess kafka, Wire wire, Layout layout, Answers answers) {
         this.kafka = kafka;
         this.wire = wire;
         this.layout = layout;
         this.answers = answers;
+    }
+
+    public void watch(Watcher watcher) {
+        this.watcher = watcher;
     }
 
     public static Origin origin(Identity caller, String requestId) {
@@ -62,8 +74,11 @@ public final class Commander {
 
     /** Sends a user's command. The result fails only if the outcome is unknown. */
     public CompletableFuture<Answer> request(Origin origin, UserCommand command) {
+        long began = System.nanoTime();
         return write(command.address(), new CommandRecord(origin, false, command))
-                .thenCompose(offset -> answers.await(origin));
+                .thenCompose(offset -> answers.await(origin))
+                .whenComplete((answer, failure) ->
+                        watcher.ended(command, answer, Duration.ofNanos(System.nanoTime() - began)));
     }
 
     /** Sends one of the server's own commands, for an answer. It sets off no hooks. */

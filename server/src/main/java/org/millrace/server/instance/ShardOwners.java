@@ -75,6 +75,14 @@ public final class ShardOwners implements Holdings, AutoCloseable {
         return assignment.servers();
     }
 
+    /** How many of these shards this server holds. */
+    public long countHeld(List<ShardId> shards) {
+        Assignment now = assignment;
+        return shards.stream()
+                .filter(shard -> now.holderOf(shard).filter(self::equals).isPresent())
+                .count();
+    }
+
     public boolean isAlone() {
         return assignment.servers().size() < 2;
     }

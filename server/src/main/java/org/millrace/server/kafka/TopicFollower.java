@@ -169,6 +169,16 @@ public final class TopicFollower implements AutoCloseable {
         }
     }
 
+    /** How many committed offsets the reader has yet to pass. It asks Kafka. */
+    public long lag() {
+        Map<TopicPartition, Long> ends = stableOffsets();
+        synchronized (this) {
+            return ends.entrySet().stream()
+                    .mapToLong(end -> Math.max(0, end.getValue() - positions.getOrDefault(end.getKey(), 0L)))
+                    .sum();
+        }
+    }
+
     /** How many offsets the reader has passed, over all partitions. It stands still while the reader does. */
     public synchronized long progress() {
         return positions.values().stream().mapToLong(Long::longValue).sum();

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -105,6 +108,46 @@ class RestIT {
 
         assertThat(attributesAt("jobs/" + id).get("Output_Path").asText())
                 .contains(":" + cluster.output("getent passwd $(id -un) | cut -d: -f6") + "/STDIN.o");
+    }
+
+    @Test
+    void metricsNeedATokenAndFollowTheCluster() throws IOException, InterruptedException {
+        JsonNode status = cluster.status();
+        HttpClient http = HttpClient.newHttpClient();
+        HttpRequest.Builder scrape =
+                HttpRequest.newBuilder(URI.create(status.get("url").asText() + "/metrics"));
+        assertThat(http.send(scrape.build(), HttpResponse.BodyHandlers.discarding())
+                        .statusCode())
+                .isEqualTo(401);
+        scrape.header("Authorization", "Bearer " + status.get("token").asText());
+        assertThat(http.send(scrape.build(), HttpResponse.BodyHandlers.discarding())
+                        .statusCode())
+                .isEqualTo(200);
+
+        cluster.output("qmgr -c 'create queue watched queue_type=e,enabled=t'");
+        String jobs = cluster.output("for i in 1 2; do qsub -h -q watched -- /bin/true; done | xargs");
+        cluster.run("qsub -q nowhere -- /bin/true");
+        cluster.output("qstat " + jobs);
+        String metrics =
+                http.send(scrape.build(), HttpResponse.BodyHandlers.ofString()).body();
+        cluster.output("qdel " + jobs);
+        cluster.await("qmgr -c 'delete queue watched'");
+
+        assertThat(metrics.lines())
+                .contains(
+                        "millrace_jobs{queue=\"watched\",state=\"H\"} 2.0",
+                        "millrace_nodes{state=\"up\"} 2.0",
+                        "millrace_cpus{state=\"available\"} 8.0",
+                        "millrace_requests_seconds_count{command=\"Submit\",outcome=\"done\"} 2",
+                        "millrace_requests_seconds_count{command=\"Submit\",outcome=\"refused\"} 1",
+                        "millrace_ready 1.0",
+                        "millrace_servers 1.0",
+                        "millrace_admission_owner 1.0",
+                        "millrace_shards_held 22.0",
+                        "millrace_alarms 0.0");
+        assertThat(metrics)
+                .containsPattern("\nmillrace_event_lag \\d")
+                .contains("jvm_memory_used_bytes", "disk_free_bytes");
     }
 
     @Test
