@@ -10,12 +10,14 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.call.Futures;
 import org.millrace.ifl.call.Preemption;
 import org.millrace.ifl.call.Submission;
+import org.millrace.ifl.http.Certificates;
 import org.millrace.ifl.http.HttpEndpoint;
 import org.millrace.ifl.http.Route;
 import org.millrace.ifl.http.ServerChoice;
@@ -68,6 +70,11 @@ public final class Ifl implements AutoCloseable {
     /** Any one of these servers is enough. */
     public static Ifl connect(List<URI> servers, String token) {
         return over(Route.to(servers, token), ServerChoice.ANY);
+    }
+
+    /** @param trust decides which servers' certificates are accepted, as {@link Certificates#trusting} does */
+    public static Ifl connect(List<URI> servers, String token, SSLContext trust) {
+        return over(Route.to(servers, token).trusting(trust), ServerChoice.ANY);
     }
 
     private static Ifl over(Route route, ServerChoice choice) {

@@ -19,23 +19,26 @@ public final class Route implements AutoCloseable {
     private final @Nullable SSLContext trust;
     private final @Nullable ClusterHome home;
     private final @Nullable SocketPath anySocket;
+    private final boolean waits;
 
     private Route(
             List<URI> urls,
             @Nullable String token,
             @Nullable SSLContext trust,
             @Nullable ClusterHome home,
-            @Nullable SocketPath anySocket) {
+            @Nullable SocketPath anySocket,
+            boolean waits) {
         this.urls = urls;
         this.token = token;
         this.trust = trust;
         this.home = home;
         this.anySocket = anySocket;
+        this.waits = waits;
     }
 
     public static Route to(ClusterHome home) {
         try {
-            return new Route(List.of(), null, null, home, SocketPath.to(home.gatewaySocket(65_535)));
+            return new Route(List.of(), null, null, home, SocketPath.to(home.gatewaySocket(65_535)), true);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -45,12 +48,17 @@ public final class Route implements AutoCloseable {
         if (urls.isEmpty()) {
             throw new IllegalArgumentException("no server's URL is given");
         }
-        return new Route(List.copyOf(urls), token, null, null, null);
+        return new Route(List.copyOf(urls), token, null, null, null, true);
     }
 
     /** For servers whose certificates this JVM does not trust by itself. */
     public Route trusting(SSLContext context) {
-        return new Route(urls, token, context, home, anySocket);
+        return new Route(urls, token, context, home, anySocket, waits);
+    }
+
+    /** Each server is tried once, for a caller that sees to repeats itself. */
+    public Route withoutWaiting() {
+        return new Route(urls, token, trust, home, anySocket, false);
     }
 
     /** As they are now: local servers come and go. */
@@ -83,7 +91,7 @@ public final class Route implements AutoCloseable {
 
     /** False if the cluster was shut down or never started. */
     boolean isWorthWaitingFor() {
-        return home == null || Files.exists(home.expectedUpFile());
+        return waits && (home == null || Files.exists(home.expectedUpFile()));
     }
 
     @Override

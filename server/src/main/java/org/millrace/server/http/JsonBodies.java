@@ -112,7 +112,7 @@ public final class JsonBodies {
                 .collect(Collectors.joining("."));
     }
 
-    private static byte[] bytes(Context http, int largest) throws IOException {
+    static byte[] bytes(Context http, int largest) throws IOException {
         byte[] body = http.req().getContentLengthLong() > largest
                 ? null
                 : http.req().getInputStream().readNBytes(largest + 1);

@@ -32,6 +32,9 @@ final class DownCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         LocalCluster cluster = LocalCluster.find();
         HomeFolder home = cluster.home();
+        if (home.hasOnlyAnAgent()) {
+            return stopAgent(home);
+        }
         Optional<String> answer = killJobs
                 ? ControlSocket.ask(home, ControlSocket.Request.DOWN, "kill-jobs", TIME_TO_KILL_JOBS)
                 : ControlSocket.ask(home, ControlSocket.Request.DOWN, "", TIME_TO_STOP);
@@ -50,6 +53,15 @@ final class DownCommand implements Callable<Integer> {
                 anyRuns
                         ? "No server answered, so the daemons were stopped by a signal. Running jobs go on."
                         : "No cluster is running in " + home.root() + ".");
+        return 0;
+    }
+
+    private int stopAgent(HomeFolder home) throws IOException {
+        if (killJobs) {
+            throw new LaunchException("this host has only an agent, which cannot end jobs. Use qdel.");
+        }
+        StopSignals.stopAll(home);
+        System.out.println("This host's agent is stopped. Running jobs go on.");
         return 0;
     }
 }

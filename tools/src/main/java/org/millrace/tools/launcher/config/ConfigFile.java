@@ -93,9 +93,16 @@ final class ConfigFile {
     }
 
     <T> Optional<T> optional(String key, Parser<T> parser) {
+        return Optional.ofNullable(lines.get(key)).map(line -> parse(key, line.value(), parser));
+    }
+
+    <T> T orDefault(String key, String usual, Parser<T> parser) {
+        return optional(key, parser).orElseGet(() -> parse(key, usual, parser));
+    }
+
+    private <T> T parse(String key, String value, Parser<T> parser) {
         try {
-            Line line = lines.get(key);
-            return line == null ? Optional.empty() : Optional.of(parser.parse(line.value()));
+            return parser.parse(value);
         } catch (IllegalArgumentException badValue) {
             throw refusal(key, String.valueOf(badValue.getMessage()));
         } catch (IOException unreadable) {

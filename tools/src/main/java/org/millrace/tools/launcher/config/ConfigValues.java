@@ -6,6 +6,8 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.List;
+import java.util.stream.Stream;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.server.identity.LocalAccounts;
 import org.millrace.server.instance.Instance;
@@ -32,6 +34,17 @@ final class ConfigValues {
             throw takes("a whole number from " + least + " to " + most, value);
         }
         return Integer.parseInt(value);
+    }
+
+    static boolean truth(String value) {
+        if (!value.matches("true|false")) {
+            throw takes("true or false", value);
+        }
+        return value.equals("true");
+    }
+
+    static List<String> list(String value) {
+        return Stream.of(value.split(",", -1)).map(String::strip).toList();
     }
 
     static Path absolutePath(String value) {

@@ -56,8 +56,7 @@ public record ServerConfig(
     }
 
     private static TcpPort port(ConfigFile file) {
-        InetSocketAddress address = file.optional(LISTEN, ServerConfig::address)
-                .orElseGet(() -> TcpPort.loopback(USUAL_PORT).address());
+        InetSocketAddress address = file.orDefault(LISTEN, "127.0.0.1:" + USUAL_PORT, ServerConfig::address);
         SSLContext tls = file.has(CERTIFICATE) || file.has(KEY) ? tls(file) : null;
         try {
             return new TcpPort(address, tls);

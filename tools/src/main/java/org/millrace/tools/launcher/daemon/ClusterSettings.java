@@ -29,8 +29,8 @@ public final class ClusterSettings {
     /** Each is a JVM. */
     private static final int MOST_AGENT_PROCESSES = 64;
 
-    private static final int MOST_CPUS = 65_536;
-    private static final int MOST_GPUS = 1024;
+    public static final int MOST_CPUS = 65_536;
+    public static final int MOST_GPUS = 1024;
     private static final int LAST_PORT = 65_535;
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,62}");
     private static final Pattern ADDRESS = Pattern.compile("(?:[\\w.-]+|\\[[\\p{XDigit}:]+]):(\\d{1,5})");

@@ -151,7 +151,30 @@ public record HomeFolder(ClusterHome shared) {
         StringWriter text = new StringWriter();
         cluster.toProperties().store(text, "The options of `millrace up`, kept for the next start");
         replace(settings(), text.toString(), "rw-------");
-        replace(shared.nameFile(), cluster.name() + "\n", "rw-r--r--");
+        announceName(cluster.name());
+    }
+
+    void announceName(String cluster) throws IOException {
+        replace(shared.nameFile(), cluster + "\n", "rw-r--r--");
+    }
+
+    /** The token that an agent was given when it joined. */
+    Optional<String> credential(Member agent) throws IOException {
+        Path file = credentialFile(agent);
+        return Files.exists(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
+    }
+
+    void keepCredential(Member agent, String token) throws IOException {
+        replace(credentialFile(agent), token + "\n", "rw-------");
+    }
+
+    private Path credentialFile(Member agent) {
+        return root().resolve(agent + ".credential");
+    }
+
+    /** Whether an agent serves this host's users, or did until it died, and no server does. */
+    public boolean hasOnlyAnAgent() {
+        return Files.exists(shared.agentSocket()) && !Files.exists(settings());
     }
 
     /** Lets local clients tell the server by its id. */

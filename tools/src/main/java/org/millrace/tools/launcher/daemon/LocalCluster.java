@@ -28,6 +28,9 @@ public record LocalCluster(HomeFolder home) {
     }
 
     private String whySilent() throws IOException {
+        if (home.hasOnlyAnAgent()) {
+            return "this host has only an agent. Run this on a server's host; `qstat -B` works here.";
+        }
         if (!HomeLock.holders(home).isEmpty()) {
             return "no server in " + home.root() + " answers. It may be starting; the logs are in " + home.logs() + ".";
         }
