@@ -10,6 +10,8 @@ import static org.millrace.projections.MemoryCluster.subjob;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Verb;
 import org.millrace.model.status.TraceLine;
@@ -45,6 +47,17 @@ class TraceTest {
         assertThat(trace(id, "L"))
                 .anyMatch(line -> line.matches("Can Never Run: .*R: 98.*"))
                 .anyMatch(line -> line.matches("Alternative 2: Can Never Run: .*R: 99.*"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-l walltime=600, at 20[-0-9]+T[:0-9]+Z", "Job_Name=endless, after a job that has no walltime"})
+    void aTopJobIsToldWhenAndWhereItWillRun(String ofRunningJob, String when) {
+        cluster.manage(Verb.SET, ObjectKind.SCHED, "default", "strict_ordering=true");
+        cluster.submit(BOB, "-l select=1:ncpus=4:host=n1", ofRunningJob);
+        String id = cluster.submit(ALICE, "-l select=1:host=n1");
+
+        assertThat(trace(id, "L"))
+                .anyMatch(line -> line.matches("Job is a top job and will run " + when + " on .n1:ncpus=1."));
     }
 
     @Test

@@ -93,10 +93,9 @@ public final class SchedulerState {
 
     /** Where and when a top job is expected to start. Empty also if that depends on a job without a walltime. */
     public Optional<TopJob> estimate(JobId job, Instant now) {
-        Instant horizon = now.plus(Walltimes.ENDLESS.dividedBy(2));
         return backlog.offer(job)
                 .flatMap(offer -> topJobs.of(job, offer.candidate().version()))
-                .filter(top -> top.start().isBefore(horizon));
+                .filter(top -> Walltimes.isInSight(top.start(), now));
     }
 
     public TopJobs topJobs() {

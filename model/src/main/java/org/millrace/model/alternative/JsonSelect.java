@@ -84,8 +84,9 @@ public final class JsonSelect {
             require(json.nextToken() == null, "nothing may follow the groups");
         } catch (JsonProcessingException malformed) {
             // Jackson goes on to name its own settings, and a place that the mark already shows.
-            String what =
-                    malformed.getOriginalMessage().replaceFirst("(?s)(\\s*\\(start marker|, from `|: enable `).*", "");
+            String what = malformed
+                    .getOriginalMessage()
+                    .replaceFirst("(?s)(\\s*\\(start marker|\\s*\\(\\d+, from `|: enable `).*", "");
             throw faultAt(Objects.requireNonNullElse(malformed.getLocation(), json.currentLocation()), what);
         }
     }

@@ -19,8 +19,15 @@ import org.millrace.model.config.ObjectKind;
  * has read, so keep it as long as the configuration, and on one thread.
  */
 public final class TimeWindows {
-    /** Most windows change within the first, and a leap day comes within the last. */
-    private static final List<Duration> HORIZONS = List.of(Duration.ofDays(8), Duration.ofDays(9 * 366));
+    /** Most windows change within it. */
+    private static final Duration NEAR = Duration.ofDays(8);
+
+    /**
+     * A forecast costs as much as the window has occurrences in it, so a change is sought close by first. A leap day
+     * comes within the last.
+     */
+    private static final List<Duration> HORIZONS =
+            List.of(Duration.ofSeconds(4), Duration.ofMinutes(4), Duration.ofHours(4), NEAR, Duration.ofDays(9 * 366));
 
     private final Config config;
     private final Map<String, Recurrence> recurrences = new HashMap<>();
@@ -48,7 +55,7 @@ public final class TimeWindows {
 
     /** A later time until which the window stays as it is: when it opens or closes, or else when to ask again. */
     public Instant nextChange(String window, Instant time) {
-        Forecast forecast = forecast(window, time, HORIZONS.get(0));
+        Forecast forecast = forecast(window, time, NEAR);
         return forecast.spans().stream()
                 .findFirst()
                 .map(span -> span.contains(time) ? span.end() : span.start())

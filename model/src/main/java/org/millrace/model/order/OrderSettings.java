@@ -29,6 +29,8 @@ public final class OrderSettings {
         SortKey.parseAll(object.list("job_sort_key")).forEach(key -> checkJobKey(key, catalog));
         SortKey.parseAll(object.list("node_sort_key")).forEach(key -> checkNodeKey(key, catalog));
         object.list("node_group_key").forEach(name -> checkGroupKey(name, catalog));
+        // What the list leaves out goes unchecked, so a misspelt name would let jobs overfill nodes.
+        object.list("resources").forEach(name -> require(name, catalog));
         ShareTree.requireValid(object.list("fairshare_tree"));
         checkDynamic(DynamicResource.parseAll(object.list(DynamicResource.SETTING)), catalog);
     }
@@ -41,7 +43,8 @@ public final class OrderSettings {
                         .names()
                         .contains(resource));
         // Each item of these starts with the resource's name.
-        Stream<String> lists = Stream.of("job_sort_key", "node_sort_key", "node_group_key", DynamicResource.SETTING)
+        Stream<String> lists = Stream.of(
+                        "job_sort_key", "node_sort_key", "node_group_key", "resources", DynamicResource.SETTING)
                 .filter(setting ->
                         object.list(setting).stream().anyMatch(item -> item.split("\\s", 2)[0].equals(resource)));
         return Stream.concat(formulas, lists).findFirst();

@@ -12,7 +12,9 @@ public final class PartitionNames {
 
     public static void require(String name) {
         if (name.equalsIgnoreCase(Scheds.DEFAULT_PARTITION) || name.equalsIgnoreCase("None")) {
-            throw PbsError.DEFAULT_PARTITION_NAME.exception().advising("for the default partition, unset partition");
+            throw PbsError.DEFAULT_PARTITION_NAME
+                    .exception()
+                    .advising("for the default partition, leave the attribute unset");
         }
         if (!FORM.matcher(name).matches()) {
             throw PbsError.BAD_VALUE

@@ -128,7 +128,9 @@ class ExpansionTest {
         assertThat(refusal("jsonselect", "[" + "{'ncpus':1},".repeat(100_000) + "]")
                         .error())
                 .isEqualTo(PbsError.TOO_MANY_ALTERNATIVES);
-        assertThat(refusal("jsonselect", "[".repeat(1_000_000)).error()).isEqualTo(PbsError.BAD_VALUE);
+        PbsException tooDeep = refusal("jsonselect", "[".repeat(1_000_000));
+        assertThat(tooDeep.error()).isEqualTo(PbsError.BAD_VALUE);
+        assertThat(tooDeep.advice()).contains("exceeds the maximum allowed\n");
         assertThat(refusal("select", "(1||2)+".repeat(4) + "1+".repeat(100_000) + "1")
                         .error())
                 .isEqualTo(PbsError.TOO_LARGE);

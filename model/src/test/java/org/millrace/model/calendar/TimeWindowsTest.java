@@ -100,6 +100,15 @@ class TimeWindowsTest {
                 .contains(Instant.ofEpochSecond(999_999_999));
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {1, 3, 4, 5, 240, 14_400, 691_200, 691_201})
+    void aChangeIsFoundHoweverFarAheadItIs(long seconds) {
+        TimeWindows windows = windows("w start=20300107T000000 duration=" + seconds);
+
+        assertThat(windows.nextOpening("w", MONDAY.minusSeconds(seconds))).contains(MONDAY);
+        assertThat(windows.nextClosing("w", MONDAY)).contains(MONDAY.plusSeconds(seconds));
+    }
+
     /** Around the night on which an hour is repeated. */
     @Property(seed = "11", tries = 100)
     void aWindowStaysAsItIsUntilItsNextChange(

@@ -1,5 +1,7 @@
 package org.millrace.projections.trace;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,6 +15,9 @@ import org.millrace.model.job.JobId;
 import org.millrace.model.preemption.Method;
 import org.millrace.projections.job.ResourcesUsed;
 import org.millrace.scheduler.WaitComments;
+import org.millrace.scheduler.ledger.Walltimes;
+import org.millrace.schemas.backfill.BackfillEvent;
+import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.envelope.Event;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.job.JobEnd;
@@ -101,8 +106,19 @@ final class Wording {
     private Wording() {}
 
     static List<String> of(EventRecord record) {
+        if (record.event() instanceof BackfillEvent.Estimated event) {
+            return List.of(estimate(event.top(), record.at()));
+        }
         String by = record.by() == null ? "" : " at request of " + record.by();
         return KNOWN.getOrDefault(record.event().getClass(), Wording::general).apply(record.event(), by);
+    }
+
+    private static String estimate(TopJob top, Instant now) {
+        return "Job is a top job and will run "
+                + (Walltimes.isInSight(top.start(), now)
+                        ? "at " + top.start().truncatedTo(ChronoUnit.SECONDS)
+                        : "after a job that has no walltime")
+                + " on " + top.allocation().execVnode();
     }
 
     /** The event does not say whether the job has several requests, so the first goes unnumbered. */

@@ -53,6 +53,11 @@ public final class Walltimes {
                 : Collections.max(List.of(whole.minus(ran(entry, time)), Duration.ofSeconds(1)));
     }
 
+    /** False for a time that comes only after a job without a walltime has ended. */
+    public static boolean isInSight(Instant time, Instant now) {
+        return time.isBefore(now.plus(ENDLESS.dividedBy(2)));
+    }
+
     /** How long it holds them once started: at least a second, and at most {@link #ENDLESS}. */
     public static Duration held(Map<String, Long> amounts) {
         Long seconds = amounts.get("walltime");

@@ -8,6 +8,8 @@ import java.util.stream.Stream;
 import org.millrace.commands.admission.count.QueuedCounts;
 import org.millrace.commands.admission.policy.ScheduledResources;
 import org.millrace.model.access.Role;
+import org.millrace.model.alternative.JobWideParts;
+import org.millrace.model.alternative.JsonSelect;
 import org.millrace.model.attribute.Allowed;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.AttributeEditor;
@@ -85,6 +87,11 @@ final class ResourceChanges {
                     .about(Allowed.quoted(name))
                     .advising("a resource's name has no dots and at most " + NAME_LENGTH + " characters");
         }
+        if (name.equals(JsonSelect.NAME) || name.equals(JobWideParts.NAME)) {
+            throw PbsError.INVALID_NAME
+                    .about(Allowed.quoted(name))
+                    .advising("-l " + name + " lists a job's alternatives, so no job could ask for this resource");
+        }
         return NewObjects.start(ObjectKind.RESOURCE, name, config);
     }
 
@@ -141,7 +148,7 @@ final class ResourceChanges {
     }
 
     private static void requireUnusedOn(ConfigObject object, String name) {
-        Pattern inLayout = Pattern.compile("(^|[:+]|group=)" + Pattern.quote(name) + "($|[:+=])");
+        Pattern inLayout = Pattern.compile("(^|[:+]|group=)\\s*" + Pattern.quote(name) + "\\s*($|[:+=<>!])");
         object.attributes().forEach((key, value) -> {
             boolean isLayout = key.matches("resources_default\\.(select|place|nodes)");
             boolean isListed =

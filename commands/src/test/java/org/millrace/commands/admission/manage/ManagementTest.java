@@ -69,6 +69,9 @@ class ManagementTest {
             delete queue nowhere   | -                            | UNKNOWN_QUEUE       | nowhere
             create resource NCPUS  | -                            | DUPLICATE_IN_LIST   | ncpus
             create resource a.b    | -                            | INVALID_NAME        | no dots
+            create resource job_wide   | -                        | INVALID_NAME        | alternatives
+            create resource jsonselect | -                        | INVALID_NAME        | alternatives
+            set sched default      | resources=ncpus,memm         | UNKNOWN_RESOURCE    | no resource memm
             create resource odd    | type=complex                 | BAD_VALUE           | string_array
             create resource odd    | flag=z                       | BAD_VALUE           | letters
             create resource odd    | flag=nh                      | BAD_VALUE           | which is type string
@@ -187,6 +190,7 @@ class ManagementTest {
         "queue workq, max_run_res.seats=[u:bob=1], queue",
         "server, resources_default.select=1:seats=2, server",
         "server, job_sort_formula=2 * seats, server",
+        "sched default, resources=seats, sched",
         "sched default, fairshare_usage_res=seats * walltime, sched",
         "sched default, node_sort_key=seats HIGH unused, sched"
     })
@@ -197,6 +201,15 @@ class ManagementTest {
         assertThat(refused(PbsError.RESOURCE_BUSY, () -> cluster.qmgr("delete resource seats")))
                 .hasMessage("Resource busy on " + where);
         refused(PbsError.RESOURCE_BUSY, () -> cluster.qmgr("set resource seats", "type=float"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1:gen>2", "gen<=2", "1:gen!=2", "1:ncpus=1+ gen = 2"})
+    void resourceThatADefaultSelectComparesStays(String select) {
+        cluster.qmgr("create resource gen", "type=long", "flag=h");
+        cluster.qmgr("set server", "resources_default.select=" + select);
+
+        refused(PbsError.RESOURCE_BUSY, () -> cluster.qmgr("delete resource gen"));
     }
 
     @Test

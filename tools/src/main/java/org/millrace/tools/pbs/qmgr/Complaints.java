@@ -43,9 +43,7 @@ final class Complaints {
 
     private void explain(String advice) {
         place.get().ifPresent(this::say);
-        if (!advice.isEmpty()) {
-            say(advice);
-        }
+        advice.lines().forEach(this::say);
     }
 
     void say(String text) {

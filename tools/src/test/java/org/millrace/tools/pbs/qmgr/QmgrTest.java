@@ -20,6 +20,7 @@ import org.millrace.ifl.call.Call;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Setting;
 import org.millrace.model.config.Verb;
+import org.millrace.model.error.Marks;
 import org.millrace.model.error.PbsError;
 import org.millrace.tools.pbs.FakeCaller;
 import org.millrace.tools.pbs.status.FakeCluster;
@@ -130,6 +131,15 @@ class QmgrTest {
                         qmgr: did you mean workq?
                         """));
         assertThat(cluster.calls).endsWith(set(SERVER, "", Setting.set("comment", "x")));
+    }
+
+    @Test
+    void aMarkStaysUnderItsFault() {
+        String marked = Marks.under("1||2", 1, "no alternatives");
+        cluster.refusals = call -> Optional.of(PbsError.BAD_VALUE.exception().advising(marked));
+
+        assertThat(script("set server resources_default.select=\"1||2\"\n").err())
+                .endsWith("qmgr: no alternatives\nqmgr:   1||2\nqmgr:    ^\n");
     }
 
     @ParameterizedTest
