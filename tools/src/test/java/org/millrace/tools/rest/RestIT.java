@@ -9,6 +9,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -332,6 +333,22 @@ class RestIT {
         api.succeed("POST", "calls/AddToken", "{'hash': '" + BearerToken.hash(secret) + "', 'lifetimeSeconds': 2}");
 
         assertThat(brief.send("GET", "events", "").text()).contains("has expired");
+    }
+
+    @Test
+    void aRevokedTokenIsRefusedAndItsStreamEnds() throws IOException {
+        String secret = BearerToken.generate();
+        String hash = BearerToken.hash(secret);
+        api.succeed("POST", "calls/AddToken", "{'hash': '" + hash + "', 'lifetimeSeconds': 3600}");
+        Api revoked = api.withToken(secret);
+
+        try (InputStream stream = revoked.open("events").body()) {
+            api.succeed("POST", "calls/RevokeTokens", "{'id': '" + BearerToken.idOf(hash) + "'}");
+
+            assertRefused(revoked.send("GET", "jobs", ""), 401, PbsError.BAD_CREDENTIAL, "revoked");
+            assertThat(stream).asString(StandardCharsets.UTF_8).contains("event: problem", "revoked");
+        }
+        assertRefused(api.withToken("").send("GET", "jobs", ""), 401, PbsError.BAD_CREDENTIAL, "Bearer TOKEN");
     }
 
     @Test
