@@ -16,6 +16,7 @@
         <include>docs/**</include>
         <include>examples/**</include>
         <include>schemas/avro/**</include>
+        <include>systemd/**</include>
       </includes>
     </fileSet>
     <fileSet>

@@ -11,6 +11,9 @@ import org.awaitility.Awaitility;
 
 /** A real cluster in a temporary folder, driven through {@code bin/} as users drive it. It needs the packaged build. */
 public final class TestCluster implements AutoCloseable {
+    /** A system property with options for every {@code millrace up}, such as those of an outside Kafka. */
+    public static final String MORE_OPTIONS = "millrace.up.options";
+
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Path home;
@@ -38,7 +41,7 @@ public final class TestCluster implements AutoCloseable {
     }
 
     public void up(String options) {
-        shell.output("millrace up " + options);
+        shell.output("millrace up " + options + " " + System.getProperty(MORE_OPTIONS, ""));
     }
 
     /** Resumes after a stop or a crash. */

@@ -1,6 +1,7 @@
 package org.millrace.tools.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,19 @@ import org.millrace.model.Version;
 import org.millrace.tools.cluster.Shell;
 
 class ReleaseIT {
+    @Test
+    void systemdFindsNoFaultInTheTarballsUnits(@TempDir Path folder) {
+        Shell shell = Shell.in(folder, folder.resolve("unused"));
+        assumeTrue(shell.run("command -v systemd-analyze").status() == 0, "systemd-analyze is not installed");
+        shell.output("tar -xzf '" + Shell.CHECKOUT + "/tools/target/millrace-" + Version.MILLRACE + ".tar.gz' "
+                + "--strip-components=1 --wildcards '*/systemd/*' '*/bin/millrace'");
+
+        String complaints = shell.output("sed -i \"s|/opt/millrace|$PWD|\" systemd/*.service && "
+                + "systemd-analyze verify systemd/millrace-{server,agent}.service 2>&1");
+
+        assertThat(complaints).doesNotContain("millrace-");
+    }
+
     @Test
     void theDemoRunsFromTheUnpackedTarballAndLeavesNothingBehind(@TempDir Path folder) throws Exception {
         Shell shell = Shell.in(folder, folder.resolve("unused"))
