@@ -14,7 +14,10 @@ import org.millrace.model.access.TokenSummary;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "list", description = "List your tokens, or as a manager all. Their secrets cannot be shown.")
+@Command(
+        name = "list",
+        description = "List your tokens, or as a manager all. Their secrets cannot be shown.",
+        footer = {"%nExample:", "  millrace token list"})
 final class ListTokensCommand implements Runnable {
     private static final String LINE = "%-12s  %-13s  %-20s  %s%n";
 

@@ -14,7 +14,8 @@ import picocli.CommandLine.ParentCommand;
         description = {
             "Revoke the tokens that match all that is given, at every server.",
             "You may revoke your own, and a manager any."
-        })
+        },
+        footer = {"%nExample:", "  millrace token revoke --user ada"})
 final class RevokeTokensCommand implements Runnable {
     @Parameters(
             arity = "0..1",

@@ -39,7 +39,7 @@ class MillraceTest {
         "statsu, millrace status",
         "up --node 4, --nodes",
         "agent restart, NODE",
-        "agent, subcommand",
+        "agent --config /no/such.conf, /no/such.conf",
         "@file, @file"
     })
     void aMistakeGetsAShortMessageAndStatusTwo(String line, String hint) {

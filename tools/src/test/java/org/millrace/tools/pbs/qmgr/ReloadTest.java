@@ -149,6 +149,10 @@ class ReloadTest {
                     state = idle
                     policy = quiet,usual
                     active_policy = usual
+                    preempt_queue_prio = 150
+                    preempt_prio = express_queue, normal_jobs
+                    preempt_order = SCR
+                    preempt_sort = min_time_since_start
 
                 """);
         assertThat(site.qmgr("list time_window nights"))
