@@ -75,7 +75,7 @@ final class BareScheduler {
         }
         for (int number = 1; number <= NODES; number++) {
             String name = "n" + number;
-            send(new SchedulerCommand.UpdateNode(new Node(name, number, name, size, true, false, "spool")));
+            send(new SchedulerCommand.UpdateNode(new Node(name, number, name, size, true, false, "spool", false)));
         }
     }
 

@@ -56,11 +56,20 @@ public final class Samples {
         pairs(attributes)
                 .forEach((key, value) ->
                         full.put(CATALOG.find(key).isPresent() ? "resources_available." + key : key, value));
-        return new Node(name, Long.parseLong(name.replaceAll("\\D", "")), host, full, true, false, "spool-" + host);
+        return new Node(
+                name, Long.parseLong(name.replaceAll("\\D", "")), host, full, true, false, "spool-" + host, false);
     }
 
     public static Node inState(Node node, boolean up, boolean offline) {
-        return new Node(node.name(), node.serial(), node.host(), node.attributes(), up, offline, node.spool());
+        return new Node(
+                node.name(),
+                node.serial(),
+                node.host(),
+                node.attributes(),
+                up,
+                offline,
+                node.spool(),
+                node.sharesHost());
     }
 
     public static Request request(String resources) {

@@ -165,7 +165,8 @@ public final class Server implements AutoCloseable {
                 (to, command) -> commander.ask(accounts.self(), to, command),
                 accounts.self(),
                 instance,
-                shards));
+                shards,
+                this::hasHeard));
         gateway = new Gateway(
                 events, new StoredEvents(kafka, wire), commander, payloads, new DiskReserve(home.root()), hooks);
         agents = parts.add(new AgentHub(events, commander, samples, accounts.self(), shards, peers));
@@ -226,6 +227,10 @@ public final class Server implements AutoCloseable {
                 }));
         parts.add(rest);
         parts.add(agentRoutes);
+    }
+
+    private boolean hasHeard(String host) {
+        return agents.hasHeard(host);
     }
 
     private void beginDuties(Hooks hooks, Payloads payloads) {

@@ -2,6 +2,7 @@ package org.millrace.commands.node;
 
 import java.util.Optional;
 import org.millrace.owner.Step;
+import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeCommand.NodeGivenUp;
 import org.millrace.schemas.node.NodeEvent.NodeDeleted;
 import org.millrace.schemas.node.NodeEvent.NodeDeletionAsked;
@@ -21,9 +22,10 @@ final class NodeDeletion {
     /** A change that crossed the ledger's reply has given it the vnode again, so then it is asked again. */
     static void givenUp(NodeState state, NodeGivenUp command, Step step) {
         if (state.deletionRequests(command.name()).contains(requestId(step))) {
-            Ledgers.noteTie(
-                    command.name(), state.find(command.name()).map(NodeRow.NodeEntry::node), Optional.empty(), step);
+            Optional<Node> node = state.find(command.name()).map(NodeRow.NodeEntry::node);
+            Ledgers.noteTie(command.name(), node, Optional.empty(), step);
             step.emit(new NodeDeleted(command.name()));
+            node.ifPresent(gone -> SharedHosts.announce(state, gone, false, step));
         } else if (state.find(command.name()).isPresent()) {
             askLedger(state, command.name(), step);
         }

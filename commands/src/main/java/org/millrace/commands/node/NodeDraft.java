@@ -18,25 +18,31 @@ import org.millrace.schemas.node.NodeSources;
 import org.millrace.schemas.run.HostReport;
 
 /** A vnode as a decision would have it. Its attributes are worked out from their sources when it is published. */
-record NodeDraft(String name, long serial, String host, NodeSources sources, boolean up, boolean offline) {
+record NodeDraft(
+        String name, long serial, String host, NodeSources sources, boolean up, boolean offline, boolean sharesHost) {
     static final String AVAILABLE = "resources_available.";
 
     static NodeDraft of(NodeEntry entry) {
         Node node = entry.node();
-        return new NodeDraft(node.name(), node.serial(), node.host(), entry.sources(), node.up(), node.offline());
+        return new NodeDraft(
+                node.name(), node.serial(), node.host(), entry.sources(), node.up(), node.offline(), node.sharesHost());
     }
 
     /** Down until its agent is heard. */
     static NodeDraft fresh(String name, long serial, String host) {
-        return new NodeDraft(name, serial, host, new NodeSources(new TreeMap<>(), null), false, false);
+        return new NodeDraft(name, serial, host, new NodeSources(new TreeMap<>(), null), false, false, false);
     }
 
     NodeDraft setTo(SortedMap<String, String> set, boolean nowOffline) {
-        return new NodeDraft(name, serial, host, new NodeSources(set, sources.report()), up, nowOffline);
+        return new NodeDraft(name, serial, host, new NodeSources(set, sources.report()), up, nowOffline, sharesHost);
     }
 
     NodeDraft reporting(HostReport report) {
-        return new NodeDraft(name, serial, host, new NodeSources(sources.set(), report), true, offline);
+        return new NodeDraft(name, serial, host, new NodeSources(sources.set(), report), true, offline, sharesHost);
+    }
+
+    NodeDraft sharingHost(boolean shared) {
+        return new NodeDraft(name, serial, host, sources, up, offline, shared);
     }
 
     /** Records the vnode and sends it to the ledger, unless it is as it was. */
@@ -49,14 +55,19 @@ record NodeDraft(String name, long serial, String host, NodeSources sources, boo
                 attributes(step.config().resources()),
                 up,
                 offline,
-                report == null ? "" : report.spool());
-        boolean same = state.find(name)
-                .filter(was -> was.node().equals(node) && was.sources().equals(sources))
+                report == null ? "" : report.spool(),
+                sharesHost);
+        Optional<NodeEntry> before = state.find(name);
+        boolean same = before.filter(
+                        was -> was.node().equals(node) && was.sources().equals(sources))
                 .isPresent();
         if (!same) {
-            Ledgers.noteTie(name, state.find(name).map(NodeEntry::node), Optional.of(node), step);
+            Ledgers.noteTie(name, before.map(NodeEntry::node), Optional.of(node), step);
             step.emit(event.apply(node, sources));
             Ledgers.update(state, node, step);
+        }
+        if (before.isEmpty()) {
+            SharedHosts.announce(state, node, true, step);
         }
     }
 

@@ -29,6 +29,7 @@ import org.millrace.schemas.partition.HandoverEvent;
 public final class NodeOwner implements Owner<NodeState> {
     private static final Rules<NodeState> RULES = Rules.<NodeState>of(OwnerKind.NODES)
             .with(Provisions::addTo)
+            .with(SharedHosts::addTo)
             .on(ManageNode.class, NodeManagement::manage)
             .on(NodeGivenUp.class, NodeDeletion::givenUp)
             .on(AgentHeard.class, Presence::heard)

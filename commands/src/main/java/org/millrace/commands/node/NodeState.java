@@ -9,10 +9,12 @@ import org.millrace.owner.table.Store;
 import org.millrace.owner.table.Table;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeEvent.Described;
+import org.millrace.schemas.node.NodeEvent.GuestNoted;
 import org.millrace.schemas.node.NodeEvent.NodeCreated;
 import org.millrace.schemas.node.NodeEvent.NodeDeletionAsked;
 import org.millrace.schemas.node.NodeEvent.NodeWentDown;
 import org.millrace.schemas.node.NodeRow.DeletionRequests;
+import org.millrace.schemas.node.NodeRow.Guest;
 import org.millrace.schemas.node.NodeRow.LastNodeSerial;
 import org.millrace.schemas.node.NodeRow.NodeEntry;
 import org.millrace.schemas.node.NodeRow.Silence;
@@ -32,6 +34,7 @@ public final class NodeState {
     private final Table<LastNodeSerial> lastSerial;
     private final Table<HandoverRow.Handover> handovers;
 
+    private final Table<Guest> guests;
     private final ProvisionTable provisions;
 
     NodeState(Store store) {
@@ -41,6 +44,7 @@ public final class NodeState {
         silenceByTime = new Table<>(store, "silence-time", Silence.class);
         deletions = new Table<>(store, "deletion", DeletionRequests.class);
         lastSerial = new Table<>(store, "last-serial", LastNodeSerial.class);
+        guests = new Table<>(store, "guest", Guest.class);
         handovers = new Table<>(store, "handover", HandoverRow.Handover.class);
     }
 
@@ -63,6 +67,19 @@ public final class NodeState {
 
     List<String> deletionRequests(String name) {
         return deletions.get(Key.of(name)).map(DeletionRequests::ids).orElse(List.of());
+    }
+
+    List<String> firstGuests(String host, int limit) {
+        return guests.first(Key.of(host), limit).stream().map(Guest::name).toList();
+    }
+
+    void guestNoted(GuestNoted event) {
+        Key key = Key.of(event.host()).and(event.name());
+        if (event.exists()) {
+            guests.put(key, new Guest(event.name()));
+        } else {
+            guests.remove(key);
+        }
     }
 
     long lastSerial() {
@@ -104,7 +121,15 @@ public final class NodeState {
     void wentDown(NodeWentDown event, Instant at) {
         NodeEntry entry = find(event.name()).orElseThrow();
         Node was = entry.node();
-        Node down = new Node(was.name(), was.serial(), was.host(), was.attributes(), false, was.offline(), was.spool());
+        Node down = new Node(
+                was.name(),
+                was.serial(),
+                was.host(),
+                was.attributes(),
+                false,
+                was.offline(),
+                was.spool(),
+                was.sharesHost());
         put(down, entry.sources(), at);
         beginSilence(event.name(), at);
     }

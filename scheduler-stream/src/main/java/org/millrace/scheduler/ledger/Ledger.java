@@ -187,6 +187,7 @@ public final class Ledger implements Occupancy {
         if (was == null
                 || was.serial() != node.serial()
                 || !was.host().equals(node.host())
+                || was.sharesHost() != node.sharesHost()
                 || !was.attributes().equals(node.attributes())) {
             layoutVersion++;
         }

@@ -32,8 +32,8 @@ public record ChangeRules(ResourceCatalog catalog, Provisioners hooks, boolean a
     /** Why these resources could not be changed on the vnode even if it were idle, unless they could. */
     public Optional<WaitReason.Rule> obstacle(Topology topology, int vnode, Set<String> resources) {
         int host = topology.hostOf(vnode);
-        if (topology.endOf(host) - topology.firstOf(host) > 1
-                && !options(resources).allMatch(ProvisionOptions::perVnode)) {
+        boolean shared = topology.vnode(vnode).sharesHost() || topology.endOf(host) - topology.firstOf(host) > 1;
+        if (shared && !options(resources).allMatch(ProvisionOptions::perVnode)) {
             return Optional.of(WaitReason.Rule.PROVISION_SHARED_HOST);
         }
         if (!new VnodeValues(topology.vnode(vnode).attributes()).isEnabled()) {

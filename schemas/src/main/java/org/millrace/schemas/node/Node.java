@@ -9,6 +9,7 @@ import java.util.SortedMap;
  * @param host the agent that runs its jobs
  * @param attributes what has been set or reported, as canonical text, such as {@code resources_available.ncpus}
  * @param spool the id of the agent's spool folder; empty until an agent has reported
+ * @param sharesHost its host has other vnodes, in whatever partition
  */
 public record Node(
         String name,
@@ -17,4 +18,5 @@ public record Node(
         SortedMap<String, String> attributes,
         boolean up,
         boolean offline,
-        String spool) {}
+        String spool,
+        boolean sharesHost) {}

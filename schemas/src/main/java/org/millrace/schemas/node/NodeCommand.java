@@ -29,4 +29,10 @@ public sealed interface NodeCommand extends Command {
 
     /** From the ledger, in reply to {@link SchedulerCommand.GiveUpNode}. */
     record NodeGivenUp(String name) implements NodeCommand {}
+
+    /** From a vnode's shard to the one that owns its host's name: the vnode has been created or deleted. */
+    record NoteGuest(String name, String host, boolean exists) implements NodeCommand {}
+
+    /** From the shard that owns the host's name: whether the vnode has the host to itself. */
+    record ShareHost(String name, String host, boolean shared) implements NodeCommand {}
 }

@@ -41,4 +41,7 @@ public sealed interface NodeEvent extends Event {
     record NodeDeletionAsked(String name, String requestId) implements NodeEvent {}
 
     record NodeDeleted(String name) implements NodeEvent {}
+
+    /** The shard that owns the host's name has learnt that the vnode is on that host, or is no longer. */
+    record GuestNoted(String name, String host, boolean exists) implements NodeEvent {}
 }

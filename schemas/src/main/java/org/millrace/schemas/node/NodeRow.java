@@ -16,6 +16,9 @@ public sealed interface NodeRow extends Row {
     /** The requests for which the ledger was asked to give a vnode up, since the ledger was last sent that vnode. */
     record DeletionRequests(List<String> ids) implements NodeRow {}
 
+    /** A vnode that is not named as its host is. The shard that owns the host's name keeps the row. */
+    record Guest(String name) implements NodeRow {}
+
     /** The highest serial that the shard has given out. */
     record LastNodeSerial(long serial) implements NodeRow {}
 }

@@ -106,6 +106,11 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
         return connection;
     }
 
+    /** Until then, what is on record of the host's agent may date from before an outage. */
+    public boolean hasHeard(String host) {
+        return silences.hasBeenHeard(host);
+    }
+
     private Connection join(HostReport host) {
         ReadModel model = events.current();
         AgentConnection connection = new AgentConnection(host, model, commander, samples, silences, peers::isDraining);

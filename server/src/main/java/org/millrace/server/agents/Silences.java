@@ -67,6 +67,11 @@ final class Silences {
         lastReview = now;
     }
 
+    /** By any server, since this one started. */
+    synchronized boolean hasBeenHeard(String host) {
+        return lastHeard.containsKey(host) || lastHeardElsewhere.containsKey(host);
+    }
+
     /** Calling this server. */
     synchronized boolean isCalling(String host) {
         return lastHeard.getOrDefault(host, Instant.EPOCH).plus(LIMIT).isAfter(lastReview);

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.millrace.ifl.ClusterHome;
@@ -48,7 +49,8 @@ public final class Hooks implements AutoCloseable {
             OwnCommands commands,
             Identity account,
             Instance instance,
-            Holdings holdings)
+            Holdings holdings,
+            Predicate<String> heardHosts)
             throws IOException {
         this.events = events;
         this.account = account;
@@ -56,7 +58,7 @@ public final class Hooks implements AutoCloseable {
         chain = new HookChain(processes, home.root());
         runJob = new RunJobHooks(chain, lanes, events, payloads, commands, account, holdings);
         periodic = new PeriodicHooks(chain, lanes, events, commands, account, holdings);
-        provision = new ProvisionHooks(chain, events, commands, account, holdings);
+        provision = new ProvisionHooks(chain, events, commands, account, holdings, heardHosts);
     }
 
     /** Like a job, a hook can run this cluster's commands. The start script says where they are. */

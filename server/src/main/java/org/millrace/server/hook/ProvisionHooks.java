@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Predicate;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.ObjectKind;
@@ -40,6 +41,7 @@ final class ProvisionHooks implements Listener, AutoCloseable {
     private final OwnCommands commands;
     private final Identity account;
     private final Holdings holdings;
+    private final Predicate<String> heardHosts;
 
     /** A thread for each vnode, as a call may take hours. {@code max_concurrent_provision} bounds them. */
     private final ExecutorService threads = Executors.newCachedThreadPool(Lanes::daemon);
@@ -47,12 +49,19 @@ final class ProvisionHooks implements Listener, AutoCloseable {
     private final Set<String> attended = new HashSet<>();
     private final Map<Provision, Thread> runningHooks = new HashMap<>();
 
-    ProvisionHooks(HookChain chain, EventFeed events, OwnCommands commands, Identity account, Holdings holdings) {
+    ProvisionHooks(
+            HookChain chain,
+            EventFeed events,
+            OwnCommands commands,
+            Identity account,
+            Holdings holdings,
+            Predicate<String> heardHosts) {
         this.chain = chain;
         this.events = events;
         this.commands = commands;
         this.account = account;
         this.holdings = holdings;
+        this.heardHosts = heardHosts;
     }
 
     void start() {
@@ -100,13 +109,30 @@ final class ProvisionHooks implements Listener, AutoCloseable {
 
     private void attend(String vnode) {
         try {
-            awaitingUs(vnode, events.current()).flatMap(this::begin).ifPresent(this::make);
+            if (mayHaveRestartedUnheard(vnode)) {
+                pause();
+            } else {
+                awaitingUs(vnode, events.current()).flatMap(this::begin).ifPresent(this::make);
+            }
         } catch (RuntimeException failure) {
             LOG.warn("Cannot provision vnode {} yet: {}", vnode, failure.toString());
             pause();
         } finally {
             lookAgain(vnode);
         }
+    }
+
+    /**
+     * An agent that restarted while no server ran would pass for the reboot of a call that began before it was heard. Soon
+     * it either is heard or its vnode goes down.
+     */
+    private boolean mayHaveRestartedUnheard(String vnode) {
+        return events.latest()
+                .nodeIndex()
+                .find(vnode)
+                .filter(entry ->
+                        entry.node().up() && !heardHosts.test(entry.node().host()))
+                .isPresent();
     }
 
     private synchronized void lookAgain(String vnode) {

@@ -24,6 +24,18 @@ class SilencesTest {
     }
 
     @Test
+    void aHostHasBeenHeardOnceItHasJoinedAnyServer() {
+        silences.joinBegun("n1");
+        assertThat(silences.hasBeenHeard("n1")).isFalse();
+
+        silences.joinOver("n1", now);
+        silences.heardElsewhere("n2", now);
+
+        assertThat(silences.hasBeenHeard("n1")).isTrue();
+        assertThat(silences.hasBeenHeard("n2")).isTrue();
+    }
+
+    @Test
     void aHostThatStopsCallingIsSilent() {
         join("n1", 1);
         reviewFor(19);

@@ -184,6 +184,31 @@ class HooksIT {
     }
 
     @Test
+    void anAgentThatRestartsWithTheServerDoesNotPassForTheRebootOfARepeatedCall() throws IOException {
+        Path calls = folder.resolve("calls");
+        provisionWith(Files.writeString(folder.resolve("again.py"), """
+                import pathlib, time, pbs
+                calls = pathlib.Path("%s")
+                if not calls.exists():
+                    calls.write_text("first")
+                    time.sleep(100)
+                calls.write_text("second")
+                pbs.event().accept(0)
+                """.formatted(calls)));
+        String job = cluster.output("qsub -l select=1:eoe=high:host=n1 -- /bin/true");
+        cluster.await("grep -q first " + calls);
+        Path stated = Files.writeString(cluster.home().resolve("spool/n1/current"), "eoe=low");
+
+        cluster.kill();
+        cluster.up();
+        cluster.await("grep -q second " + calls);
+        cluster.output("echo eoe=high > " + stated + "; millrace agent restart n1; rm " + stated);
+
+        assertThat(cluster.output("pbsnodes n1")).doesNotContain("offline");
+        cluster.awaitState(job, "F");
+    }
+
+    @Test
     void provisioningGoesOnAfterTheServerIsKilledMidway() throws IOException {
         Path first = folder.resolve("first");
         provisionWith(Files.writeString(folder.resolve("hang.py"), """

@@ -5,6 +5,7 @@ import static org.millrace.model.config.ObjectKind.SCHED;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.millrace.ifl.call.Call;
 import org.millrace.model.config.ObjectKind;
@@ -13,6 +14,7 @@ import org.millrace.model.error.PbsError;
 /** Which vnodes a job that names values gets, and why it waits if it gets none. */
 class ProvisioningPlacementTest extends ProvisioningSite {
     private static final String CONFLICT = "Not Running: Provision conflict with existing job/reservation";
+    private static final String SHARED_HOST = "Not Running: Cannot provision, host has multiple vnodes";
     private static final String UNSUITED = "Vnode cannot be provisioned as requested";
 
     private void avoidChanges() {
@@ -87,8 +89,39 @@ class ProvisioningPlacementTest extends ProvisioningSite {
         String image = qsub("select=1:aoe=rhel:host=n1");
         String power = qsub("select=1:eoe=low");
 
-        assertThat(job(image, "comment")).isEqualTo("Not Running: Cannot provision, host has multiple vnodes");
+        assertThat(job(image, "comment")).isEqualTo(SHARED_HOST);
         assertThat(stateOf(power)).isEqualTo("R42");
+    }
+
+    @Test
+    void aHostsVnodesInOtherPartitionsCountForAsLongAsTheyExist() {
+        site.split();
+        Stream.of("n1b", "n1c").forEach(name -> site.create(ObjectKind.NODE, name, "Mom=n1", "partition=P1"));
+
+        String image = qsub("select=1:aoe=rhel:host=n1");
+        site.delete(ObjectKind.NODE, "n1b");
+        settle();
+        assertThat(job(image, "comment")).isEqualTo(SHARED_HOST);
+        assertThat(calls).isEmpty();
+
+        site.delete(ObjectKind.NODE, "n1c");
+        settle();
+        assertThat(stateOf(image)).isEqualTo("R42");
+    }
+
+    @Test
+    void aHostsOwnVnodeInAnotherPartitionCountsToo() {
+        site.split();
+        splitHost("n3");
+        enable("n3b");
+        hear("n3b", "n3");
+
+        String image = qsub("select=1:aoe=rhel:host=n3");
+        assertThat(job(image, "comment")).isEqualTo(SHARED_HOST);
+
+        site.delete(ObjectKind.NODE, "n3");
+        settle();
+        assertThat(calls).containsExactly("prov n3b {aoe=rhel}");
     }
 
     @Test

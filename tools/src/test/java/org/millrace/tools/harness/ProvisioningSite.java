@@ -113,11 +113,16 @@ class ProvisioningSite {
 
     /** @param stated what the new agent says the host has, as in {@code current_aoe=rhel} */
     final void reboot(String host, String... stated) {
+        hear(host, host, stated);
+    }
+
+    /** The vnode's shard hears a new agent of the host. */
+    final void hear(String vnode, String host, String... stated) {
         SortedMap<String, String> resources = new TreeMap<>(ReservationSite.attributes(stated));
         resources.putAll(Map.of("ncpus", "4", "mem", "8gb"));
         String incarnation = "boot " + calls.size() + " " + cluster.now();
         HostReport report = new HostReport(host, incarnation, host + "-0", 4, resources);
-        cluster.report(Address.node(host), new NodeCommand.AgentHeard(host, report, false));
+        cluster.report(Address.node(vnode), new NodeCommand.AgentHeard(vnode, report, false));
         settle();
     }
 

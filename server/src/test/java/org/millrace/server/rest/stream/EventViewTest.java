@@ -171,8 +171,8 @@ class EventViewTest {
                 List.of(queue, CONFIG.find(ObjectKind.RESOURCE, "price").orElseThrow()), List.of());
         TreeMap<String, String> set =
                 new TreeMap<>(Map.of("resources_available.price", "5", "resources_available.ncpus", "4"));
-        Event node =
-                new NodeEvent.NodeChanged(new Node("n1", 0, "n1", set, true, false, "s"), new NodeSources(set, null));
+        Event node = new NodeEvent.NodeChanged(
+                new Node("n1", 0, "n1", set, true, false, "s", false), new NodeSources(set, null));
 
         assertThat(shown(ADA, ShardId.ADMISSION, change))
                 .get()
