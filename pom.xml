@@ -38,6 +38,7 @@
     <!-- End-to-end tests mostly wait for their clusters. -->
     <it.forks>2</it.forks>
     <it.excluded>**/*SlowIT.java</it.excluded>
+    <it.excludedTag>slow</it.excludedTag>
     <errorprone.options>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:InvalidParam:OFF -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF</errorprone.options>
   </properties>
 
@@ -317,6 +318,7 @@
             <excludes>
               <exclude>${it.excluded}</exclude>
             </excludes>
+            <excludedGroups>${it.excludedTag}</excludedGroups>
             <argLine>${test.jvm}</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
@@ -358,6 +360,7 @@
       <properties>
         <it.forks>1</it.forks>
         <it.excluded>none</it.excluded>
+        <it.excludedTag>nothing</it.excludedTag>
       </properties>
     </profile>
     <!-- The formatter check and the linters. -Dquick leaves them out. -->

@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -184,6 +185,7 @@ class HooksIT {
     }
 
     @Test
+    @Tag("slow")
     void anAgentThatRestartsWithTheServerDoesNotPassForTheRebootOfARepeatedCall() throws IOException {
         Path calls = folder.resolve("calls");
         provisionWith(Files.writeString(folder.resolve("again.py"), """

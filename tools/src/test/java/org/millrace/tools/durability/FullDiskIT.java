@@ -23,7 +23,8 @@ class FullDiskIT {
             String accepted = cluster.output("qsub -h -o kept.out -- /bin/echo kept");
             cluster.await("test $(stat -c %s home/broker/ballast) = $((32 << 20))");
 
-            cluster.output("fallocate -l $(df -B1 --output=avail home | tail -1) home/filler");
+            // The last megabyte is for what the broker writes between the two commands.
+            cluster.output("fallocate -l $(($(df -B1 --output=avail home | tail -1) - (1 << 20))) home/filler");
             Shell.Result refused = cluster.run("qsub -- /bin/true");
             cluster.await("! test -e home/broker/ballast");
             cluster.output("qrls " + accepted);

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.millrace.ifl.Ifl;
@@ -152,6 +153,7 @@ class LauncherIT {
     }
 
     @Test
+    @Tag("slow")
     void aBlockedSubmissionOutlastsAStopAndACrash() {
         String url = cluster.status().get("url").asText();
         Running qsub = cluster.shell().start(GATED_JOB.formatted("-N blocked -W block=true", "block-gate"));
@@ -173,6 +175,7 @@ class LauncherIT {
     }
 
     @Test
+    @Tag("slow")
     void downCanEndTheRunningJobsAndKeepsTheWaitingOnes() {
         String running = cluster.output(GATED_JOB.formatted("-l select=3:ncpus=2", "never"));
         cluster.awaitState(running, "R");
