@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -125,6 +126,15 @@ public final class EventReader implements AutoCloseable {
 
     /** The next events, which may be none if none come within the wait. */
     public List<LoggedEvent> poll(Duration wait) {
+        return poll(wait, this::merge);
+    }
+
+    /** Quicker than {@link #poll}, for a caller that needs only each shard's own order. */
+    public List<LoggedEvent> pollUnmerged(Duration wait) {
+        return poll(wait, this::drain);
+    }
+
+    private List<LoggedEvent> poll(Duration wait, Supplier<List<LoggedEvent>> taker) {
         Instant start = Instant.now();
         var records = consumer.poll(wait);
         stalled = stalled.plus(Duration.between(start, Instant.now()));
@@ -137,10 +147,10 @@ public final class EventReader implements AutoCloseable {
             }
             notePosition(lane);
         }
-        List<LoggedEvent> merged = merge();
+        List<LoggedEvent> taken = taker.get();
         lanes.forEach(this::throttle);
         requireProgress();
-        return merged;
+        return taken;
     }
 
     private void notePosition(Lane lane) {
@@ -149,6 +159,15 @@ public final class EventReader implements AutoCloseable {
             lane.position = position;
             stalled = Duration.ZERO;
         }
+    }
+
+    private List<LoggedEvent> drain() {
+        List<LoggedEvent> all = new ArrayList<>();
+        for (Lane lane : lanes) {
+            all.addAll(lane.waiting);
+            lane.waiting.clear();
+        }
+        return all;
     }
 
     private List<LoggedEvent> merge() {

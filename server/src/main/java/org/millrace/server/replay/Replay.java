@@ -16,7 +16,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.events.EventReader;
@@ -38,30 +37,34 @@ public final class Replay implements AutoCloseable {
             unapplied.put(id, new ArrayDeque<>());
         }
         try {
-            // Job shards write about half of all events, so they get a reader and a thread of their own.
-            for (List<ShardId> half : ids.stream()
-                    .collect(Collectors.groupingBy(id -> id.kind() == OwnerKind.JOBS))
-                    .values()) {
-                EventReader reader = new EventReader(kafka, wire, EventReader.beginnings(half), true);
-                half.forEach(id -> readers.put(id, reader));
+            for (List<ShardId> ofOneKind :
+                    ids.stream().collect(Collectors.groupingBy(ShardId::kind)).values()) {
+                EventReader reader = new EventReader(kafka, wire, EventReader.beginnings(ofOneKind), true);
+                ofOneKind.forEach(id -> readers.put(id, reader));
             }
-            readAll(Set.copyOf(readers.values()), event -> shard(event.shard()).apply(event), progress);
+            readInParallel(new ReplayProgress(progress));
         } catch (RuntimeException failure) {
             close();
             throw failure;
         }
     }
 
+    /** Gives the events in the order of their times. */
     static void readAll(EventReader reader, Consumer<LoggedEvent> applier, Consumer<String> progress) {
-        readAll(Set.of(reader), applier, progress);
+        ReplayProgress tally = new ReplayProgress(progress);
+        while (!reader.isCaughtUp()) {
+            List<LoggedEvent> batch = reader.poll(POLL);
+            batch.forEach(applier);
+            tally.add(reader, batch.size());
+        }
+        tally.finish();
     }
 
     /** Each reader has a thread of its own. All have ended when this returns or throws. */
-    private static void readAll(Set<EventReader> readers, Consumer<LoggedEvent> applier, Consumer<String> progress) {
-        ReplayProgress tally = new ReplayProgress(progress);
+    private void readInParallel(ReplayProgress tally) {
         Executor threadEach = task -> new Thread(task, "replay").start();
-        CompletableFuture<?>[] readings = readers.stream()
-                .map(reader -> CompletableFuture.runAsync(() -> readOne(reader, applier, tally), threadEach))
+        CompletableFuture<?>[] readings = Set.copyOf(readers.values()).stream()
+                .map(reader -> CompletableFuture.runAsync(() -> catchUp(reader, tally), threadEach))
                 .toArray(CompletableFuture<?>[]::new);
         try {
             CompletableFuture.allOf(readings).join();
@@ -71,10 +74,10 @@ public final class Replay implements AutoCloseable {
         tally.finish();
     }
 
-    private static void readOne(EventReader reader, Consumer<LoggedEvent> applier, ReplayProgress tally) {
+    private void catchUp(EventReader reader, ReplayProgress tally) {
         while (!reader.isCaughtUp()) {
-            List<LoggedEvent> batch = reader.poll(POLL);
-            batch.forEach(applier);
+            List<LoggedEvent> batch = reader.pollUnmerged(POLL);
+            batch.forEach(event -> shard(event.shard()).apply(event));
             tally.add(reader, batch.size());
         }
     }
