@@ -15,7 +15,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Verb;
+import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Query;
+import org.millrace.model.status.Status;
 import org.millrace.projections.query.Page;
 import org.millrace.projections.usage.UsageQuery;
 import org.millrace.projections.usage.UsageTotals;
@@ -73,6 +75,23 @@ class PagingTest {
             }
         }
         assertThat(walk(JOBS, 2, true, () -> {})).containsExactly("5.head", "3.head", "2[].head", "1.head", "0.head");
+    }
+
+    @Test
+    void aLongSearchKeepsItsOrderAndStopsAtTheMostItMayExamine() {
+        cluster.manage(Verb.SET, ObjectKind.SERVER, "", "max_array_size=300000");
+        cluster.submit(ALICE, "Hold_Types=u", "array_indices_submitted=1-210000");
+        Query late = JOBS.with(Query.Option.SUBJOBS)
+                .where(new Criterion("array_index", Criterion.Comparison.GT, "199996"))
+                .showing(List.of("queue"));
+
+        Page first = cluster.model.page(late, new Page.Wanted(null, 5, false), ALICE);
+        Page second = cluster.model.page(late, new Page.Wanted(first.next(), 2, false), ALICE);
+
+        assertThat(first.items())
+                .extracting(Status::name)
+                .containsExactly("0[199997].head", "0[199998].head", "0[199999].head");
+        assertThat(second.items()).extracting(Status::name).containsExactly("0[200000].head", "0[200001].head");
     }
 
     @Test

@@ -1,19 +1,15 @@
 package org.millrace.projections.job;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.Optional;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.job.Job;
 import org.pcollections.TreePMap;
-import org.pcollections.TreePSet;
 
 /** Every job and array at one moment. A change makes a new index that shares nearly all of the old one. */
 public final class JobIndex {
     public static final JobIndex EMPTY =
-            new JobIndex(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePSet.empty());
+            new JobIndex(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
 
     /** Two jobs have one rank for the moment that a swap takes to reach both their shards. */
     private record Position(long rank, long number) implements Comparable<Position> {
@@ -30,17 +26,17 @@ public final class JobIndex {
     private final TreePMap<Long, JobEntry> byNumber;
     private final TreePMap<Position, JobEntry> all;
     private final TreePMap<Position, JobEntry> unfinished;
-    private final TreePSet<Long> unfinishedNumbers;
+    private final TreePMap<Long, JobEntry> unfinishedByNumber;
 
     private JobIndex(
             TreePMap<Long, JobEntry> byNumber,
             TreePMap<Position, JobEntry> all,
             TreePMap<Position, JobEntry> unfinished,
-            TreePSet<Long> unfinishedNumbers) {
+            TreePMap<Long, JobEntry> unfinishedByNumber) {
         this.byNumber = byNumber;
         this.all = all;
         this.unfinished = unfinished;
-        this.unfinishedNumbers = unfinishedNumbers;
+        this.unfinishedByNumber = unfinishedByNumber;
     }
 
     public Optional<JobEntry> entry(long number) {
@@ -57,19 +53,11 @@ public final class JobIndex {
 
     /** By number, starting at this one. */
     Iterator<JobEntry> from(long number, boolean withHistory, boolean reversed) {
-        if (withHistory) {
-            return (reversed ? byNumber.descendingMap() : byNumber)
-                    .tailMap(number, true)
-                    .values()
-                    .iterator();
-        }
-        Iterator<Long> numbers = (reversed ? unfinishedNumbers.descendingSet() : unfinishedNumbers)
-                .tailSet(number, true)
+        TreePMap<Long, JobEntry> entries = withHistory ? byNumber : unfinishedByNumber;
+        return (reversed ? entries.descendingMap() : entries)
+                .tailMap(number, true)
+                .values()
                 .iterator();
-        return Walk.through(
-                numbers,
-                found -> Collections.singleton(requireNonNull(byNumber.get(found)))
-                        .iterator());
     }
 
     JobIndex with(JobEntry entry) {
@@ -81,8 +69,8 @@ public final class JobIndex {
                 rest.all.plus(position, entry),
                 entry.isFinished() ? rest.unfinished.minus(position) : rest.unfinished.plus(position, entry),
                 entry.isFinished()
-                        ? rest.unfinishedNumbers.minus(position.number())
-                        : rest.unfinishedNumbers.plus(position.number()));
+                        ? rest.unfinishedByNumber.minus(position.number())
+                        : rest.unfinishedByNumber.plus(position.number(), entry));
     }
 
     JobIndex without(long number) {
@@ -92,7 +80,7 @@ public final class JobIndex {
                         byNumber.minus(number),
                         all.minus(position),
                         unfinished.minus(position),
-                        unfinishedNumbers.minus(number)))
+                        unfinishedByNumber.minus(number)))
                 .orElse(this);
     }
 }

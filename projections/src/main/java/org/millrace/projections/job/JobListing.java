@@ -25,6 +25,8 @@ public final class JobListing {
     /** A page ends early after so many jobs and subjobs, whether or not they met the criteria. */
     private static final int MOST_EXAMINED = 200_000;
 
+    private static final int LEAST_SHARED = 2_000;
+
     private final JobIndex jobs;
     private final Viewer viewer;
     private final boolean withHistory;
@@ -58,16 +60,36 @@ public final class JobListing {
         requireHistoryIfWanted();
         Iterator<ListedJob> candidates = candidatesOf(wanted);
         List<Status> items = new ArrayList<>();
-        for (int examined = 1; candidates.hasNext(); examined++) {
-            ListedJob listed = candidates.next();
-            if (isWanted.test(listed)) {
+        int examined = 0;
+        while (candidates.hasNext()) {
+            // Each stretch is as long as all before it, so a page that fills soon costs little.
+            int length = Math.min(Math.max(wanted.limit(), examined), MOST_EXAMINED - examined);
+            List<ListedJob> stretch = Walk.next(candidates, length);
+            ListedJob last = stretch.get(stretch.size() - 1);
+            examined += stretch.size();
+            for (ListedJob listed : wantedOf(stretch)) {
                 items.add(status(listed));
+                if (items.size() == wanted.limit()) {
+                    return pageEndingAt(
+                            listed, items, !listed.job().id().equals(last.job().id()) || candidates.hasNext());
+                }
             }
-            if ((items.size() == wanted.limit() || examined == MOST_EXAMINED) && candidates.hasNext()) {
-                return new Page(items, JobPlace.of(listed.job().id()).toString());
+            if (examined == MOST_EXAMINED) {
+                return pageEndingAt(last, items, candidates.hasNext());
             }
         }
         return new Page(items, null);
+    }
+
+    /** A long search mostly waits for memory, which several processors can do at once. */
+    private List<ListedJob> wantedOf(List<ListedJob> stretch) {
+        return (stretch.size() < LEAST_SHARED ? stretch.stream() : stretch.parallelStream())
+                .filter(isWanted)
+                .toList();
+    }
+
+    private static Page pageEndingAt(ListedJob last, List<Status> items, boolean moreFollow) {
+        return new Page(items, moreFollow ? JobPlace.of(last.job().id()).toString() : null);
     }
 
     private Iterator<ListedJob> candidatesOf(Page.Wanted wanted) {

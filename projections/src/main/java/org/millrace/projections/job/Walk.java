@@ -1,7 +1,9 @@
 package org.millrace.projections.job;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Spliterator;
 import java.util.Spliterators;
@@ -26,6 +28,15 @@ final class Walk<G, T> implements Iterator<T> {
 
     static <T> Stream<T> stream(Iterator<T> items) {
         return StreamSupport.stream(Spliterators.spliteratorUnknownSize(items, Spliterator.ORDERED), false);
+    }
+
+    /** Takes so many, or all that are left. */
+    static <T> List<T> next(Iterator<T> items, int count) {
+        List<T> taken = new ArrayList<>();
+        while (taken.size() < count && items.hasNext()) {
+            taken.add(items.next());
+        }
+        return taken;
     }
 
     @Override
