@@ -14,6 +14,7 @@ import org.millrace.model.resource.ResourceDef;
  * @param resources {@code Resource_List} as shown: job-wide resources, totals over the chunks, and defaults
  * @param chunks the chunks to place, with defaults
  */
+@Recurring
 public record Request(
         SortedMap<String, String> asked, SortedMap<String, String> resources, List<Chunk> chunks, Place place) {
     /** Its chunks as text, with defaults. */

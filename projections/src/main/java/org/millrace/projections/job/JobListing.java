@@ -42,7 +42,8 @@ public final class JobListing {
         withSubjobs = query.options().contains(Query.Option.SUBJOBS);
         isVisible = viewer.seesJobsOf();
         JobValues values = new JobValues(facts, viewer);
-        isWanted = JobCriteria.of(query.criteria(), viewer, values);
+        Predicate<ListedJob> meetsCriteria = JobCriteria.of(query.criteria(), viewer, values);
+        isWanted = listed -> isVisible.test(listed.job().owner()) && meetsCriteria.test(listed);
         columns = new Columns<>(query, viewer, values);
     }
 
@@ -177,12 +178,11 @@ public final class JobListing {
     }
 
     private Iterator<ListedJob> expanded(JobEntry entry) {
-        if (!isVisible.test(entry.job().owner())) {
-            return Collections.emptyIterator();
-        }
         ListedJob whole = ListedJob.of(entry);
         Iterator<ListedJob> itself = Collections.singleton(whole).iterator();
-        if (!withSubjobs || !entry.job().id().array()) {
+        if (!withSubjobs
+                || !entry.job().id().array()
+                || !isVisible.test(entry.job().owner())) {
             return itself;
         }
         Iterator<ListedJob> subjobs = Walk.stream(entry.subjobs().submitted().iterator())

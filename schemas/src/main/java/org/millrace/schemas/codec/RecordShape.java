@@ -18,6 +18,7 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.Encoder;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.request.Recurring;
 
 /**
  * A record, whose fields are matched across versions by name. A field that a writer lacks is null, empty or false if
@@ -100,6 +101,7 @@ final class RecordShape implements Shape {
         List<Reader> readers = written.getFields().stream()
                 .map(field -> fieldReader(field, places[field.pos()]))
                 .toList();
+        boolean recurs = type.isAnnotationPresent(Recurring.class);
         return in -> {
             @Nullable Object[] values = defaults.clone();
             for (int i = 0; i < places.length; i++) {
@@ -108,7 +110,7 @@ final class RecordShape implements Shape {
                     values[places[i]] = value;
                 }
             }
-            return construct(values);
+            return recurs ? SharedRecords.of(construct(values)) : construct(values);
         };
     }
 

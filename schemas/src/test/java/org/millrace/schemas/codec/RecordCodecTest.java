@@ -21,6 +21,7 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.millrace.model.request.Recurring;
 import org.millrace.schemas.registry.MemoryRegistry;
 import org.millrace.schemas.registry.SchemaRegistry;
 
@@ -53,6 +54,9 @@ class RecordCodecTest {
     record After(@Nullable Long age, String name, List<String> tags, boolean retired) {}
 
     record Demanding(String name, long age) {}
+
+    @Recurring
+    record Motto(String words) {}
 
     interface Open {}
 
@@ -111,6 +115,17 @@ class RecordCodecTest {
         assertThat(read.get("name")).hasToString("café");
         assertThat(read.get("pets")).hasToString("[{\"name\": \"Tom\"}, {}]");
         assertThat(read.get("floor")).isEqualTo(3);
+    }
+
+    @Test
+    void equalValuesOfARecurringRecordShareOneCopy() {
+        RecordCodec<Motto> mottoes = codec(Motto.class);
+        Motto sameHash = new Motto("BB");
+
+        Motto first = pass(new Motto("Aa"), mottoes, mottoes);
+
+        assertThat(pass(new Motto("Aa"), mottoes, mottoes)).isSameAs(first);
+        assertThat(pass(sameHash, mottoes, mottoes)).hasSameHashCodeAs(first).isEqualTo(sameHash);
     }
 
     @Test
