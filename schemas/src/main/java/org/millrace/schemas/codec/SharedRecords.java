@@ -1,22 +1,20 @@
 package org.millrace.schemas.codec;
 
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives one copy of equal records that were read lately, which saves memory and speeds a search through many jobs. */
 final class SharedRecords {
-    private static final int SLOTS = 1 << 10;
-    private static final AtomicReferenceArray<@Nullable Object> RECENT = new AtomicReferenceArray<>(SLOTS);
+    private static final int MOST_KEPT = 1_000;
+    private static final Map<Object, Object> RECENT = new ConcurrentHashMap<>();
 
     private SharedRecords() {}
 
     static Object of(Object fresh) {
-        int slot = Math.floorMod(fresh.hashCode(), SLOTS);
-        Object earlier = RECENT.get(slot);
-        if (earlier != null && earlier.equals(fresh)) {
-            return earlier;
+        if (RECENT.size() > MOST_KEPT) {
+            RECENT.clear();
         }
-        RECENT.set(slot, fresh);
-        return fresh;
+        Object earlier = RECENT.putIfAbsent(fresh, fresh);
+        return earlier == null ? fresh : earlier;
     }
 }
