@@ -10,6 +10,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +45,7 @@ class PartitionsIT {
 
     @Test
     @Order(1)
+    @Tag("slow")
     void partitionsKeepTheirJobsApartAcrossACrash() {
         List<String> jobs = Stream.of("q1", "q1", "q1", "workq", "workq", "workq")
                 .map(queue -> cluster.output("qsub -q " + queue + " -l ncpus=4" + SLEEP))

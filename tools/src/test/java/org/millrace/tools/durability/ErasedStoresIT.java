@@ -3,6 +3,7 @@ package org.millrace.tools.durability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.millrace.tools.cluster.TestCluster;
@@ -13,6 +14,7 @@ class ErasedStoresIT {
     Path folder;
 
     @Test
+    @Tag("slow")
     void aRestartWithNoLocalStoresShowsTheSameJobsAndGoesOn() {
         try (TestCluster cluster = TestCluster.upIn(folder)) {
             cluster.output("qmgr -c 'create queue parked queue_type=e,enabled=t,started=f'");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.millrace.tools.cluster.Shell;
@@ -11,6 +12,7 @@ import org.millrace.tools.cluster.TestCluster;
 
 class FullDiskIT {
     @Test
+    @Tag("slow")
     void newJobsAreRefusedWhileOldOnesGoOnAndServiceResumes(@TempDir Path folder) {
         TestCluster cluster = new TestCluster(folder);
         assumeTrue(

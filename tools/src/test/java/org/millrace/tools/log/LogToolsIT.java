@@ -19,6 +19,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -207,6 +208,7 @@ class LogToolsIT {
 
     @Test
     @Order(6)
+    @Tag("slow")
     void verifyFindsTamperingAndRebuildMendsIt() throws IOException, RocksDBException {
         cluster.await("test -z \"$(qselect -s QRE)\"");
         String jobs = cluster.output("qselect -x");
