@@ -148,14 +148,13 @@ public final class Site {
         String joinToken = Programs.run(millrace(hosts(Role.SERVER).get(0), "token", "--join", "n*", "--reusable"));
         String servers =
                 hosts(Role.SERVER).stream().map(host -> urlOf(host).toString()).collect(Collectors.joining(","));
-        String config = write(
-                "agent.conf", """
+        String config =
+                write("agent.conf", """
                 servers = %s
                 tls.ca = %s/certificate.pem
                 join-token-file = %s
                 ncpus = %d
-                shared-paths = %s
-                """.formatted(servers, folder, write("join-token", joinToken), CPUS_PER_NODE, shared()));
+                """.formatted(servers, folder, write("join-token", joinToken), CPUS_PER_NODE));
         for (Host host : hosts(Role.AGENT)) {
             launch(host, daemon(host, "agent", config), () -> true);
         }
