@@ -15,6 +15,7 @@ public final class GroupSettings {
         // A new server copies all the stores that it is to get at once, and gets them within a minute of having them.
         settings.put(StreamsConfig.MAX_WARMUP_REPLICAS_CONFIG, 64);
         settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000L);
+        settings.putAll(SilentBrokers.SETTINGS);
         settings.putAll(client);
         return settings;
     }

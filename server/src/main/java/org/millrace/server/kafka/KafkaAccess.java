@@ -3,7 +3,6 @@ package org.millrace.server.kafka;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -14,7 +13,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -42,12 +40,13 @@ public final class KafkaAccess implements AutoCloseable {
 
     private final Properties client;
     private final Admin admin;
+    private final TrueOffsets offsets;
     private final KafkaProducer<String, byte[]> producer;
 
     public KafkaAccess(Properties client) {
         this.client = client;
-        admin = Admin.create(
-                with(Map.of("default.api.timeout.ms", TIMEOUT_MILLIS, "request.timeout.ms", TIMEOUT_MILLIS)));
+        admin = Admin.create(with(Map.of("default.api.timeout.ms", TIMEOUT_MILLIS)));
+        offsets = new TrueOffsets(with(Map.of()));
         producer = new KafkaProducer<>(
                 with(Map.of(
                         ProducerConfig.LINGER_MS_CONFIG,
@@ -65,6 +64,7 @@ public final class KafkaAccess implements AutoCloseable {
         Properties settings = new Properties();
         settings.put("enable.metrics.push", false);
         settings.put("retry.backoff.ms", 20);
+        settings.putAll(SilentBrokers.SETTINGS);
         settings.putAll(own);
         settings.putAll(client);
         return settings;
@@ -159,12 +159,7 @@ public final class KafkaAccess implements AutoCloseable {
     }
 
     private Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, IsolationLevel isolation) {
-        Map<TopicPartition, OffsetSpec> latest =
-                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
-        Map<TopicPartition, Long> offsets = new HashMap<>();
-        await(admin.listOffsets(latest, new ListOffsetsOptions(isolation)).all())
-                .forEach((partition, found) -> offsets.put(partition, found.offset()));
-        return offsets;
+        return offsets.ends(partitions, isolation, Duration.ofMillis(TIMEOUT_MILLIS));
     }
 
     /** The first offsets at or after a time. A partition that has no such record is left out. */
@@ -194,5 +189,6 @@ public final class KafkaAccess implements AutoCloseable {
     public void close() {
         producer.close(Duration.ofSeconds(2));
         admin.close(Duration.ZERO);
+        offsets.close();
     }
 }
