@@ -2,6 +2,8 @@ package org.millrace.server.kafka;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -24,6 +26,7 @@ record Replication(int brokers, Config defaults) {
     private static final String TRANSACTION_COPIES = "transaction.state.log.min.isr";
     private static final int ENOUGH_REPLICAS = 3;
     private static final int ENOUGH_COPIES = 2;
+    private static final int ANSWER_MILLIS = 3000;
 
     static Replication of(Admin admin) {
         List<Node> brokers =
@@ -31,12 +34,14 @@ record Replication(int brokers, Config defaults) {
         if (brokers.isEmpty()) {
             throw new NetworkException("no broker has joined yet");
         }
-        ConfigResource broker =
-                new ConfigResource(ConfigResource.Type.BROKER, brokers.get(0).idString());
+        // A broker that has just died is still listed, so the next try should ask another.
+        Node anyOne = brokers.get(ThreadLocalRandom.current().nextInt(brokers.size()));
+        ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, anyOne.idString());
+        DescribeConfigsOptions briefly = new DescribeConfigsOptions().timeoutMs(ANSWER_MILLIS);
         try {
             return new Replication(
                     brokers.size(),
-                    KafkaAccess.await(admin.describeConfigs(List.of(broker)).all())
+                    KafkaAccess.await(admin.describeConfigs(List.of(broker), briefly).all())
                             .getOrDefault(broker, new Config(List.of())));
         } catch (ClusterAuthorizationException hidden) {
             LOG.warn("The brokers' settings are not checked, for want of DescribeConfigs on the Kafka cluster");
