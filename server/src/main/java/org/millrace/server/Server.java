@@ -78,13 +78,13 @@ import org.millrace.server.schedlog.SchedLogs;
 
 /** One server instance: the owners' streams, the projections that follow their events, and the gateway in front. */
 public final class Server implements AutoCloseable {
-    private static final Layout LAYOUT = Layout.DEFAULT;
     private static final Duration TIME_TO_JOIN = Duration.ofMinutes(2);
     /** Long enough for the answer to {@code qterm} to reach its caller. */
     private static final Executor AFTER_THE_ANSWER = CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS);
 
     private final Parts parts;
     private final ServerSettings settings;
+    private final Layout layout;
     private final LocalAccounts accounts = new LocalAccounts();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
     private final EventFeed events;
@@ -124,6 +124,7 @@ public final class Server implements AutoCloseable {
     private Server(ServerSettings settings, Parts parts, Consumer<String> progress) throws IOException {
         this.settings = settings;
         this.parts = parts;
+        layout = settings.layout();
         Instant started = Instant.now();
         ClusterHome home = settings.home();
         Instance instance = settings.instance();
@@ -132,7 +133,7 @@ public final class Server implements AutoCloseable {
         progress.accept("Preparing topics and schemas");
         ClientSettingsCheck.require(settings.kafka());
         KafkaAccess kafka = parts.add(new KafkaAccess(settings.kafka()));
-        ClusterTopics.ensure(kafka.admin(), Owners.shardsIn(kafka, LAYOUT));
+        ClusterTopics.ensure(kafka.admin(), Owners.shardsIn(kafka, layout));
         URI outsideRegistry = settings.schemaRegistry();
         SchemaRegistry registry =
                 outsideRegistry == null ? parts.add(new HostedRegistry(kafka)) : new RegistryClient(outsideRegistry);
@@ -140,24 +141,24 @@ public final class Server implements AutoCloseable {
 
         progress.accept("Starting the shards");
         OwnerStreams owners = startOwners(wire);
-        shards = parts.add(new ShardOwners(instance, LAYOUT, owners));
+        shards = parts.add(new ShardOwners(instance, layout, owners));
         shards.onChange(parts.add(new AbandonedTransactions(kafka.admin()))::abortSoon);
         shards.start();
         peers = parts.add(new Peers(instance, kafka, wire, shards));
         readiness = new Readiness(kafka.admin());
-        wire.registerAll(LAYOUT);
-        inspection = parts.add(new Inspection(kafka, wire, LAYOUT, owners.liveStores()));
+        wire.registerAll(layout);
+        inspection = parts.add(new Inspection(kafka, wire, layout, owners.liveStores()));
 
         Payloads payloads =
                 parts.add(new Payloads(kafka, wire, instance.stores().resolve("payloads")));
         UsageSamples samples = new UsageSamples();
-        ReadModel model = new ReadModel(LAYOUT, new ServerFacts(shards, samples, payloads));
+        ReadModel model = new ReadModel(layout, new ServerFacts(shards, samples, payloads));
         model.listen(payloads);
         model.listen(parts.add(new SchedLogs(model::config, shards, started, ZoneId.systemDefault())));
         AccountingLog accounting = parts.add(new AccountingLog(home.accounting(), ZoneId.systemDefault()));
-        events = parts.add(new EventFeed(kafka, wire, LAYOUT, model, accounting));
+        events = parts.add(new EventFeed(kafka, wire, layout, model, accounting));
         limits = new RateLimits(model::config);
-        commander = new Commander(kafka, wire, LAYOUT, events.answers());
+        commander = new Commander(kafka, wire, layout, events.answers());
         Hooks hooks = parts.add(new Hooks(
                 home,
                 events,
@@ -192,7 +193,7 @@ public final class Server implements AutoCloseable {
         Instance instance = settings.instance();
         Properties member = GroupSettings.forMember(instance.id(), settings.kafka());
         OwnerStreams owners = parts.add(
-                new OwnerStreams(LAYOUT, wire, instance.memberName(), instance.stores(), member, this::giveUp));
+                new OwnerStreams(layout, wire, instance.memberName(), instance.stores(), member, this::giveUp));
         owners.start();
         return owners;
     }
@@ -203,7 +204,7 @@ public final class Server implements AutoCloseable {
         TokenRoutes tokenRoutes = new TokenRoutes(
                 callers, events, limits, join -> commander.ask(accounts.self(), Address.ADMISSION, join));
         EventStreams streams = new EventStreams(
-                kafka, wire, () -> LAYOUT.allShards(events.latest().config()), events);
+                kafka, wire, () -> layout.allShards(events.latest().config()), events);
         RestApi rest =
                 new RestApi(new Backend(callers, limits, gateway, events, streams, accounts, settings.scripts()));
         AgentRoutes agentRoutes = new AgentRoutes(agents, callers);
@@ -242,7 +243,7 @@ public final class Server implements AutoCloseable {
         parts.add(new DynamicResources(
                         () -> events.latest().config(), commander::tell, () -> shards.holds(Address.ADMISSION)))
                 .start();
-        parts.add(new Sweeper(payloads, LAYOUT, events, commander, accounts.self(), shards));
+        parts.add(new Sweeper(payloads, layout, events, commander, accounts.self(), shards));
         var unused = gateway.termination().thenAcceptAsync(this::stop, AFTER_THE_ANSWER);
         unused = peers.stopAnnounced().thenAccept(stopRequested::complete);
         parts.add(readiness).beginServing();

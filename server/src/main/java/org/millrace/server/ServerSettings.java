@@ -4,6 +4,7 @@ import java.net.URI;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.ClusterHome;
+import org.millrace.schemas.envelope.Layout;
 import org.millrace.server.http.TcpPort;
 import org.millrace.server.instance.Instance;
 import org.millrace.server.rest.ScriptReader;
@@ -18,6 +19,7 @@ import org.millrace.server.rest.ScriptReader;
 public record ServerSettings(
         ClusterHome home,
         String name,
+        Layout layout,
         Properties kafka,
         @Nullable URI schemaRegistry,
         Instance instance,

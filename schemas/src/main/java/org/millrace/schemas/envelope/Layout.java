@@ -13,9 +13,14 @@ import org.millrace.model.partition.Partitions;
 /** How a cluster's objects are spread over shards. It is fixed when the cluster is created. */
 public record Layout(int jobShards, int nodeShards) {
     public static final Layout DEFAULT = new Layout(16, 4);
+    public static final int MOST_JOB_SHARDS = 256;
 
     /** Neighbouring numbers share a shard, so that a burst of submissions writes to few Kafka partitions. */
     private static final int JOBS_IN_A_ROW = 8;
+
+    public static Layout withJobShards(int jobShards) {
+        return new Layout(jobShards, DEFAULT.nodeShards);
+    }
 
     public ShardId shardOf(Address address) {
         return switch (address.kind()) {

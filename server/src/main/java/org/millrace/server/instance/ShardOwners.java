@@ -33,6 +33,10 @@ public final class ShardOwners implements Holdings, AutoCloseable {
         this.streams = streams;
     }
 
+    public Layout layout() {
+        return layout;
+    }
+
     public void start() {
         var unused = clock.scheduleWithFixedDelay(this::refresh, 0, LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS);
     }

@@ -12,6 +12,7 @@ import org.millrace.scheduler.SchedulerOwner;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.topic.Topics;
 
 /** The owners, and the Kafka Streams applications that run them. */
 public final class Owners {
@@ -34,6 +35,15 @@ public final class Owners {
     /** The topic from which Kafka Streams restores the shard's store. */
     public static String changelog(ShardId shard) {
         return application(shard) + "-" + shard.family() + "-changelog";
+    }
+
+    /** That of the cluster whose topics these are. */
+    public static Layout layoutIn(KafkaAccess kafka) {
+        String topic = Topics.events(ShardId.jobs(0));
+        return KafkaAccess.await(kafka.admin().describeTopics(List.of(topic)).allTopicNames()).values().stream()
+                .map(found -> Layout.withJobShards(found.partitions().size()))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Every shard that has topics, which takes in the schedulers of all partitions. */

@@ -3,10 +3,10 @@ package org.millrace.server.kafka;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.ClusterAuthorizationException;
@@ -41,7 +41,8 @@ record Replication(int brokers, Config defaults) {
         try {
             return new Replication(
                     brokers.size(),
-                    KafkaAccess.await(admin.describeConfigs(List.of(broker), briefly).all())
+                    KafkaAccess.await(admin.describeConfigs(List.of(broker), briefly)
+                                    .all())
                             .getOrDefault(broker, new Config(List.of())));
         } catch (ClusterAuthorizationException hidden) {
             LOG.warn("The brokers' settings are not checked, for want of DescribeConfigs on the Kafka cluster");

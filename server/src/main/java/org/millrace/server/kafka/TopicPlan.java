@@ -108,7 +108,8 @@ record TopicPlan(String name, int partitions, Keeping keeping, String witness) {
     List<String> faults(TopicDescription topic, Config config, Replication replication) {
         List<String> faults = new ArrayList<>();
         if (topic.partitions().size() != partitions) {
-            faults.add(("topic %s has %d partitions and must have %d, since each partition is a shard. Kafka cannot "
+            faults.add(("topic %s has %d partitions and must have %d, since each partition is a shard. If the "
+                            + "cluster was made with another job-shards setting, use that. Kafka cannot "
                             + "take partitions away: delete the topic if the cluster has never run, or else restore it from a backup.")
                     .formatted(name, topic.partitions().size(), partitions));
         }

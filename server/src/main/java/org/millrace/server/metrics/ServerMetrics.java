@@ -19,7 +19,6 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Answer;
-import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.UserCommand;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.gateway.Commander;
@@ -65,7 +64,7 @@ public final class ServerMetrics {
         gauge(
                 "millrace.shards.held",
                 "Shards that this server decides for",
-                () -> shards.countHeld(Layout.DEFAULT.allShards(events.latest().config())));
+                () -> shards.countHeld(shards.layout().allShards(events.latest().config())));
         gauge(
                 "millrace.alarms",
                 "Alarms that `millrace status` shows",

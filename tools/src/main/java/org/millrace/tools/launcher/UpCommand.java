@@ -52,6 +52,12 @@ final class UpCommand implements Callable<Integer>, Daemon.Watcher {
                     "Run N servers, with each server, each agent and the broker in a process of its own. Default, or 0: one process for all.")
     String servers;
 
+    @Option(
+            names = "--job-shards",
+            paramLabel = "N",
+            description = "For a new cluster: over how many servers its jobs can be spread. Default: 16.")
+    String jobShards;
+
     @Option(names = "--ncpus", paramLabel = "N", description = "CPUs of each node. Default: the machine's.")
     String ncpus;
 

@@ -22,9 +22,9 @@ import org.millrace.tools.launcher.daemon.LocalCluster;
 public record ClusterLog(
         KafkaAccess kafka,
         Wire wire,
+        Layout layout,
         Properties client,
         @Nullable HostedRegistry hosted) implements AutoCloseable {
-    static final Layout LAYOUT = Layout.DEFAULT;
     static final String REGISTRY = "schema.registry.url";
 
     /** With the settings that a server gives to managers, and to nobody else. */
@@ -40,16 +40,17 @@ public record ClusterLog(
         client.putAll(settings);
         String outside = (String) client.remove(REGISTRY);
         KafkaAccess kafka = new KafkaAccess(client);
+        Layout layout = Owners.layoutIn(kafka);
         TopicPartition schemas = new TopicPartition(Topics.SCHEMAS, 0);
         if (outside != null && kafka.stableOffsets(List.of(schemas)).getOrDefault(schemas, 0L) == 0) {
-            return new ClusterLog(kafka, new Wire(new RegistryClient(URI.create(outside))), client, null);
+            return new ClusterLog(kafka, new Wire(new RegistryClient(URI.create(outside))), layout, client, null);
         }
         HostedRegistry hosted = new HostedRegistry(kafka);
-        return new ClusterLog(kafka, new Wire(hosted), client, hosted);
+        return new ClusterLog(kafka, new Wire(hosted), layout, client, hosted);
     }
 
     List<ShardId> shards() {
-        return Owners.shardsIn(kafka, LAYOUT);
+        return Owners.shardsIn(kafka, layout);
     }
 
     @Override

@@ -28,6 +28,7 @@ import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.codec.Families;
 import org.millrace.schemas.codec.RecordCodec;
 import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.envelope.UserCommand;
@@ -82,6 +83,7 @@ final class CommandLines {
     private final String defaultUser;
     private final String defaultWorkDir;
     private final JobNames jobs;
+    private final Layout layout;
     private final List<ShardId> shards;
 
     CommandLines(
@@ -89,7 +91,9 @@ final class CommandLines {
             String defaultUser,
             String defaultWorkDir,
             JobNames jobs,
+            Layout layout,
             List<ShardId> shards) {
+        this.layout = layout;
         this.shards = shards;
         this.accounts = accounts;
         this.defaultUser = defaultUser;
@@ -118,7 +122,7 @@ final class CommandLines {
 
     /** A write to a topic that is not there would hold up all later lines, and nothing would answer it. */
     private void requireOwner(Address to) {
-        if (shards.contains(ClusterLog.LAYOUT.shardOf(to))) {
+        if (shards.contains(layout.shardOf(to))) {
             return;
         }
         if (to.kind() != OwnerKind.SCHEDULER) {

@@ -14,12 +14,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.owner.stream.StorePage;
+import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.server.replay.AccountingRebuild;
 import org.millrace.server.replay.Replay;
 import org.millrace.server.replay.StoreRebuild;
 import org.millrace.server.replay.Verification;
+import org.millrace.tools.launcher.daemon.ClusterSettings;
 import org.millrace.tools.launcher.daemon.ControlSocket;
 import org.millrace.tools.launcher.daemon.Daemon;
 import org.millrace.tools.launcher.daemon.LaunchException;
@@ -72,7 +74,7 @@ public final class ReplayCommand implements Callable<Integer>, Daemon.Watcher {
         if (what == null) {
             return verify(cluster);
         }
-        requireKnown(what);
+        requireKnown(what, new ClusterSettings(cluster.home().rememberedSettings()).layout());
         Maintenance.run(cluster.home(), this, (client, settings) -> {
             settings.schemaRegistry().ifPresent(url -> client.setProperty(ClusterLog.REGISTRY, url.toString()));
             try (ClusterLog log = ClusterLog.of(client)) {
@@ -124,8 +126,8 @@ public final class ReplayCommand implements Callable<Integer>, Daemon.Watcher {
     }
 
     /** Before the cluster is stopped for it. Which partitions have schedulers is known only from Kafka. */
-    private static void requireKnown(String what) {
-        boolean isStore = ClusterLog.LAYOUT.allShards().stream().anyMatch(shard -> names(what, shard));
+    private static void requireKnown(String what, Layout layout) {
+        boolean isStore = layout.allShards().stream().anyMatch(shard -> names(what, shard));
         if (!isStore && !what.equals(ACCOUNTING) && !what.startsWith(OwnerKind.SCHEDULER.label() + ".")) {
             throw noSuchStore(what);
         }
@@ -152,7 +154,7 @@ public final class ReplayCommand implements Callable<Integer>, Daemon.Watcher {
             new StoreRebuild(log.kafka(), log.wire(), home.stores()).run(shards, this::progress);
         }
         if (what.equals(ACCOUNTING) || what.equals(ALL)) {
-            AccountingRebuild.run(log.kafka(), log.wire(), ClusterLog.LAYOUT, home.accounting(), this::progress);
+            AccountingRebuild.run(log.kafka(), log.wire(), log.layout(), home.accounting(), this::progress);
         }
     }
 

@@ -74,6 +74,7 @@ public final class SendCommand implements Callable<Integer> {
                     user == null ? accounts.self().user() : user,
                     System.getProperty("user.dir"),
                     JobNames.of(cluster),
+                    log.layout(),
                     log.shards());
             FutureTask<Void> sending = new FutureTask<>(() -> {
                 sendAll(new InputLines(in, CommandLines.MOST_BYTES), parser, sender);

@@ -36,7 +36,7 @@ final class Sender implements AutoCloseable {
     private CompletableFuture<?> lastWritten = CompletableFuture.completedFuture(null);
 
     Sender(ClusterLog log, Answers answers, DiskReserve disk) {
-        this.commander = new Commander(log.kafka(), log.wire(), ClusterLog.LAYOUT, answers);
+        this.commander = new Commander(log.kafka(), log.wire(), log.layout(), answers);
         this.answers = answers;
         this.payloads = new PayloadWriter(log.kafka(), log.wire());
         this.disk = disk;

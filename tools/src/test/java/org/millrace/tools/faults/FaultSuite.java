@@ -39,6 +39,9 @@ public final class FaultSuite implements Callable<Integer> {
     @Option(names = "--kinds", split = ",", description = "Of these kinds only.")
     Set<Fault.Kind> kinds = EnumSet.allOf(Fault.Kind.class);
 
+    @Option(names = "--without", description = "Take out FENCING or DEDUPLICATION. The run should then fail.")
+    Set<Safeguard> without = EnumSet.noneOf(Safeguard.class);
+
     @Option(names = "--minutes", description = "The run fails if it takes longer.")
     int minutes = 30;
 
@@ -83,6 +86,9 @@ public final class FaultSuite implements Callable<Integer> {
     }
 
     private boolean run(Site site, Path evidence) throws Exception {
+        for (Safeguard safeguard : without) {
+            safeguard.takeOut(Path.of(System.getProperty("checkout")), FOLDER.resolve("dist/lib"));
+        }
         Progress.say("Starting the brokers, servers and agents");
         site.start();
         Progress.say("Seed " + seed + ": " + faults + " faults, under a load of " + rate + " jobs a second");

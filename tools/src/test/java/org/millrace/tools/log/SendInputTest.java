@@ -18,6 +18,7 @@ import org.millrace.model.job.JobRef;
 import org.millrace.model.reservation.ReservationId;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.reservation.ReservationCommand;
 
@@ -27,7 +28,8 @@ class SendInputTest {
             "ada",
             "/work",
             JobNames.of("head", "host"),
-            ClusterLog.LAYOUT.allShards());
+            Layout.DEFAULT,
+            Layout.DEFAULT.allShards());
 
     private CommandLines.Request parse(String line) {
         return parser.parse(line.replace('\'', '"'));

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.ifl.http.Certificates;
+import org.millrace.schemas.envelope.Layout;
 import org.millrace.server.http.ServerCertificate;
 import org.millrace.server.http.TcpPort;
 
@@ -27,6 +28,7 @@ import org.millrace.server.http.TcpPort;
 public record ServerConfig(
         Path file,
         String name,
+        Layout layout,
         ClusterHome home,
         String host,
         TcpPort port,
@@ -36,7 +38,7 @@ public record ServerConfig(
     private static final String CERTIFICATE = "tls.certificate";
     private static final String KEY = "tls.key";
     private static final List<String> KEYS =
-            List.of("name", "home", "host", LISTEN, CERTIFICATE, KEY, "schema-registry");
+            List.of("name", "home", "host", LISTEN, CERTIFICATE, KEY, "schema-registry", "job-shards");
 
     private static final int USUAL_PORT = 15_001;
     private static final Pattern ADDRESS = Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:]+]):(\\d{1,5})");
@@ -48,11 +50,20 @@ public record ServerConfig(
         return new ServerConfig(
                 file.path(),
                 file.required("name", ConfigValues::name),
+                file.optional("job-shards", ServerConfig::layout).orElse(Layout.DEFAULT),
                 ConfigValues.home(file),
                 ConfigValues.host(file),
                 port(file),
                 KafkaSettings.in(file),
                 file.optional("schema-registry", url -> ConfigValues.webAddress(url, "https://registry:8081")));
+    }
+
+    private static Layout layout(String jobShards) {
+        int count = jobShards.matches("\\d{1,9}") ? Integer.parseInt(jobShards) : 0;
+        if (count < 1 || count > Layout.MOST_JOB_SHARDS) {
+            throw ConfigValues.takes("a whole number from 1 to " + Layout.MOST_JOB_SHARDS, jobShards);
+        }
+        return Layout.withJobShards(count);
     }
 
     private static TcpPort port(ConfigFile file) {

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.millrace.model.resource.Size;
+import org.millrace.schemas.envelope.Layout;
 import org.millrace.server.instance.Instance;
 import org.millrace.tools.launcher.config.ServerConfig;
 
@@ -43,6 +44,7 @@ public final class ClusterSettings {
     private static final String CONFIG = "config";
 
     private static final String SERVER_HOST = "server-host";
+    private static final String JOB_SHARDS = "job-shards";
 
     private final Properties values;
 
@@ -51,6 +53,7 @@ public final class ClusterSettings {
         check("name", NAME.asMatchPredicate(), "letters, digits, '.', '_' and '-', at most 63, such as head");
         checkNumber("servers", 0, MOST_SERVERS);
         checkNumber("nodes", 0, isSplit() ? MOST_AGENT_PROCESSES : MOST_NODES);
+        checkNumber(JOB_SHARDS, 1, Layout.MOST_JOB_SHARDS);
         checkNumber("ncpus", 1, MOST_CPUS);
         checkNumber("ngpus", 0, MOST_GPUS);
         checkNumber("port", 0, LAST_PORT);
@@ -81,6 +84,12 @@ public final class ClusterSettings {
             throw new LaunchException("this cluster is named " + oldName + ", and its job ids depend on that. "
                     + "Leave out --name, or set MILLRACE_HOME to another folder for a new cluster.");
         }
+        Layout oldLayout = new ClusterSettings(remembered).layout();
+        if (!oldLayout.equals(settings.layout())) {
+            throw new LaunchException(
+                    "this cluster has " + oldLayout.jobShards() + " job shards, and where its jobs "
+                            + "are depends on that. Leave out --job-shards, or set MILLRACE_HOME to another folder for a new cluster.");
+        }
         for (String outside : List.of("bootstrap", "schema-registry")) {
             if (options.containsKey(outside) && !remembered.containsKey(outside)) {
                 throw new LaunchException(
@@ -95,6 +104,7 @@ public final class ClusterSettings {
     static ClusterSettings of(ServerConfig config) {
         Properties values = new Properties();
         values.putAll(Map.of("name", config.name(), "nodes", "0", SERVER_HOST, config.host()));
+        values.setProperty(JOB_SHARDS, Integer.toString(config.layout().jobShards()));
         values.setProperty(CONFIG, config.file().toString());
         values.setProperty(CHOSEN_PORT, Integer.toString(config.port().number()));
         config.kafka().ifPresent(client -> values.setProperty("bootstrap", client.getProperty("bootstrap.servers")));
@@ -109,6 +119,13 @@ public final class ClusterSettings {
 
     public String name() {
         return values.getProperty("name", "");
+    }
+
+    public Layout layout() {
+        return value(JOB_SHARDS)
+                .map(Integer::valueOf)
+                .map(Layout::withJobShards)
+                .orElse(Layout.DEFAULT);
     }
 
     /** The local nodes, in the order in which they join. */

@@ -29,6 +29,7 @@ record ServerHost(Daemon daemon, ClusterSettings settings, Properties kafka, Ins
                 new ServerSettings(
                         home.shared(),
                         settings.name(),
+                        settings.layout(),
                         kafka,
                         settings.schemaRegistry().orElse(null),
                         instance,

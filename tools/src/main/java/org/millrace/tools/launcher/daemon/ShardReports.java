@@ -18,21 +18,20 @@ import org.millrace.schemas.envelope.ShardId;
 
 /** What a server tells {@code millrace} about shards, whichever server holds them. */
 record ShardReports(ServerHost host) {
-    private static final Layout LAYOUT = Layout.DEFAULT;
     private static final Duration TIME_FOR_A_PAGE = Duration.ofSeconds(50);
 
     /** A line for each: its number, its owner, and how many unfinished jobs it has. An array counts as one. */
     String jobShards(Ifl pbs) {
         Map<ShardId, Long> jobs = pbs.query(Query.all(ObjectKind.JOB).showing(List.of("job_state"))).orThrow().stream()
                 .map(job -> JobRef.parse(job.name(), server -> true).number())
-                .collect(Collectors.groupingBy(number -> LAYOUT.shardOf(Address.job(number)), Collectors.counting()));
-        return LAYOUT.shards(OwnerKind.JOBS).stream()
+                .collect(Collectors.groupingBy(number -> layout().shardOf(Address.job(number)), Collectors.counting()));
+        return layout().shards(OwnerKind.JOBS).stream()
                 .map(shard -> "%-2d  %s  %d\n".formatted(shard.number(), ownerOf(shard), jobs.getOrDefault(shard, 0L)))
                 .collect(Collectors.joining());
     }
 
     String localStores() {
-        return LAYOUT.allShards(host.server().config()).stream()
+        return layout().allShards(host.server().config()).stream()
                 .filter(shard -> localPortOf(shard).isPresent())
                 .map(shard -> shard + "\n")
                 .collect(Collectors.joining());
@@ -41,7 +40,7 @@ record ShardReports(ServerHost host) {
     /** @param argument a shard's name and, after a blank, the key that the page follows */
     String storePage(String argument) {
         String[] words = argument.split(" ", 2);
-        ShardId shard = LAYOUT.allShards(host.server().config()).stream()
+        ShardId shard = layout().allShards(host.server().config()).stream()
                 .filter(each -> each.toString().equals(words[0]))
                 .findFirst()
                 .orElseThrow(() -> new LaunchException("no store is named " + words[0]));
@@ -63,6 +62,10 @@ record ShardReports(ServerHost host) {
                 .filter(server -> server.getValue().equals(owner))
                 .map(Map.Entry::getKey)
                 .findFirst();
+    }
+
+    private Layout layout() {
+        return host.settings().layout();
     }
 
     private String ownerOf(ShardId shard) {

@@ -47,6 +47,9 @@ public record SiteServer(ServerConfig config) implements Daemon.Purpose {
         if (!last.name().equals(config.name())) {
             throw mismatch(home, "name", "is named " + last.name());
         }
+        if (!last.layout().equals(config.layout())) {
+            throw mismatch(home, "job-shards", "has " + last.layout().jobShards() + " job shards");
+        }
         if (last.bootstrap().isPresent() != config.kafka().isPresent()) {
             String kafka = last.bootstrap().map(at -> "the Kafka at " + at).orElse("the embedded broker");
             throw mismatch(home, "kafka.bootstrap.servers", "keeps its data in " + kafka);

@@ -34,7 +34,7 @@ import org.millrace.tools.launcher.Millrace;
 
 /** Three brokers, three servers and three agents, each on a host of its own and set up as an admin would. */
 public final class Site {
-    public static final int CPUS_PER_NODE = 24;
+    public static final int CPUS_PER_NODE = 96;
     private static final int PORT = 15_001;
 
     public enum Role {

@@ -53,6 +53,7 @@ class ClusterSettingsTest {
     @ParameterizedTest
     @CsvSource({
         "name, other, named head",
+        "job-shards, 4, has 16 job shards",
         "bootstrap, localhost:9092, left behind",
         "schema-registry, http://localhost, left behind"
     })
