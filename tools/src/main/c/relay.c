@@ -308,6 +308,11 @@ int main(int argc, char **argv) {
     if (argc < 1) {
         return 2;
     }
+    /* Called by its own name, it takes the command's from its first argument. */
+    if (argc > 1 && strcmp(basename(argv[0]), "millrace-relay") == 0) {
+        argc--;
+        argv++;
+    }
     command_name = basename(argv[0]);
     arguments = argv + 1;
     bool needs_no_cluster = argc == 2 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "--version") == 0);

@@ -28,6 +28,7 @@ import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.resource.Durations;
 import org.millrace.model.status.Criterion;
+import org.millrace.model.status.Explanation;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
@@ -259,6 +260,16 @@ public final class Ifl implements AutoCloseable {
     /** The job's history, from the event log. */
     public List<TraceLine> traceJob(String job) {
         return endpoint.trace(job);
+    }
+
+    /** What keeps the job from running, or kept it. */
+    public Explanation why(String job) {
+        return endpoint.why(job);
+    }
+
+    /** When and where the job would start. It fails as {@link #submit} would, and submits nothing. */
+    public Explanation dryRun(Submission job) {
+        return endpoint.dryRun(job);
     }
 
     /** A new bearer token that stands for the caller for a day. */

@@ -39,6 +39,7 @@ import org.millrace.projections.reservation.ReservationListing;
 import org.millrace.projections.reservation.ReservedVnodes;
 import org.millrace.projections.trace.JobTrace;
 import org.millrace.projections.usage.UsageQuery;
+import org.millrace.projections.why.Evidence;
 import org.millrace.scheduler.SchedulerOwner;
 import org.millrace.scheduler.SchedulerState;
 import org.millrace.schemas.backfill.TopJob;
@@ -206,6 +207,24 @@ public final class ReadModel {
     public List<TraceLine> trace(String jobId, Identity caller, EventLog log) {
         Snapshot now = snapshot;
         return JobTrace.of(jobId, now.jobs(), Viewer.of(caller, now.config()), jobFacts, log);
+    }
+
+    /** Works something out from the owners' own state. Events wait meanwhile, so it must be quick. */
+    public <T> T examine(Function<Evidence, T> question) {
+        synchronized (lock) {
+            return question.apply(new Evidence(
+                    layout,
+                    live,
+                    snapshot.config(),
+                    snapshot.jobs(),
+                    snapshot.nodes(),
+                    snapshot.reservations(),
+                    admission.own(),
+                    partition -> schedulers
+                            .computeIfAbsent(ShardId.scheduler(partition), id -> new Replica<>(new SchedulerOwner()))
+                            .own(),
+                    shard -> replica(shard).store()));
+        }
     }
 
     /** The runs whose first host this is. */

@@ -5,6 +5,7 @@ import java.util.SortedMap;
 import org.millrace.model.config.Config;
 import org.millrace.owner.Owner;
 import org.millrace.owner.ShardState;
+import org.millrace.owner.table.Store;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Row;
 
@@ -29,6 +30,11 @@ final class Replica<S> {
 
     Config config() {
         return state.config();
+    }
+
+    /** For reading only. */
+    Store store() {
+        return store;
     }
 
     SortedMap<String, Row> rows() {

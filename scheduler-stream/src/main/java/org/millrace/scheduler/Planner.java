@@ -2,6 +2,7 @@ package org.millrace.scheduler;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -263,6 +264,16 @@ final class Planner {
 
     boolean needsGrant(Tally.Holder holder, SortedMap<String, Long> amounts) {
         return !policy.pools().touchedBy(holder.queue(), amounts).isEmpty();
+    }
+
+    /** What the hours and each gate have against a request, where a pass stops at the first. */
+    List<WaitReason> objections(Contender contender, Instant now) {
+        Applicant applicant = contender.applicant();
+        List<WaitReason> all = new ArrayList<>();
+        hours.check(applicant.holder().queue(), now, contender.length()).ifPresent(all::add);
+        all.addAll(policy.checkEach(applicant, ledger.running()));
+        dynamic.check(applicant).ifPresent(all::add);
+        return all;
     }
 
     private Optional<WaitReason> stoppedBy(RequestClass waiting, Contender contender, Instant now) {

@@ -122,7 +122,7 @@ final class Resumptions {
         }
     }
 
-    private static Optional<Booking> place(LedgerEntry entry, Instant now) {
+    static Optional<Booking> place(LedgerEntry entry, Instant now) {
         Holding job = entry.holding();
         return Optional.ofNullable(Pauses.of(job).expectedEnd())
                 .map(start -> new Booking(

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.config.Config;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.Step;
 import org.millrace.owner.table.Store;
@@ -157,8 +158,12 @@ public final class SchedulerState {
 
     /** It is kept between steps only to save work: a new one decides the same. */
     Planner planner(Step step) {
-        if (planner == null || !planner.isFor(step.config(), step.now())) {
-            planner = new Planner(step.shard().partition(), step.config(), ledger, bookings, readings, step.now());
+        return planner(step.shard().partition(), step.config(), step.now());
+    }
+
+    Planner planner(String partition, Config config, Instant now) {
+        if (planner == null || !planner.isFor(config, now)) {
+            planner = new Planner(partition, config, ledger, bookings, readings, now);
         }
         return planner;
     }

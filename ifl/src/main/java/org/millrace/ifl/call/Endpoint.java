@@ -3,6 +3,8 @@ package org.millrace.ifl.call;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.status.Explanation;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
@@ -24,6 +26,16 @@ public interface Endpoint extends AutoCloseable {
 
     /** The job's history, from the event log. */
     List<TraceLine> trace(String job);
+
+    /** What keeps the job from running, or kept it. */
+    default Explanation why(String job) {
+        throw PbsError.UNKNOWN_REQUEST.exception();
+    }
+
+    /** What would become of the job. It fails as a submission would, and submits nothing. */
+    default Explanation dryRun(Submission job) {
+        throw PbsError.UNKNOWN_REQUEST.exception();
+    }
 
     @Override
     void close();

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.call.Futures;
+import org.millrace.ifl.call.Submission;
+import org.millrace.model.status.Explanation;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
@@ -65,6 +67,16 @@ public final class HttpEndpoint implements Endpoint {
         return read(Protocol.TRACE, new Protocol.Trace(job), Duration.ZERO, Protocol.Traced.class).lines().stream()
                 .map(line -> new TraceLine(Instant.ofEpochMilli(line.atMillis()), line.source(), line.text()))
                 .toList();
+    }
+
+    @Override
+    public Explanation why(String job) {
+        return read(Protocol.WHY, new Protocol.Why(job), Duration.ZERO, Explanation.class);
+    }
+
+    @Override
+    public Explanation dryRun(Submission job) {
+        return read(Protocol.DRY_RUN, new Call.SubmitJob(job), Duration.ZERO, Explanation.class);
     }
 
     @Override

@@ -25,6 +25,8 @@ public final class Protocol {
     public static final String QUERY = "/ifl/v1/query";
     public static final String AWAIT = "/ifl/v1/await";
     public static final String TRACE = "/ifl/v1/trace";
+    public static final String WHY = "/ifl/v1/why";
+    public static final String DRY_RUN = "/ifl/v1/dry-run";
     public static final String TOKENS = "/ifl/v1/tokens";
     /** Takes a {@link Join}, sent with a join token. */
     public static final String JOIN = "/agent/v1/join";
@@ -76,6 +78,8 @@ public final class Protocol {
     public record Traced(List<Line> lines) {
         public record Line(long atMillis, String source, String text) {}
     }
+
+    public record Why(String job) {}
 
     public record Tokens(List<TokenSummary> tokens) {}
 

@@ -67,7 +67,8 @@ public final class Deferrals {
                 .map(at -> new Due(at, offer.candidate().job()));
     }
 
-    private static Instant endOf(Candidate candidate, int request) {
+    /** When a request becomes eligible. */
+    public static Instant endOf(Candidate candidate, int request) {
         Duration wait = Alternatives.waitOf(candidate.requests(), request);
         return candidate.eligibleSince().plus(Collections.min(List.of(wait, Walltimes.ENDLESS)));
     }

@@ -1,5 +1,7 @@
 package org.millrace.scheduler.backlog;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -25,6 +27,13 @@ public final class RequestClass {
 
     public Turn head() {
         return members.first();
+    }
+
+    /** Those of its members that are their job's first request, in order. */
+    public List<Turn> firstRequests() {
+        List<Turn> firsts = new ArrayList<>(members);
+        firsts.removeIf(turn -> turn.request() > 0);
+        return firsts;
     }
 
     /** That turn if it still waits, else the next. */

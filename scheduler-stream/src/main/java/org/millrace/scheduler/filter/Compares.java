@@ -11,6 +11,11 @@ import org.millrace.schemas.scheduler.WaitReason;
 public record Compares(String name, ValueType type, Operator operator, String given) implements Constraint {
 
     @Override
+    public String written() {
+        return name + operator.symbol() + given;
+    }
+
+    @Override
     public boolean accepts(Node vnode) {
         String offered = HasValue.valueOn(vnode, name);
         if (type == ValueType.BOOLEAN) {

@@ -10,6 +10,9 @@ public interface Constraint {
     /** The resource or attribute that it looks at. */
     String name();
 
+    /** As a user would write it in a chunk. */
+    String written();
+
     boolean accepts(Node vnode);
 
     /** What was asked, beside what these vnodes, which it turned down, have instead. */

@@ -9,6 +9,11 @@ import org.millrace.schemas.scheduler.WaitReason;
 public record HasValue(String name, ValueType type, String asked) implements Constraint {
 
     @Override
+    public String written() {
+        return name + "=" + asked;
+    }
+
+    @Override
     public boolean accepts(Node vnode) {
         if (name.equals("host")) {
             return namesHost(vnode.host()) || namesHost(valueOn(vnode));

@@ -8,6 +8,11 @@ import org.millrace.schemas.scheduler.WaitReason;
 /** A chunk's term on a provisioning resource. Whether the vnode has the value now, or can get it, is judged elsewhere. */
 public record ListsValue(String name, String asked) implements Constraint {
     @Override
+    public String written() {
+        return name + "=" + asked;
+    }
+
+    @Override
     public boolean accepts(Node vnode) {
         return listedOn(vnode).contains(asked);
     }

@@ -22,6 +22,11 @@ public record QueueTie(String queue) implements Constraint {
     }
 
     @Override
+    public String written() {
+        return "queue=" + queue;
+    }
+
+    @Override
     public boolean accepts(Node vnode) {
         return queueOf(vnode).equals(queue);
     }

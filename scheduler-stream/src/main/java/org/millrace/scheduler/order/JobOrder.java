@@ -114,6 +114,10 @@ public final class JobOrder {
         return new SortedLineup(backlog, policy, criteria(running, usage, now));
     }
 
+    public Ranking ranking(Backlog backlog, RunningTotals running, UsageBook usage, Instant now) {
+        return new Ranking(backlog, policy, criteria(running, usage, now));
+    }
+
     private List<Criterion> criteria(RunningTotals running, UsageBook usage, Instant now) {
         Shares shares = fairshare.shares(usage);
         List<Criterion> criteria = new ArrayList<>();

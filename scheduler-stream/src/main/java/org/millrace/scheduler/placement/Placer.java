@@ -131,6 +131,15 @@ public final class Placer {
                 () -> Optional.of(new Diagnosis(outlook.demand(), capacity, vacancy(), !outlook.canStart()).reason()));
     }
 
+    /** How the vnodes fare now against the first so many runs of equal chunks of a request. */
+    public List<Sieve> sift(Candidate candidate, int request, int most) {
+        Demand demand = outlookOf(candidate, request).demand();
+        return demand.inOrder().stream()
+                .limit(most)
+                .map(chunks -> new Sifting(ledger, capacity, vacancy(), demand.place(), chunks).sift())
+                .toList();
+    }
+
     private Outlook outlookOf(Candidate candidate, int request) {
         return outlooks.get(demands.sourceOf(
                 candidate.holder().queue(), candidate.requests().get(request)));

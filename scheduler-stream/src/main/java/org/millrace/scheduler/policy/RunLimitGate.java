@@ -27,6 +27,17 @@ final class RunLimitGate implements Gate {
 
     /** @param resource empty for a limit on the number of jobs */
     private record Bound(Account account, String resource, long most, WaitReason reason) {
+        LimitReached figures(Applicant applicant, RunningTotals running) {
+            return resource.isEmpty()
+                    ? new LimitReached(account, resource, most, running.jobs(account), 1)
+                    : new LimitReached(
+                            account,
+                            resource,
+                            most,
+                            running.amount(account, resource),
+                            applicant.amounts().getOrDefault(resource, 0L));
+        }
+
         boolean stops(Applicant applicant, RunningTotals running) {
             if (resource.isEmpty()) {
                 return running.jobs(account) >= most;
@@ -58,6 +69,13 @@ final class RunLimitGate implements Gate {
             }
         }
         return Optional.empty();
+    }
+
+    List<LimitReached> reached(Applicant applicant, RunningTotals running) {
+        return bounds.get(applicant.holder()).stream()
+                .filter(bound -> bound.stops(applicant, running))
+                .map(bound -> bound.figures(applicant, running))
+                .toList();
     }
 
     boolean looksAt(Scope scope) {

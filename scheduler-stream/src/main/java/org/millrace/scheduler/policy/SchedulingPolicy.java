@@ -78,6 +78,17 @@ public final class SchedulingPolicy {
         return Optional.empty();
     }
 
+    /** What each gate has against the request, where {@link #check} stops at the first. */
+    public List<WaitReason> checkEach(Applicant applicant, RunningTotals running) {
+        return gates.stream()
+                .flatMap(gate -> gate.check(applicant, running).stream())
+                .toList();
+    }
+
+    public List<LimitReached> limitsReached(Applicant applicant, RunningTotals running) {
+        return limits.reached(applicant, running);
+    }
+
     /** For {@code qrun}, which passes switches and limits but needs its resources. */
     public Optional<WaitReason> checkResources(Applicant applicant, RunningTotals running) {
         return jobWide.check(applicant, running);

@@ -7,6 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
+import org.millrace.ifl.call.Submission;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;
@@ -14,12 +15,14 @@ import org.millrace.model.error.Outage;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.job.JobRef;
+import org.millrace.model.status.Explanation;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
 import org.millrace.projections.EventLog;
 import org.millrace.projections.ReadModel;
+import org.millrace.projections.why.Explainer;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.server.events.EventFeed;
@@ -43,6 +46,7 @@ public final class Gateway {
     private final Commander commander;
     private final Submissions submissions;
     private final Screenings screenings;
+    private final DryRuns dryRuns;
     private final DiskReserve disk;
     private final JobWaits waits = new JobWaits();
     private final CompletableFuture<Call.Terminate> termination = new CompletableFuture<>();
@@ -54,6 +58,7 @@ public final class Gateway {
         this.commander = commander;
         this.submissions = new Submissions(commander, payloads);
         this.screenings = new Screenings(hooks, events.answers(), this::deliver);
+        this.dryRuns = new DryRuns(hooks, disk);
         this.disk = disk;
         events.latest().listen(waits);
     }
@@ -135,6 +140,16 @@ public final class Gateway {
         @Override
         public List<TraceLine> trace(String job) {
             return readable().trace(job, caller, log);
+        }
+
+        @Override
+        public Explanation why(String job) {
+            return readable().examine(evidence -> new Explainer(evidence, caller).why(job));
+        }
+
+        @Override
+        public Explanation dryRun(Submission job) {
+            return dryRuns.of(job, caller, readable());
         }
 
         private ReadModel readable() {

@@ -23,13 +23,7 @@ final class Submissions {
     }
 
     CompletableFuture<Answer> submit(Origin origin, Submission job) {
-        if (origin.caller().groups().isEmpty()) {
-            throw PbsError.BAD_USER
-                    .exception()
-                    .advising("the server's host has no account for "
-                            + origin.caller().user());
-        }
-        Payload payload = payloadOf(job);
+        Payload payload = checkedPayload(origin, job);
         String name = Payloads.newName(origin.caller().user(), origin.requestId());
         AdmissionCommand.Submit command = CallTranslation.commandFor(job, name);
         if (origin.screening() != null && origin.screening().refusal() != null) {
@@ -56,7 +50,13 @@ final class Submissions {
         }
     }
 
-    private static Payload payloadOf(Submission job) {
+    static Payload checkedPayload(Origin origin, Submission job) {
+        if (origin.caller().groups().isEmpty()) {
+            throw PbsError.BAD_USER
+                    .exception()
+                    .advising("the server's host has no account for "
+                            + origin.caller().user());
+        }
         return PayloadLimits.checked(
                 new Payload(job.script(), job.command(), new TreeMap<>(job.environment()), job.submitArguments()));
     }

@@ -31,7 +31,8 @@ public record ForwardingRoutes(Courier servers, Duration patience) {
             }
             forward(http, Protocol.CALLS + call);
         });
-        for (String read : List.of(Protocol.QUERY, Protocol.AWAIT, Protocol.TRACE, Protocol.TOKENS)) {
+        for (String read : List.of(
+                Protocol.QUERY, Protocol.AWAIT, Protocol.TRACE, Protocol.WHY, Protocol.DRY_RUN, Protocol.TOKENS)) {
             routes.post(read, http -> forward(http, read));
         }
     }

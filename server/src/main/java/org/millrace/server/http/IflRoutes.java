@@ -12,6 +12,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
+import org.millrace.ifl.call.Submission;
 import org.millrace.ifl.http.Protocol;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsError;
@@ -51,6 +52,8 @@ public final class IflRoutes {
         routes.post(Protocol.QUERY, this::query);
         routes.post(Protocol.AWAIT, this::awaitJob);
         routes.post(Protocol.TRACE, this::trace);
+        routes.post(Protocol.WHY, this::why);
+        routes.post(Protocol.DRY_RUN, this::dryRun);
     }
 
     private void call(Context http, Class<? extends Call> type) {
@@ -109,6 +112,22 @@ public final class IflRoutes {
                         .map(line -> new Protocol.Traced.Line(line.at().toEpochMilli(), line.source(), line.text()))
                         .toList();
         reply(http, new Protocol.Traced(lines));
+    }
+
+    private void why(Context http) {
+        reply(
+                http,
+                read(
+                        http,
+                        endpoint -> endpoint.why(
+                                JsonBodies.read(http, Protocol.Why.class).job())));
+    }
+
+    /** It may run hooks, so it counts as a change. */
+    private void dryRun(Context http) {
+        limits.admit(callers.identify(http), Demand.CHANGE);
+        Submission job = JsonBodies.read(http, Call.SubmitJob.class).job();
+        reply(http, gateway.endpointFor(callers.confirm(http)).dryRun(job));
     }
 
     /** A read passes the barrier, so a second look at the token afterwards misses no revocation. */

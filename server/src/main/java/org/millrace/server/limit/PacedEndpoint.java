@@ -5,8 +5,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
+import org.millrace.ifl.call.Submission;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsException;
+import org.millrace.model.status.Explanation;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
@@ -41,6 +43,18 @@ public record PacedEndpoint(Endpoint cluster, Identity caller, RateLimits limits
     public List<TraceLine> trace(String job) {
         limits.await(caller, Demand.READ);
         return cluster.trace(job);
+    }
+
+    @Override
+    public Explanation why(String job) {
+        limits.await(caller, Demand.READ);
+        return cluster.why(job);
+    }
+
+    @Override
+    public Explanation dryRun(Submission job) {
+        limits.await(caller, Demand.CHANGE);
+        return cluster.dryRun(job);
     }
 
     @Override

@@ -33,6 +33,7 @@ public final class RestApi implements AutoCloseable {
                 SubmitRoute.operation(),
                 ReserveRoute.operation(),
                 ReadRoutes.trace(),
+                WhyRoute.operation(),
                 UsageRoute.operation(),
                 EventsRoute.operation()));
         all.addAll(CallRoutes.generic());

@@ -8,8 +8,10 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
+import org.millrace.ifl.call.Submission;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
+import org.millrace.model.status.Explanation;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
@@ -63,6 +65,16 @@ final class ReplayingEndpoint implements Endpoint {
     @Override
     public List<TraceLine> trace(String job) {
         return reach(() -> cluster.trace(job));
+    }
+
+    @Override
+    public Explanation why(String job) {
+        return reach(() -> cluster.why(job));
+    }
+
+    @Override
+    public Explanation dryRun(Submission job) {
+        return reach(() -> cluster.dryRun(job));
     }
 
     @Override

@@ -10,6 +10,7 @@ import org.millrace.tools.log.EventsCommand;
 import org.millrace.tools.log.ReplayCommand;
 import org.millrace.tools.log.SendCommand;
 import org.millrace.tools.schedconfig.ImportCommand;
+import org.millrace.tools.why.WhyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ServerCommand.class,
             StatusCommand.class,
             ShardsCommand.class,
+            WhyCommand.class,
             IssueTokenCommand.class,
             AgentCommand.class,
             PbsSched.class,

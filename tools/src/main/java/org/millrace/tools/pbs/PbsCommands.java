@@ -11,6 +11,7 @@ import org.millrace.tools.pbs.control.ControlCommands;
 import org.millrace.tools.pbs.qmgr.Qmgr;
 import org.millrace.tools.pbs.reservation.ReservationCommands;
 import org.millrace.tools.pbs.status.StatusCommands;
+import org.millrace.tools.pbs.status.Why;
 import org.millrace.tools.pbs.submit.SubmitCommands;
 
 /** Every PBS command, by name. */
@@ -31,7 +32,7 @@ public final class PbsCommands {
     private PbsCommands() {}
 
     public static Optional<PbsCommand> named(String name) {
-        return Optional.ofNullable(BY_NAME.get(name));
+        return name.equals(Why.NAME) ? Optional.of(new Why()) : Optional.ofNullable(BY_NAME.get(name));
     }
 
     public static Collection<PbsCommand> all() {

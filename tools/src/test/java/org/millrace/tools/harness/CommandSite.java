@@ -12,13 +12,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
+import org.millrace.ifl.call.Submission;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.status.Attribute;
+import org.millrace.model.status.Explanation;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
+import org.millrace.projections.why.Explainer;
+import org.millrace.schemas.admission.AdmissionCommand;
+import org.millrace.schemas.envelope.Origin;
+import org.millrace.server.gateway.CallTranslation;
 import org.millrace.tools.pbs.FakeCaller;
 import org.millrace.tools.pbs.PbsCommands;
 
@@ -112,6 +118,18 @@ final class CommandSite implements Endpoint {
     @Override
     public List<TraceLine> trace(String job) {
         throw new AssertionError("these commands trace no job");
+    }
+
+    @Override
+    public Explanation why(String job) {
+        return site.cluster.truth().examine(evidence -> new Explainer(evidence, user).why(job));
+    }
+
+    @Override
+    public Explanation dryRun(Submission job) {
+        Origin origin = new Origin(user, "dry", site.cluster.now().plusSeconds(60));
+        AdmissionCommand.Submit submit = CallTranslation.commandFor(job, user.user() + "/dry");
+        return site.cluster.truth().examine(evidence -> new Explainer(evidence, user).dryRun(origin, submit));
     }
 
     @Override

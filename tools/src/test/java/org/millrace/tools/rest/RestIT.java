@@ -92,6 +92,7 @@ class RestIT {
                 .isEqualTo("F");
         assertThat(api.get("jobs?name=won&history").get("items")).hasSize(1);
         assertThat(api.get("jobs/" + id + "/trace").get("items")).isNotEmpty();
+        assertThat(api.get("jobs/" + id + "/why").get("summary").asText()).contains("has ended");
         assertThat(api.get("usage?project=fit&from=2020-01-01")
                         .at("/items/0/runs")
                         .intValue())

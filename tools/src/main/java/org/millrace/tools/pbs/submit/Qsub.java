@@ -33,7 +33,7 @@ final class Qsub implements PbsCommand {
             \t[-k keep] [-l resource_list] [-m mail_options] [-M user_list]
             \t[-N jobname] [-o path] [-p priority] [-P project] [-q queue] [-r y|n]
             \t[-R o|e|oe] [-S path] [-u user_list] [-W otherattributes=value...]
-            \t[-v variable_list] [-V ] [-z] [--OR -l resource_list]... [--ALL -l resource_list]
+            \t[-v variable_list] [-V ] [-z] [--dry-run] [--OR -l resource_list]... [--ALL -l resource_list]
             \t[script | -- command [arg1 ...]]
                    qsub --version
             """,
@@ -51,7 +51,8 @@ final class Qsub implements PbsCommand {
                     Option.flag("V", "pass on the whole environment"),
                     new Option("w", "DIR", "the same as -d"),
                     Option.flag("X", "refused: there are no interactive jobs"),
-                    Option.flag("z", "do not print the job's id")),
+                    Option.flag("z", "do not print the job's id"),
+                    Option.flag("dry-run", "check the job and say when and where it would start; submit nothing")),
             """
             qsub -N fit -l select=1:ncpus=4:mem=8gb -l walltime=2:00:00 fit.sh
             qsub -- /bin/sleep 30
@@ -99,6 +100,9 @@ final class Qsub implements PbsCommand {
             RequestList requests = job.requests(new SiteRules(pbs));
             Submission submission = job.submission(requests);
             notes.print(SYNTAX, caller);
+            if (job.choices().option("dry-run").isPresent()) {
+                return DryRun.report(submission, job.choices(), requests, caller, pbs);
+            }
             String id = submit(submission, job.choices(), requests, pbs);
             if (job.choices().option("z").isEmpty()) {
                 caller.out().println(id);

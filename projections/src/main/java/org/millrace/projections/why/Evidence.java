@@ -1,0 +1,29 @@
+package org.millrace.projections.why;
+
+import java.util.function.Function;
+import org.millrace.commands.admission.AdmissionState;
+import org.millrace.model.config.Config;
+import org.millrace.owner.table.Store;
+import org.millrace.projections.LiveFacts;
+import org.millrace.projections.job.JobIndex;
+import org.millrace.projections.node.NodeIndex;
+import org.millrace.projections.reservation.ReservationIndex;
+import org.millrace.scheduler.SchedulerState;
+import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.ShardId;
+
+/**
+ * A read model's insides, lent while no event is being applied.
+ *
+ * @param stores each shard's rows, which must only be read
+ */
+public record Evidence(
+        Layout layout,
+        LiveFacts live,
+        Config config,
+        JobIndex jobs,
+        NodeIndex nodes,
+        ReservationIndex reservations,
+        AdmissionState admission,
+        Function<String, SchedulerState> schedulers,
+        Function<ShardId, Store> stores) {}

@@ -1,0 +1,82 @@
+package org.millrace.scheduler.order;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.millrace.scheduler.backlog.Backlog;
+import org.millrace.scheduler.backlog.RequestClass;
+import org.millrace.scheduler.policy.SchedulingPolicy;
+import org.millrace.schemas.scheduler.Candidate;
+import org.millrace.schemas.scheduler.Turn;
+
+/** Where jobs would stand if a pass began now. A job stands where its first request does. */
+public final class Ranking {
+    /** Those members of a class that go before some job. */
+    public record Ahead(RequestClass waiting, List<Turn> turns) {}
+
+    /** @param others how many other jobs wait, ahead of it or behind */
+    public record Position(List<Ahead> ahead, int others) {
+        public int jobsAhead() {
+            return ahead.stream().mapToInt(each -> each.turns().size()).sum();
+        }
+    }
+
+    private record Place(Standing standing, Turn turn) implements Comparable<Place> {
+        @Override
+        public int compareTo(Place other) {
+            int byStanding = standing.compareTo(other.standing);
+            return byStanding != 0 ? byStanding : Turn.BY_RANK.compare(turn, other.turn);
+        }
+    }
+
+    private final Backlog backlog;
+    private final SchedulingPolicy policy;
+    private final List<Criterion> criteria;
+
+    Ranking(Backlog backlog, SchedulingPolicy policy, List<Criterion> criteria) {
+        this.backlog = backlog;
+        this.policy = policy;
+        this.criteria = criteria;
+    }
+
+    public Comparator<Candidate> order() {
+        return Comparator.comparing(this::placeOf);
+    }
+
+    /** The job need not be among those that wait. */
+    public Position positionOf(Candidate job) {
+        Place own = placeOf(job);
+        List<Ahead> ahead = new ArrayList<>();
+        int waiting = 0;
+        for (RequestClass each : backlog.classes().page(null, Integer.MAX_VALUE)) {
+            List<Turn> turns = each.firstRequests();
+            waiting += turns.size();
+            int before = countBefore(own, turns);
+            if (before > 0) {
+                ahead.add(new Ahead(each, turns.subList(0, before)));
+            }
+        }
+        return new Position(ahead, backlog.classesOf(job.job()).isEmpty() ? waiting : waiting - 1);
+    }
+
+    /** The members of a class never overtake each other, so halving finds the last that is ahead. */
+    private int countBefore(Place own, List<Turn> turns) {
+        int low = 0;
+        int high = turns.size();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (placeOf(backlog.candidate(turns.get(middle))).compareTo(own) < 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    private Place placeOf(Candidate job) {
+        return new Place(
+                new Standing(criteria, job, policy.applicant(job, 0)),
+                backlog.grouping().sorting().turnOf(job, 0));
+    }
+}

@@ -1,0 +1,182 @@
+package org.millrace.tools.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.millrace.ifl.call.Call;
+import org.millrace.model.config.ObjectKind;
+import org.millrace.model.error.PbsError;
+import org.millrace.model.status.Explanation;
+import org.millrace.model.status.Explanation.Basis;
+import org.millrace.model.status.Explanation.Cause;
+import org.millrace.model.status.Explanation.Removal;
+import org.millrace.projections.why.Explainer;
+
+/** {@code millrace why}, on four nodes of four CPUs. */
+class WhyTest {
+    private static final String ALL_FOR_AN_HOUR = "-l select=4:ncpus=4,walltime=1:00:00";
+
+    private final CommandSite desk = new CommandSite();
+    private final PartitionedSite site = desk.site;
+    private final long began = site.cluster.now().getEpochSecond();
+
+    @Test
+    void countsTheVnodesThatEachConstraintOfEachAlternativeRemoves() {
+        site.create(ObjectKind.RESOURCE, "gen", "type=long", "flag=h");
+        Stream.of("n2", "n3", "n4").forEach(node -> site.set(ObjectKind.NODE, node, "resources_available.gen=3"));
+        desk.asRoot("pbsnodes -o n2");
+        desk.qsub("-l select=1:ncpus=3:host=n3,walltime=600");
+        String job = desk.qsub("-l select=2:ncpus=4:gen>=3,walltime=60 --OR -l select=1:ncpus=9");
+
+        Explanation why = desk.why(job);
+
+        assertThat(why.cause()).isEqualTo(Cause.RESOURCES);
+        assertThat(why.alternatives().get(0).chunks())
+                .containsExactly(new Explanation.Chunks(
+                        2,
+                        4,
+                        List.of(
+                                new Removal("without gen>=3", 1),
+                                new Removal("offline", 1),
+                                new Removal("too busy for ncpus=4", 1)),
+                        1,
+                        1));
+        assertThat(why.alternatives().get(1).cause()).isEqualTo(Cause.NEVER);
+        assertThat(why.alternatives().get(1).chunks().get(0).removed())
+                .containsExactly(new Removal("too small for ncpus=9", 4));
+        assertThat(why.start())
+                .isEqualTo(new Explanation.Start(Basis.PLANNED, began + 600, 1, "(n3:ncpus=4)+(n4:ncpus=4)"));
+        assertThat(desk.run(List.of("millrace why", job)).out()).startsWith(why.summary() + "\n  It is number 1 of 1 ");
+    }
+
+    @Test
+    void theRankFollowsThePolicyAndTheStartFollowsTheJobsAhead() {
+        desk.qsub(ALL_FOR_AN_HOUR);
+        String first = desk.qsub(ALL_FOR_AN_HOUR);
+        desk.qsub("-J 1-2 " + ALL_FOR_AN_HOUR);
+        String last = desk.qsub("-p 5 " + ALL_FOR_AN_HOUR);
+        assertThat(desk.why(last).rank()).isEqualTo(new Explanation.Rank("pbs-default", 3, 3));
+        assertStart(last, Basis.PLANNED, 4 * 3600);
+
+        site.set(ObjectKind.SCHED, "default", "job_sort_key=job_priority HIGH", "strict_ordering=true");
+
+        assertThat(desk.why(first).rank()).extracting(Explanation.Rank::place).isEqualTo(2);
+        assertStart(last, Basis.PROMISED, 3600);
+        assertStart(first, Basis.PLANNED, 2 * 3600);
+    }
+
+    @Test
+    void behindMuchWorkTheStartIsRoughAndBehindEndlessJobsUnknown() {
+        String running = desk.qsub(ALL_FOR_AN_HOUR);
+        desk.qsub("-J 1-400 -l ncpus=4,walltime=1:00:00");
+        String job = desk.qsub("-l ncpus=1,walltime=60");
+        assertStart(job, Basis.ROUGH, 101 * 3600);
+
+        desk.asRoot("qalter -l walltime=1000000:00:00 " + running);
+
+        assertThat(desk.why(job).start()).isNull();
+        assertThat(desk.why(job).lines()).last().asString().contains("no walltime");
+    }
+
+    @Test
+    void namesTheJobForWhichTheRoomIsKeptOnlyToThoseWhoMaySeeIt() {
+        site.set(ObjectKind.SCHED, "default", "strict_ordering=true");
+        desk.qsub("-l ncpus=1,walltime=600");
+        String top = desk.asRoot("qsub " + ALL_FOR_AN_HOUR + " -- /bin/true");
+        String job = desk.qsub("-l ncpus=1,walltime=601");
+        assertBecause(job, Cause.ORDER, "it would delay job " + top);
+        site.set(ObjectKind.SCHED, "default", "backfill_depth=0");
+        assertBecause(job, Cause.ORDER, "lets nothing overtake job " + top);
+
+        site.set(ObjectKind.SERVER, "", "query_other_jobs=false");
+
+        assertThat(desk.why(job).toString()).contains("another user's job").doesNotContain(top);
+        PartitionedSite.assertRefused(PbsError.UNAUTHORIZED.code(), () -> desk.why(top));
+    }
+
+    @Test
+    void givesALimitWithItsFigures() {
+        site.set(ObjectKind.QUEUE, "workq", "max_run_res.ncpus=[u:PBS_GENERIC=5]");
+        desk.qsub("-l ncpus=4,walltime=600");
+        String job = desk.qsub("-l ncpus=2");
+
+        assertBecause(job, Cause.LIMIT, "queue workq limits user alice to ncpus=5, with 4 in use and 2 asked for");
+        assertStart(job, Basis.PLANNED, 600);
+        assertBecause(desk.qsub("-l select=2:ncpus=3"), Cause.NEVER, "6 asked for");
+    }
+
+    @Test
+    void saysWhenAWindowOpens() {
+        site.create(ObjectKind.TIME_WINDOW, "night", "start=20260101T200000", "duration=3600", "timezone=UTC");
+        site.set(ObjectKind.QUEUE, "workq", "time_window=night");
+        String job = desk.qsub("-l walltime=60");
+
+        assertBecause(job, Cause.WINDOW, "only in time window night; its next chance is at");
+        assertStart(job, Basis.PLANNED, 20 * 3600);
+    }
+
+    @Test
+    void tellsOfAllThatIsOnTheJobsOwnSide() {
+        String parent = desk.qsub("-l ncpus=1");
+        String job = desk.qsub("-h -a 202701010000 -W depend=afterok:" + parent);
+
+        assertBecause(job, Cause.HOLD, "a user hold");
+        assertThat(String.join("\n", desk.why(job).lines()))
+                .contains(
+                        "job " + parent + " (running) to succeed",
+                        "not to start before 202",
+                        "Otherwise it could start now");
+        assertThat(desk.why(job).start()).isNull();
+        String array = desk.qsub("-J 1-9%2");
+        assertBecause(array.replace("[]", "[9]"), Cause.LIMIT, "only 2 subjobs at once");
+    }
+
+    @Test
+    void tellsOfStoppedQueuesAndOfReservationsThatHaveNotBegun() {
+        desk.asRoot("qstop workq");
+        assertBecause(desk.qsub("-l ncpus=1"), Cause.STOPPED, "queue workq is stopped");
+
+        String queue = ReservationSite.queueOf(desk.type("pbs_rsub -R 202601020000 -D 600 -I 5 -l ncpus=1"));
+        assertBecause(desk.qsub("-q " + queue), Cause.WINDOW, "its reservation " + queue + " begins at");
+    }
+
+    @Test
+    void tellsOfProvisioningAndSuspension() {
+        ProvisioningSite images = new ProvisioningSite();
+        images.hooksAnswer(ProvisioningSite.AFTER_REBOOT);
+        String changing = images.qsub("select=1:aoe=rhel:host=n1");
+        String stopped = images.qsub("select=1:host=n3");
+        images.call(new Call.SignalJob(stopped, "suspend"));
+        Function<String, Explanation> why = job ->
+                images.cluster.truth().examine(evidence -> new Explainer(evidence, SimulatedCluster.ROOT).why(job));
+
+        assertThat(why.apply(changing).cause()).isEqualTo(Cause.PROVISIONING);
+        assertThat(why.apply(changing).lines()).contains("Vnode n1 is to get aoe=rhel, and is rebooting.");
+        assertThat(why.apply(stopped).summary()).endsWith("it was suspended, until qsig -s resume.");
+    }
+
+    @Test
+    void refusesWhatIsNotOneJob() {
+        String array = desk.qsub("-J 1-3");
+
+        PartitionedSite.assertRefused(PbsError.UNKNOWN_JOB.code(), () -> desk.why("99"));
+        PartitionedSite.assertRefused(PbsError.UNKNOWN_JOB.code(), () -> desk.why(array.replace("[]", "[4]")));
+        PartitionedSite.assertRefused(PbsError.INVALID_REQUEST.code(), () -> desk.why(array.replace("[]", "[1-2]")));
+        PartitionedSite.assertRefused(PbsError.INVALID_REQUEST.code(), () -> desk.why("seven"));
+    }
+
+    private void assertBecause(String job, Cause cause, String words) {
+        Explanation why = desk.why(job);
+        assertThat(why.summary()).contains(words);
+        assertThat(why.cause()).isEqualTo(cause);
+    }
+
+    private void assertStart(String job, Basis basis, long afterSeconds) {
+        assertThat(desk.why(job).start())
+                .extracting(Explanation.Start::basis, Explanation.Start::at)
+                .containsExactly(basis, began + afterSeconds);
+    }
+}
