@@ -34,4 +34,7 @@ public interface Listener {
     default void payloadReleased(String name) {}
 
     default void accounted(AccountingRecord record) {}
+
+    /** Any event of any owner. */
+    default void applied(EventRecord record) {}
 }

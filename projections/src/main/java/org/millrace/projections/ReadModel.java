@@ -101,6 +101,7 @@ public final class ReadModel {
                 case NODES -> applyToNodes(from, record, news);
                 case ADMISSION, SCHEDULER -> replica(from).apply(record);
             }
+            news.add(listener -> listener.applied(record));
             if (from.kind() == OwnerKind.SCHEDULER) {
                 news.add(listener -> listener.scheduled(from.partition(), record));
             }

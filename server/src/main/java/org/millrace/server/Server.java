@@ -23,6 +23,7 @@ import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
+import org.millrace.projections.Listener;
 import org.millrace.projections.ReadModel;
 import org.millrace.projections.accounting.AccountingLog;
 import org.millrace.schemas.admission.AdmissionCommand;
@@ -303,6 +304,11 @@ public final class Server implements AutoCloseable {
 
     public Inspection inspection() {
         return inspection;
+    }
+
+    /** The listener hears of the events that are read from now on. */
+    public void listen(Listener listener) {
+        events.latest().listen(listener);
     }
 
     public AgentGateway agents() {

@@ -2,6 +2,7 @@ package org.millrace.tools.launcher;
 
 import java.io.PrintWriter;
 import org.millrace.model.Version;
+import org.millrace.tools.bench.BenchCommand;
 import org.millrace.tools.demo.DemoCommand;
 import org.millrace.tools.launcher.config.BadConfig;
 import org.millrace.tools.launcher.daemon.LaunchException;
@@ -28,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         version = "Millrace " + Version.MILLRACE,
         subcommands = {
             DemoCommand.class,
+            BenchCommand.class,
             UpCommand.class,
             DownCommand.class,
             ServerCommand.class,

@@ -46,6 +46,10 @@ public final class Daemon {
 
     /** Returns when the process has been asked to stop. It must then exit, which stops the parts in order. */
     public static void run(HomeFolder home, Member member, Watcher watcher, Purpose purpose) {
+        start(home, member, watcher, purpose).awaitStop();
+    }
+
+    static Daemon start(HomeFolder home, Member member, Watcher watcher, Purpose purpose) {
         Daemon daemon = new Daemon(home, member, watcher);
         try {
             daemon.keep(HomeLock.acquire(home, member));
@@ -60,10 +64,10 @@ public final class Daemon {
             throw new LaunchException(
                     "cannot start: " + LaunchException.describe(failure) + ". The log is " + home.log(member) + ".");
         }
-        daemon.awaitStop();
+        return daemon;
     }
 
-    private void awaitStop() {
+    void awaitStop() {
         try {
             stopWanted.join();
         } catch (CompletionException fault) {
@@ -84,6 +88,14 @@ public final class Daemon {
     public <T extends AutoCloseable> T keep(T part) {
         newestPartFirst.addFirst(part);
         return part;
+    }
+
+    <T> T part(Class<T> type) {
+        return newestPartFirst.stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElseThrow();
     }
 
     public void progress(String step) {

@@ -34,7 +34,7 @@ public record Startup(HomeFolder home, ClusterSettings settings, Daemon.Watcher 
         }
     }
 
-    private void prepareForOneProcess() throws IOException {
+    void prepareForOneProcess() throws IOException {
         if (!HomeLock.awaitFree(home, HomeLock.HANDOVER)) {
             throw HomeLock.inUse(home);
         }
