@@ -2,6 +2,7 @@ package org.millrace.ifl;
 
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,15 +44,22 @@ import org.millrace.model.status.TraceLine;
 public final class Ifl implements AutoCloseable {
     private final Endpoint endpoint;
     private final String requestPrefix;
-    private final AtomicLong requests = new AtomicLong();
+    private final AtomicLong requests;
+    private final @Nullable Instant moment;
 
     /**
      * @param requestPrefix unique to this connection. Making the same calls again under the same prefix repeats their
      *     results and not their effects
      */
     public Ifl(Endpoint endpoint, String requestPrefix) {
+        this(endpoint, requestPrefix, new AtomicLong(), null);
+    }
+
+    private Ifl(Endpoint endpoint, String requestPrefix, AtomicLong requests, @Nullable Instant moment) {
         this.endpoint = endpoint;
         this.requestPrefix = requestPrefix;
+        this.requests = requests;
+        this.moment = moment;
     }
 
     /** Connects to this machine's cluster, as the user who runs the program. */
@@ -249,7 +257,12 @@ public final class Ifl implements AutoCloseable {
     }
 
     public Listing query(Query query) {
-        return endpoint.query(query);
+        return endpoint.query(moment == null ? query : query.at(moment));
+    }
+
+    /** This same connection, with every status and selection as of a past moment. Changes still act on the present. */
+    public Ifl at(Instant past) {
+        return new Ifl(endpoint, requestPrefix, requests, past);
     }
 
     /** The job's status once it is in one of these states, given as letters, or as it is when the wait is over. */

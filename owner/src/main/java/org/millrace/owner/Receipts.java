@@ -20,6 +20,8 @@ final class Receipts {
 
     private static final int FORGOTTEN_AT_ONCE = 1000;
 
+    static final String TABLE = "receipt";
+
     private final Table<Receipt> table;
 
     /** Of the oldest receipt, once it has been looked up: a scan costs as much as the store has cached. */
@@ -28,7 +30,7 @@ final class Receipts {
     private boolean knownEmpty;
 
     Receipts(Store store) {
-        table = new Table<>(store, "receipt", Receipt.class);
+        table = new Table<>(store, TABLE, Receipt.class);
     }
 
     Optional<Receipt> find(Origin origin, Instant now) {

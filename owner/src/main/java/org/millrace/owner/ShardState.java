@@ -39,6 +39,11 @@ public final class ShardState<S> {
         sequence = lastEvent.get(Key.ALL).map(LastEvent::sequence).orElse(0L);
     }
 
+    /** Whether the row with this key only serves to tell a retry. No applier and no query depends on such a row. */
+    public static boolean isReceipt(String key) {
+        return key.startsWith(Receipts.TABLE + ":");
+    }
+
     /** The owner's view of the store. */
     public S own() {
         return own;

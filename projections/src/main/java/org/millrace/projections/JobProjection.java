@@ -1,10 +1,14 @@
 package org.millrace.projections;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.millrace.commands.job.state.JobState;
 import org.millrace.model.config.Config;
 import org.millrace.model.job.JobId;
+import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.projections.accounting.Accountant;
 import org.millrace.projections.accounting.ReservationRecords;
 import org.millrace.projections.job.JobChanges;
@@ -20,19 +24,32 @@ import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.reservation.ReservationEvent;
+import org.millrace.schemas.snapshot.SnapshotItem;
 
 /** Follows the job shards: their jobs and history, the totals, the agents' lists and accounting. */
 final class JobProjection {
-    private final LoadCounter counter = new LoadCounter();
+
     private final RunLists runLists = new RunLists();
     private final Accountant accountant = new Accountant();
     private final UsageLedger usage = new UsageLedger();
     private final JobOwners owners = new JobOwners();
+    private LoadCounter counter = LoadCounter.EMPTY;
     private JobIndex jobs = JobIndex.EMPTY;
     private ReservationIndex reservations = ReservationIndex.EMPTY;
 
-    /** Applies the event to the shard's copy too, and adds to {@code news} what listeners are to hear. */
-    void apply(Replica<JobState> shard, EventRecord record, List<Consumer<Listener>> news) {
+    void goOnFrom(Checkpoint checkpoint) {
+        jobs = checkpoint.jobs();
+        reservations = checkpoint.reservations();
+        counter = checkpoint.counter();
+    }
+
+    /** After {@link #goOnFrom}, for a model that serves agents. */
+    void listRuns(Function<JobId, Config> configOf) {
+        counter.running().forEach(id -> runLists.update(jobs.find(id).orElseThrow(), configOf.apply(id)));
+    }
+
+    /** Applies the event to the shard's copy and to what queries read, and returns the jobs that it touched. */
+    Set<JobId> index(Replica<JobState> shard, EventRecord record) {
         JobChanges changes = new JobChanges(jobs);
         changes.remember(record, shard.own());
         for (RowChange write : shard.apply(record)) {
@@ -42,12 +59,20 @@ final class JobProjection {
         JobIndex before = jobs;
         jobs = changes.jobs();
 
-        Config config = shard.config();
+        ResourceCatalog catalog = shard.config().resources();
         for (JobId id : changes.touched()) {
-            jobs.find(id).ifPresent(job -> {
-                counter.update(job, config.resources(), record.at());
-                relist(job, config, news);
-            });
+            jobs.find(id).ifPresent(job -> counter = counter.updated(before.find(id), job, catalog, record.at()));
+        }
+        return changes.touched();
+    }
+
+    /** Indexes the event, keeps the ledgers, and adds to {@code news} what listeners are to hear. */
+    void apply(Replica<JobState> shard, EventRecord record, List<Consumer<Listener>> news) {
+        JobIndex before = jobs;
+        Set<JobId> touched = index(shard, record);
+        Config config = shard.config();
+        for (JobId id : touched) {
+            jobs.find(id).ifPresent(job -> relist(job, config, news));
             news.add(listener -> listener.jobChanged(id));
         }
         if (record.event() instanceof JobEvent.Finished
@@ -63,10 +88,11 @@ final class JobProjection {
         if (record.event() instanceof JobEvent.StartProposed proposed) {
             news.add(listener -> listener.startProposed(proposed.job().number()));
         } else if (record.event() instanceof JobEvent.Purged purged) {
+            owners.purged(purged.job().number(), record.at());
             news.add(listener -> listener.payloadReleased(purged.payload()));
         } else if (record.event() instanceof JobEvent.OfJob event) {
             if (event instanceof JobEvent.Created created) {
-                owners.add(created.job().number(), created.owner());
+                owners.add(created.job().number(), created.owner(), record.at());
             }
             before.find(event.job()).ifPresent(job -> usage.follow(event, record.at(), job));
             jobs.find(event.job())
@@ -81,6 +107,25 @@ final class JobProjection {
             // A queue's kill_delay is part of its runs' listing.
             runLists.jobs().forEach(id -> shard.own().find(id).ifPresent(job -> relist(job, config, news)));
         }
+    }
+
+    /** As they are now. They may be read later, on any thread. */
+    List<Stream<SnapshotItem.Ledger>> ledgers() {
+        return List.of(usage.items(), owners.items(), accountant.items());
+    }
+
+    void read(SnapshotItem.Ledger item) {
+        if (item instanceof SnapshotItem.RunsUsed used) {
+            usage.read(used);
+        } else if (item instanceof SnapshotItem.JobsOwned owned) {
+            owners.read(owned);
+        } else if (item instanceof SnapshotItem.ShrunkRun shrunk) {
+            accountant.read(shrunk);
+        }
+    }
+
+    LoadCounter counter() {
+        return counter;
     }
 
     JobIndex jobs() {

@@ -7,8 +7,8 @@ import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.job.JobEvent;
 
 /**
- * Hears what an event changed, on the thread that applied it, once readers can see the change. A restart replays every
- * event, so a listener hears everything again.
+ * Hears what an event changed, on the thread that applied it, once readers can see the change. A restart replays the
+ * events since a snapshot, so a listener hears some again, and none from before it.
  */
 public interface Listener {
     /** The list of runs for this host's agent is different. */

@@ -23,4 +23,9 @@ public interface LiveFacts {
     List<String> instances();
 
     Instant now();
+
+    /** The earliest moment that the log can tell of, if that is known. */
+    default Optional<Instant> historyStart() {
+        return Optional.empty();
+    }
 }

@@ -1,7 +1,9 @@
 package org.millrace.projections;
 
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,8 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.millrace.commands.admission.AdmissionOwner;
 import org.millrace.commands.admission.AdmissionState;
 import org.millrace.commands.job.JobOwner;
@@ -57,6 +61,7 @@ import org.millrace.schemas.provision.ProvisionEvent;
 import org.millrace.schemas.run.Launch;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
+import org.millrace.schemas.snapshot.SnapshotItem;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -67,25 +72,95 @@ public final class ReadModel {
     private final Layout layout;
     private final LiveFacts live;
     private final JobFacts jobFacts;
+
+    /** Set in a model of the past, which only answers queries, and by the permissions of this one. */
+    private final @Nullable ReadModel present;
+
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
     /** Guards the shards' copies and the job projection. It is held for one event or one look-up at a time. */
     private final Object lock = new Object();
 
-    private final Replica<AdmissionState> admission = new Replica<>(new AdmissionOwner());
+    private final Replica<AdmissionState> admission;
     private final Map<ShardId, Replica<JobState>> jobShards = new HashMap<>();
     private final Map<ShardId, Replica<?>> nodeShards = new HashMap<>();
     private final Map<ShardId, Replica<SchedulerState>> schedulers = new HashMap<>();
     private final JobProjection jobs = new JobProjection();
-    private NodeIndex nodes = NodeIndex.EMPTY;
+    private NodeIndex nodes;
 
-    private volatile Snapshot snapshot = Snapshot.EMPTY;
+    private volatile Snapshot snapshot;
 
     public ReadModel(Layout layout, LiveFacts live) {
+        this(layout, live, Checkpoint.EMPTY, List.of());
+    }
+
+    /** Goes on from what {@link #contents} gave. */
+    public ReadModel(Layout layout, LiveFacts live, Checkpoint start, List<SnapshotItem.Ledger> ledgers) {
+        this(layout, live, null, start);
+        ledgers.forEach(jobs::read);
+        jobs.listRuns(job -> jobShard(layout.shardOf(Address.job(job.number()))).config());
+    }
+
+    private ReadModel(Layout layout, LiveFacts live, @Nullable ReadModel present, Checkpoint start) {
         this.layout = layout;
         this.live = live;
         jobFacts = new JobFacts(
                 layout, live, ZoneId.systemDefault(), this::whyWaiting, this::whyEachWaits, this::estimate);
+        this.present = present;
+
+        admission = new Replica<>(new AdmissionOwner(), start.shard(ShardId.ADMISSION));
+        nodes = start.nodes();
+        jobs.goOnFrom(start);
+        snapshot = new Snapshot(admission.config(), jobs.jobs(), nodes, jobs.loads(), jobs.reservations());
+        for (ShardImage image : start.shards()) {
+            ShardId shard = image.position().shard();
+            switch (shard.kind()) {
+                case JOBS -> jobShards.put(shard, new Replica<>(new JobOwner(), image));
+                case NODES -> nodeShards.put(shard, new Replica<>(new NodeOwner(), image));
+                case SCHEDULER -> schedulers.put(shard, new Replica<>(new SchedulerOwner(), image));
+                case ADMISSION -> {}
+            }
+        }
+    }
+
+    /** A model for queries about the past, to which the events after the checkpoint can be applied. */
+    public ReadModel pastFrom(Checkpoint checkpoint, LiveFacts then) {
+        return new ReadModel(layout, then, this, checkpoint);
+    }
+
+    public Checkpoint checkpoint() {
+        synchronized (lock) {
+            List<ShardImage> shards = Stream.of(
+                            List.of(admission), jobShards.values(), nodeShards.values(), schedulers.values())
+                    .<Replica<?>>flatMap(Collection::stream)
+                    .map(Replica::image)
+                    .toList();
+            return new Checkpoint(shards, jobs.jobs(), nodes, jobs.reservations(), jobs.counter());
+        }
+    }
+
+    /** It is taken at once, and read while events go on. */
+    public ModelContents contents() {
+        synchronized (lock) {
+            return new ModelContents(checkpoint(), jobs.ledgers().stream().flatMap(Function.identity()));
+        }
+    }
+
+    /** Lets go of the detail that only events before this time could need. */
+    public void forgetBefore(Instant time) {
+        boolean more = true;
+        while (more) {
+            synchronized (lock) {
+                more = jobs.usage().mergeSomeBefore(time);
+            }
+        }
+        synchronized (lock) {
+            jobs.owners().forgetBefore(time, jobs.jobs());
+        }
+    }
+
+    private Viewer viewer(Identity caller, Snapshot now) {
+        return Viewer.of(caller, now.config(), present == null ? now.config() : present.config());
     }
 
     public void listen(Listener listener) {
@@ -97,7 +172,13 @@ public final class ReadModel {
         List<Consumer<Listener>> news = new ArrayList<>();
         synchronized (lock) {
             switch (from.kind()) {
-                case JOBS -> jobs.apply(jobShard(from), record, news);
+                case JOBS -> {
+                    if (present == null) {
+                        jobs.apply(jobShard(from), record, news);
+                    } else {
+                        jobs.index(jobShard(from), record);
+                    }
+                }
                 case NODES -> applyToNodes(from, record, news);
                 case ADMISSION, SCHEDULER -> replica(from).apply(record);
             }
@@ -128,10 +209,10 @@ public final class ReadModel {
         return snapshot.loads();
     }
 
-    /** A copy of the shard's rows, as its events so far have made them. */
+    /** The shard's rows, as its events so far have made them. */
     public SortedMap<String, Row> rows(ShardId shard) {
         synchronized (lock) {
-            return replica(shard).rows();
+            return replica(shard).image().rows();
         }
     }
 
@@ -145,7 +226,7 @@ public final class ReadModel {
     /** A bad attribute or criterion is refused at once. The statuses are made as they are read. */
     public Listing query(Query query, Identity caller) {
         Snapshot now = snapshot;
-        Viewer viewer = Viewer.of(caller, now.config());
+        Viewer viewer = viewer(caller, now);
         ConfigListing configured = new ConfigListing(viewer, now.loads());
         return switch (query.kind()) {
             case RESERVATION ->
@@ -180,7 +261,7 @@ public final class ReadModel {
     public Page page(Query query, Page.Wanted wanted, Identity caller) {
         Snapshot now = snapshot;
         return query.kind() == ObjectKind.JOB
-                ? JobListing.page(now.jobs(), query, wanted, Viewer.of(caller, now.config()), jobFacts)
+                ? JobListing.page(now.jobs(), query, wanted, viewer(caller, now), jobFacts)
                 : Page.byName(query(query, caller), wanted);
     }
 
@@ -207,7 +288,7 @@ public final class ReadModel {
     /** The story of a job, array or subjob. It can be told even after the job has left history. */
     public List<TraceLine> trace(String jobId, Identity caller, EventLog log) {
         Snapshot now = snapshot;
-        return JobTrace.of(jobId, now.jobs(), Viewer.of(caller, now.config()), jobFacts, log);
+        return JobTrace.of(jobId, now.jobs(), viewer(caller, now), jobFacts, log);
     }
 
     /** Works something out from the owners' own state. Events wait meanwhile, so it must be quick. */
@@ -222,7 +303,9 @@ public final class ReadModel {
                     snapshot.reservations(),
                     admission.own(),
                     partition -> schedulers
-                            .computeIfAbsent(ShardId.scheduler(partition), id -> new Replica<>(new SchedulerOwner()))
+                            .computeIfAbsent(
+                                    ShardId.scheduler(partition),
+                                    id -> new Replica<>(new SchedulerOwner(), ShardImage.empty(id)))
                             .own(),
                     shard -> replica(shard).store()));
         }
@@ -355,12 +438,13 @@ public final class ReadModel {
         return switch (shard.kind()) {
             case ADMISSION -> admission;
             case JOBS -> jobShard(shard);
-            case NODES -> nodeShards.computeIfAbsent(shard, id -> new Replica<>(new NodeOwner()));
-            case SCHEDULER -> schedulers.computeIfAbsent(shard, id -> new Replica<>(new SchedulerOwner()));
+            case NODES -> nodeShards.computeIfAbsent(shard, id -> new Replica<>(new NodeOwner(), ShardImage.empty(id)));
+            case SCHEDULER ->
+                schedulers.computeIfAbsent(shard, id -> new Replica<>(new SchedulerOwner(), ShardImage.empty(id)));
         };
     }
 
     private Replica<JobState> jobShard(ShardId shard) {
-        return jobShards.computeIfAbsent(shard, id -> new Replica<>(new JobOwner()));
+        return jobShards.computeIfAbsent(shard, id -> new Replica<>(new JobOwner(), ShardImage.empty(id)));
     }
 }

@@ -7,7 +7,4 @@ import org.millrace.projections.node.NodeIndex;
 import org.millrace.projections.reservation.ReservationIndex;
 
 /** What readers see. Nothing in it ever changes, so a listing of any length is of one moment and holds no lock. */
-record Snapshot(Config config, JobIndex jobs, NodeIndex nodes, Loads loads, ReservationIndex reservations) {
-    static final Snapshot EMPTY =
-            new Snapshot(Config.EMPTY, JobIndex.EMPTY, NodeIndex.EMPTY, Loads.NONE, ReservationIndex.EMPTY);
-}
+record Snapshot(Config config, JobIndex jobs, NodeIndex nodes, Loads loads, ReservationIndex reservations) {}

@@ -1,19 +1,25 @@
 package org.millrace.projections;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.millrace.owner.table.MemoryStore;
 import org.millrace.owner.table.Store;
 import org.millrace.schemas.envelope.Row;
+import org.pcollections.TreePMap;
 
-/** A store on the heap that remembers what each event wrote, so that indexes follow an owner's own appliers. */
+/**
+ * A store on the heap that remembers what each event wrote, so that indexes follow an owner's own appliers. A write
+ * leaves the earlier rows as they were, so a copy costs nothing.
+ */
 final class WatchedStore implements Store {
-    private final MemoryStore rows = new MemoryStore();
+    private TreePMap<String, Row> rows;
     private List<RowChange> changes = new ArrayList<>();
+
+    WatchedStore(TreePMap<String, Row> rows) {
+        this.rows = rows;
+    }
 
     @Override
     public @Nullable Row get(String key) {
@@ -23,7 +29,7 @@ final class WatchedStore implements Store {
     @Override
     public void put(String key, Row row) {
         changes.add(new RowChange(rows.get(key), row));
-        rows.put(key, row);
+        rows = rows.plus(key, row);
     }
 
     @Override
@@ -31,13 +37,19 @@ final class WatchedStore implements Store {
         Row before = rows.get(key);
         if (before != null) {
             changes.add(new RowChange(before, null));
-            rows.remove(key);
+            rows = rows.minus(key);
         }
     }
 
     @Override
     public List<Map.Entry<String, Row>> range(String from, String to, int limit) {
-        return rows.range(from, to, limit);
+        List<Map.Entry<String, Row>> found = new ArrayList<>();
+        Iterator<Map.Entry<String, Row>> entries =
+                rows.subMap(from, to).entrySet().iterator();
+        while (found.size() < limit && entries.hasNext()) {
+            found.add(entries.next());
+        }
+        return found;
     }
 
     /** The writes since the last call, in order. */
@@ -47,7 +59,7 @@ final class WatchedStore implements Store {
         return taken;
     }
 
-    SortedMap<String, Row> copyOfRows() {
-        return new TreeMap<>(rows.rows());
+    TreePMap<String, Row> rows() {
+        return rows;
     }
 }

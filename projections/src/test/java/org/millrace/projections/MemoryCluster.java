@@ -153,6 +153,10 @@ final class MemoryCluster implements LiveFacts, EventLog, Listener {
         });
     }
 
+    void turnClockBackTo(Instant earlier) {
+        now = earlier;
+    }
+
     String ask(Identity user, UserCommand command) {
         return deliver(command.address(), new CommandRecord(origin(user), false, command))
                 .orElseThrow()

@@ -8,6 +8,7 @@ import static org.millrace.projections.MemoryCluster.START;
 import static org.millrace.projections.MemoryCluster.ref;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,12 +16,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.millrace.commands.job.state.JobState;
 import org.millrace.model.config.ObjectKind;
+import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.job.IndexSet;
@@ -28,22 +33,31 @@ import org.millrace.model.job.JobId;
 import org.millrace.model.job.JobRef;
 import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Query;
+import org.millrace.model.status.Status;
 import org.millrace.owner.MemoryShard;
 import org.millrace.projections.accounting.AccountingRecord;
+import org.millrace.projections.usage.UsageQuery;
 import org.millrace.scheduler.SchedulerState;
+import org.millrace.schemas.codec.WireFormat;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.RowRecord;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEnd;
 import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.registry.MemoryRegistry;
 import org.millrace.schemas.run.ListedRun;
+import org.millrace.schemas.snapshot.SnapshotItem;
+import org.millrace.schemas.topic.Wire;
 
 /** Random use of a cluster, after which the read model must agree with the owners and with any replay. */
 class ReplayTest {
     private static final int STEPS = 60;
+    private static final UsageQuery ALL_USAGE =
+            new UsageQuery(Instant.EPOCH, Instant.MAX, List.of(UsageQuery.Dimension.USER), Map.of());
     private static final List<List<String>> SUBMISSIONS = List.of(
             List.of(),
             List.of("Hold_Types=u"),
@@ -85,6 +99,150 @@ class ReplayTest {
         assertThat(replayed.runsOf("n1")).isEqualTo(cluster.model.runsOf("n1"));
         assertThat(byJob(accounting)).isEqualTo(byJob(cluster.accounting));
         cluster.shards.forEach((id, shard) -> assertThat(replayed.rows(id)).isEqualTo(shard.rows()));
+    }
+
+    @Property(seed = "20260302", tries = 8)
+    void aModelThatGoesOnFromASnapshotGivesTheSameAnswers(@ForAll long seed) {
+        Random random = new Random(seed);
+        MemoryCluster cluster = new MemoryCluster();
+        IntStream.range(0, random.nextInt(STEPS)).forEach(step -> act(cluster, random));
+        ReadModel restored = throughASnapshot(cluster);
+        assertSameAnswers(restored, cluster);
+
+        Checkpoint taken = restored.checkpoint();
+        int accountedBefore = cluster.accounting.size();
+        List<AccountingRecord> accounting = new ArrayList<>();
+        restored.listen(new Listener() {
+            @Override
+            public void accounted(AccountingRecord record) {
+                accounting.add(record);
+            }
+        });
+        IntStream.range(0, STEPS).forEach(step -> act(cluster, random));
+        applyEvents(cluster, taken, cluster.now(), restored);
+
+        assertSameAnswers(restored, cluster);
+        assertThat(byJob(accounting))
+                .isEqualTo(byJob(cluster.accounting.subList(accountedBefore, cluster.accounting.size())));
+    }
+
+    @Property(seed = "20260303", tries = 3)
+    void thePastIsShownAsItWasThen(@ForAll long seed) {
+        Random random = new Random(seed);
+        MemoryCluster cluster = new MemoryCluster();
+        IntStream.range(0, STEPS / 2).forEach(step -> act(cluster, random));
+        Checkpoint earlier = cluster.model.checkpoint();
+        IntStream.range(0, STEPS / 2).forEach(step -> act(cluster, random));
+        Instant moment = cluster.now();
+        List<List<Status>> then = everything(cluster.model);
+        cluster.pass(Duration.ofMillis(1));
+        IntStream.range(0, STEPS / 2).forEach(step -> act(cluster, random));
+        List<List<Status>> now = everything(cluster.model);
+
+        ReadModel past = cluster.model.pastFrom(earlier, cluster);
+        applyEvents(cluster, earlier, moment, past);
+
+        assertThat(everything(cluster.model)).isEqualTo(now);
+        cluster.turnClockBackTo(moment);
+        assertThat(everything(past)).isEqualTo(then);
+    }
+
+    @Test
+    void thePresentDecidesWhoSeesThePast() {
+        MemoryCluster cluster = new MemoryCluster();
+        cluster.manage(Verb.SET, ObjectKind.SERVER, "", "query_other_jobs=True", "managers=bob@head");
+        cluster.submit(ALICE);
+        ReadModel past = cluster.model.pastFrom(cluster.model.checkpoint(), cluster);
+        Query jobs = Query.all(ObjectKind.JOB);
+        assertThat(past.query(jobs, MemoryCluster.BOB).orThrow().get(0).get("Variable_List.TOKEN"))
+                .isPresent();
+
+        cluster.manage(Verb.SET, ObjectKind.SERVER, "", "managers=root@head");
+        assertThat(past.query(jobs, MemoryCluster.BOB).orThrow().get(0).get("Variable_List.TOKEN"))
+                .isEmpty();
+        cluster.manage(Verb.SET, ObjectKind.SERVER, "", "query_other_jobs=False");
+        assertThat(past.query(jobs, MemoryCluster.BOB).orThrow()).isEmpty();
+        assertThat(past.query(jobs, ALICE).orThrow()).hasSize(1);
+    }
+
+    @Test
+    void whatIsOlderThanTheLogIsKeptOnlyInOutline() {
+        MemoryCluster cluster = new MemoryCluster();
+        cluster.manage(Verb.SET, ObjectKind.SERVER, "", "job_history_duration=60");
+        long last = 0;
+        for (int run = 0; run < 5; run++) {
+            String job = cluster.submit(ALICE);
+            cluster.pass(Duration.ofSeconds(10));
+            cluster.end(job, 0);
+            last = ref(job).number();
+        }
+        List<UsageQuery.Line> used = cluster.model.usage(ALL_USAGE, ROOT);
+        cluster.model.forgetBefore(START);
+        assertThat(cluster.model.contents().ledgers()).hasSize(5 + 1);
+
+        cluster.pass(Duration.ofMinutes(2));
+        cluster.model.forgetBefore(cluster.now());
+        assertThat(cluster.model.ownerOfJob(last))
+                .as("its Purged event is still kept")
+                .contains(ALICE);
+        cluster.model.forgetBefore(cluster.now().plusMillis(1));
+
+        assertThat(cluster.model.ownerOfJob(last)).isEmpty();
+        assertThat(cluster.model.contents().ledgers()).hasSize(1);
+        assertThat(cluster.model.usage(ALL_USAGE, ROOT)).isEqualTo(used).isNotEmpty();
+    }
+
+    /** Every row and item passes through its Avro form. */
+    private static ReadModel throughASnapshot(MemoryCluster cluster) {
+        Wire wire = new Wire(new MemoryRegistry());
+        UnaryOperator<SnapshotItem> stored = item -> wire.snapshotItems()
+                .decode(wire.snapshotItems().encode(new SnapshotItem.Stored(item)))
+                .item();
+        ModelContents contents = cluster.model.contents();
+        List<ShardImage> shards = contents.checkpoint().shards();
+        CheckpointBuilder builder = new CheckpointBuilder(
+                Layout.DEFAULT, shards.stream().map(ShardImage::position).toList());
+        for (ShardImage shard : shards) {
+            ShardId id = shard.position().shard();
+            WireFormat<RowRecord> format = wire.rows(id.kind());
+            shard.rows()
+                    .forEach((key, row) -> builder.add(
+                            id,
+                            key,
+                            format.decode(format.encode(new RowRecord(row))).row()));
+        }
+        contents.checkpoint().forEachItem(item -> builder.add((SnapshotItem.History) stored.apply(item)));
+        List<SnapshotItem.Ledger> ledgers = contents.ledgers()
+                .map(item -> (SnapshotItem.Ledger) stored.apply(item))
+                .toList();
+        return new ReadModel(Layout.DEFAULT, cluster, builder.build(), ledgers);
+    }
+
+    private static void applyEvents(MemoryCluster cluster, Checkpoint after, Instant until, ReadModel model) {
+        cluster.events.forEach((shard, events) -> events.stream()
+                .skip(after.shard(shard).position().sequence())
+                .filter(event -> !event.at().isAfter(until))
+                .forEach(event -> model.apply(shard, event)));
+    }
+
+    private static List<List<Status>> everything(ReadModel model) {
+        return Stream.of(ObjectKind.values())
+                .map(kind -> Query.all(kind).with(Query.Option.HISTORY).with(Query.Option.SUBJOBS))
+                .map(query -> model.query(query, ROOT).orThrow())
+                .toList();
+    }
+
+    private static void assertSameAnswers(ReadModel model, MemoryCluster cluster) {
+        assertThat(everything(model)).isEqualTo(everything(cluster.model));
+        assertThat(model.usage(ALL_USAGE, ROOT)).isEqualTo(cluster.model.usage(ALL_USAGE, ROOT));
+        for (String host : List.of("n1", "n2")) {
+            assertThat(model.runsOf(host).runs())
+                    .isEqualTo(cluster.model.runsOf(host).runs());
+        }
+        for (long job = 0; job < 2 * STEPS; job++) {
+            assertThat(model.ownerOfJob(job)).isEqualTo(cluster.model.ownerOfJob(job));
+        }
+        cluster.shards.forEach((id, shard) -> assertThat(model.rows(id)).isEqualTo(shard.rows()));
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.UUID;
@@ -23,12 +24,15 @@ import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
+import org.millrace.projections.EventLog;
 import org.millrace.projections.Listener;
+import org.millrace.projections.LiveFacts;
 import org.millrace.projections.ReadModel;
 import org.millrace.projections.accounting.AccountingLog;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.peer.Bulletin;
 import org.millrace.schemas.registry.RegistryClient;
 import org.millrace.schemas.registry.SchemaRegistry;
@@ -69,6 +73,8 @@ import org.millrace.server.log.Sweeper;
 import org.millrace.server.metrics.MetricsRoute;
 import org.millrace.server.metrics.ServerMetrics;
 import org.millrace.server.partition.PartitionHost;
+import org.millrace.server.past.PastFacts;
+import org.millrace.server.past.TimeTravel;
 import org.millrace.server.payload.Payloads;
 import org.millrace.server.registry.HostedRegistry;
 import org.millrace.server.registry.RegistryRoutes;
@@ -76,6 +82,11 @@ import org.millrace.server.rest.Backend;
 import org.millrace.server.rest.RestApi;
 import org.millrace.server.rest.stream.EventStreams;
 import org.millrace.server.schedlog.SchedLogs;
+import org.millrace.server.snapshot.KeptLog;
+import org.millrace.server.snapshot.LocalCopies;
+import org.millrace.server.snapshot.LogExtent;
+import org.millrace.server.snapshot.LogKeeper;
+import org.millrace.server.snapshot.Restoration;
 
 /** One server instance: the owners' streams, the projections that follow their events, and the gateway in front. */
 public final class Server implements AutoCloseable {
@@ -134,10 +145,8 @@ public final class Server implements AutoCloseable {
         progress.accept("Preparing topics and schemas");
         ClientSettingsCheck.require(settings.kafka());
         KafkaAccess kafka = parts.add(new KafkaAccess(settings.kafka()));
-        ClusterTopics.ensure(kafka.admin(), Owners.shardsIn(kafka, layout));
-        URI outsideRegistry = settings.schemaRegistry();
-        SchemaRegistry registry =
-                outsideRegistry == null ? parts.add(new HostedRegistry(kafka)) : new RegistryClient(outsideRegistry);
+        prepareStorage(kafka, progress);
+        SchemaRegistry registry = openRegistry(kafka);
         Wire wire = new Wire(registry);
 
         progress.accept("Starting the shards");
@@ -153,34 +162,33 @@ public final class Server implements AutoCloseable {
         Payloads payloads =
                 parts.add(new Payloads(kafka, wire, instance.stores().resolve("payloads")));
         UsageSamples samples = new UsageSamples();
-        ReadModel model = new ReadModel(layout, new ServerFacts(shards, samples, payloads));
+        KeptLog log = KeptLog.of(kafka, wire, layout);
+        LiveFacts facts = new ServerFacts(shards, samples, payloads, log.extent());
+        AccountingLog accounting = parts.add(new AccountingLog(home.accounting(), ZoneId.systemDefault()));
+        events = parts.add(
+                Restoration.forServer(log, facts, accounting, progress).feed(log, accounting));
+        ReadModel model = events.latest();
         model.listen(payloads);
         model.listen(parts.add(new SchedLogs(model::config, shards, started, ZoneId.systemDefault())));
-        AccountingLog accounting = parts.add(new AccountingLog(home.accounting(), ZoneId.systemDefault()));
-        events = parts.add(new EventFeed(kafka, wire, layout, model, accounting));
+        TimeTravel past = new TimeTravel(log, events, moment -> new PastFacts(facts, payloads, moment));
+
         limits = new RateLimits(model::config);
         commander = new Commander(kafka, wire, layout, events.answers());
-        Hooks hooks = parts.add(new Hooks(
-                home,
-                events,
-                payloads,
-                (to, command) -> commander.ask(accounts.self(), to, command),
-                accounts.self(),
-                instance,
-                shards,
-                this::hasHeard));
-        gateway = new Gateway(
-                events, new StoredEvents(kafka, wire), commander, payloads, new DiskReserve(home.root()), hooks);
+        Hooks hooks = parts.add(newHooks(payloads));
+        EventLog stored = new StoredEvents(kafka, wire, log.extent()::trimmedBefore);
+        gateway = new Gateway(events, stored, past, commander, payloads, new DiskReserve(home.root()), hooks);
         agents = parts.add(new AgentHub(events, commander, samples, accounts.self(), shards, peers));
         events.start();
 
-        listen(kafka, wire, registry, commander);
+        listen(kafka, wire, registry, log.extent());
 
         if (!events.catchUp(progress)) {
             throw new StartFailure("cannot read the event log; the server's log gives the cause", null);
         }
         parts.add(new PartitionHost(kafka, wire, events, owners, commander)).start();
         initialize();
+        parts.add(new LogKeeper(log, events, accounting, new LocalCopies(instance.stores())))
+                .start(shards);
         beginDuties(hooks, payloads);
     }
 
@@ -188,6 +196,19 @@ public final class Server implements AutoCloseable {
         Files.createDirectories(settings.home().sockets());
         Files.setPosixFilePermissions(
                 Files.createDirectories(settings.instance().stores()), PosixFilePermissions.fromString("rwx------"));
+    }
+
+    private void prepareStorage(KafkaAccess kafka, Consumer<String> progress) throws IOException {
+        List<ShardId> all = Owners.shardsIn(kafka, layout);
+        ClusterTopics.ensure(kafka.admin(), all);
+        if (new LocalCopies(settings.instance().stores()).eraseIfStale(kafka, all, Instant.now())) {
+            progress.accept("Erased the stores, which have fallen too far behind, to copy them anew");
+        }
+    }
+
+    private SchemaRegistry openRegistry(KafkaAccess kafka) {
+        URI outside = settings.schemaRegistry();
+        return outside == null ? parts.add(new HostedRegistry(kafka)) : new RegistryClient(outside);
     }
 
     private OwnerStreams startOwners(Wire wire) {
@@ -199,13 +220,13 @@ public final class Server implements AutoCloseable {
         return owners;
     }
 
-    private void listen(KafkaAccess kafka, Wire wire, SchemaRegistry registry, Commander commander) throws IOException {
+    private void listen(KafkaAccess kafka, Wire wire, SchemaRegistry registry, LogExtent extent) throws IOException {
         Instance instance = settings.instance();
         Callers callers = new Callers(accounts, events);
         TokenRoutes tokenRoutes = new TokenRoutes(
                 callers, events, limits, join -> commander.ask(accounts.self(), Address.ADMISSION, join));
         EventStreams streams = new EventStreams(
-                kafka, wire, () -> layout.allShards(events.latest().config()), events);
+                kafka, wire, () -> layout.allShards(events.latest().config()), events, extent);
         RestApi rest =
                 new RestApi(new Backend(callers, limits, gateway, events, streams, accounts, settings.scripts()));
         AgentRoutes agentRoutes = new AgentRoutes(agents, callers);
@@ -231,6 +252,18 @@ public final class Server implements AutoCloseable {
         parts.add(agentRoutes);
     }
 
+    private Hooks newHooks(Payloads payloads) throws IOException {
+        return new Hooks(
+                settings.home(),
+                events,
+                payloads,
+                (to, command) -> commander.ask(accounts.self(), to, command),
+                accounts.self(),
+                settings.instance(),
+                shards,
+                this::hasHeard);
+    }
+
     private boolean hasHeard(String host) {
         return agents.hasHeard(host);
     }
@@ -247,6 +280,7 @@ public final class Server implements AutoCloseable {
         parts.add(new Sweeper(payloads, layout, events, commander, accounts.self(), shards));
         var unused = gateway.termination().thenAcceptAsync(this::stop, AFTER_THE_ANSWER);
         unused = peers.stopAnnounced().thenAccept(stopRequested::complete);
+        unused = events.overtaken().whenComplete((never, failure) -> stopRequested.completeExceptionally(failure));
         parts.add(readiness).beginServing();
     }
 

@@ -11,9 +11,10 @@ import org.millrace.schemas.run.Usage;
 import org.millrace.server.agents.UsageSamples;
 import org.millrace.server.instance.ShardOwners;
 import org.millrace.server.payload.Payloads;
+import org.millrace.server.snapshot.LogExtent;
 
 /** What this server knows that is in no event. */
-record ServerFacts(ShardOwners owners, UsageSamples samples, Payloads payloads) implements LiveFacts {
+record ServerFacts(ShardOwners owners, UsageSamples samples, Payloads payloads, LogExtent extent) implements LiveFacts {
     @Override
     public Optional<Usage> usage(RunId run) {
         return samples.of(run);
@@ -37,5 +38,10 @@ record ServerFacts(ShardOwners owners, UsageSamples samples, Payloads payloads) 
     @Override
     public Instant now() {
         return Instant.now();
+    }
+
+    @Override
+    public Optional<Instant> historyStart() {
+        return extent.lastKnownStart();
     }
 }

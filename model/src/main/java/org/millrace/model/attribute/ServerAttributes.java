@@ -11,9 +11,11 @@ import static org.millrace.model.attribute.Declaration.number;
 import static org.millrace.model.attribute.Declaration.resourceLimits;
 import static org.millrace.model.attribute.Declaration.resources;
 import static org.millrace.model.attribute.Declaration.text;
+import static org.millrace.model.attribute.Declaration.time;
 
 import java.util.List;
 import org.millrace.model.Limits;
+import org.millrace.model.resource.Durations;
 
 final class ServerAttributes {
     static final List<AttributeDef> ALL = List.of(
@@ -133,6 +135,13 @@ final class ServerAttributes {
                     .setBy(MANAGER)
                     .byDefault("672:00:00")
                     .means("How long finished jobs are kept."),
+            duration("event_history_duration")
+                    .setBy(MANAGER)
+                    .byDefault("2160:00:00")
+                    .taking(Allowed.where(
+                            "a minute or more", text -> Durations.parse(text).orElse(0L) >= 60))
+                    .means("How long events are kept, and so how far back `--at` reaches."),
+            time("event_history_start").onlyWhenNamed().means("The earliest time that `--at` reaches."),
             number("max_concurrent_provision")
                     .setBy(MANAGER)
                     .byDefault("5")

@@ -117,6 +117,7 @@ public enum PbsError {
     CANNOT_PROVISION(15340, "Vnode cannot be provisioned as requested"),
     TOO_MANY_ALTERNATIVES(15350, "Too many alternatives"),
     OPERATOR_NOT_ALLOWED(15351, "Operator not allowed for resource"),
+    HISTORY_GONE(15360, "The event log does not reach back that far"),
     UNSCREENED(15304, "Request has not passed through the hooks");
 
     private final int code;

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.config.Config;
 import org.millrace.model.job.JobId;
@@ -18,6 +19,8 @@ import org.millrace.schemas.job.JobEnd;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.Phase;
 import org.millrace.schemas.run.Usage;
+import org.millrace.schemas.snapshot.SnapshotItem;
+import org.millrace.schemas.snapshot.SnapshotItem.ShrunkRun;
 
 /**
  * Derives accounting records from a job shard's events. It reads nothing from any other shard and nothing live, so a
@@ -25,10 +28,7 @@ import org.millrace.schemas.run.Usage;
  */
 public final class Accountant {
     /** The runs that have released nodes. Each stretch between two releases is accounted for by itself. */
-    private final Map<JobId, Shrunk> shrunk = new HashMap<>();
-
-    /** @param whole the job as it was before its first release */
-    private record Shrunk(Job whole, Instant since) {}
+    private final Map<JobId, ShrunkRun> shrunk = new HashMap<>();
 
     private record Entry(char type, String text) {
         Entry(char type, Fields fields) {
@@ -45,6 +45,14 @@ public final class Accountant {
         return entries(event, at, before, after, config.resources()).stream()
                 .map(entry -> new AccountingRecord(at, entry.type(), id, entry.text()))
                 .toList();
+    }
+
+    public Stream<SnapshotItem.Ledger> items() {
+        return List.<SnapshotItem.Ledger>copyOf(shrunk.values()).stream();
+    }
+
+    public void read(ShrunkRun item) {
+        shrunk.put(item.whole().id(), item);
     }
 
     private List<Entry> entries(JobEvent.OfJob event, Instant at, Job before, Job after, ResourceCatalog catalog) {
@@ -104,9 +112,10 @@ public final class Accountant {
     }
 
     private List<Entry> released(Job before, Job after, Instant at, ResourceCatalog catalog) {
-        Shrunk earlier = shrunk.getOrDefault(
-                before.id(), new Shrunk(before, requireNonNull(before.progress().startedAt())));
-        shrunk.put(before.id(), new Shrunk(earlier.whole(), at));
+        ShrunkRun earlier = shrunk.getOrDefault(
+                before.id(),
+                new ShrunkRun(before, requireNonNull(before.progress().startedAt())));
+        shrunk.put(before.id(), new ShrunkRun(earlier.whole(), at));
         return List.of(
                 new Entry('u', JobFields.stretch(before, 0, ResourcesUsed.unmeasured(before, earlier.since(), at))),
                 new Entry('c', JobFields.started(after, catalog)));
@@ -124,7 +133,7 @@ public final class Accountant {
     }
 
     private List<Entry> runEnded(char type, Job job, Instant at, @Nullable Integer exitStatus, Usage usage) {
-        Shrunk last = shrunk.remove(job.id());
+        ShrunkRun last = shrunk.remove(job.id());
         if (last == null) {
             return List.of(new Entry(type, JobFields.ended(job, at, exitStatus, usage)));
         }

@@ -56,6 +56,11 @@ public final class ConfigListing {
         values.put("server_instances", live.instances().stream().sorted().collect(Collectors.joining(",")));
         values.put("admission_owner", live.ownerOf(ShardId.ADMISSION));
         values.put("job_shards", Integer.toString(layout.jobShards()));
+        // Rounded up, so that it can itself be asked for.
+        live.historyStart()
+                .ifPresent(start -> values.put(
+                        "event_history_start",
+                        Long.toString(start.plusMillis(999).getEpochSecond())));
         FlatObject server = new FlatObject(config.serverName(), values);
         return FlatObject.listing(
                 query, viewer, () -> Stream.of(server), name -> Optional.of(server), PbsError.NO_SERVER);
@@ -74,7 +79,7 @@ public final class ConfigListing {
     }
 
     public Listing hooks(Query query) {
-        config.requireHookAccess(viewer.caller());
+        viewer.rules().requireHookAccess(viewer.caller());
         return listing(query, PbsError.HOOK_ERROR, ConfigListing::withDefaults);
     }
 

@@ -14,9 +14,16 @@ import org.pcollections.TreePMap;
 
 /** An immutable set of subjob indices that is cheap to search and to change, however many it holds. */
 record IndexRanges(TreePMap<Integer, Range> byFirst) {
+    static final IndexRanges NONE = new IndexRanges(TreePMap.empty());
+
     static IndexRanges of(IndexSet indices) {
-        TreePMap<Integer, Range> ranges = TreePMap.empty();
-        for (Range range : indices.ranges()) {
+        return NONE.plusAll(indices.ranges());
+    }
+
+    /** The ranges must lie outside the span of every other. */
+    IndexRanges plusAll(List<Range> more) {
+        TreePMap<Integer, Range> ranges = byFirst;
+        for (Range range : more) {
             ranges = ranges.plus(range.first(), range);
         }
         return new IndexRanges(ranges);

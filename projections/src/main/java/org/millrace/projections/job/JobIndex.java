@@ -2,6 +2,9 @@ package org.millrace.projections.job;
 
 import java.util.Iterator;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.job.Job;
 import org.pcollections.TreePMap;
@@ -37,6 +40,40 @@ public final class JobIndex {
         this.all = all;
         this.unfinished = unfinished;
         this.unfinishedByNumber = unfinishedByNumber;
+    }
+
+    /** Much quicker than adding them one by one. */
+    static JobIndex of(SortedMap<Long, JobEntry> entries) {
+        SortedMap<Position, JobEntry> inOrder = new TreeMap<>();
+        entries.values().forEach(entry -> inOrder.put(Position.of(entry), entry));
+        return new JobIndex(
+                TreePMap.fromSortedMap(entries),
+                TreePMap.fromSortedMap(inOrder),
+                unfinishedOf(inOrder),
+                unfinishedOf(entries));
+    }
+
+    private static <K> TreePMap<K, JobEntry> unfinishedOf(SortedMap<K, JobEntry> entries) {
+        SortedMap<K, JobEntry> copy = new TreeMap<>(entries);
+        copy.values().removeIf(JobEntry::isFinished);
+        return TreePMap.fromSortedMap(copy);
+    }
+
+    /** Every unfinished job and array, and those of their subjobs that have started. */
+    public void forEachUnfinished(Consumer<Job> action) {
+        for (JobEntry entry : unfinishedByNumber.values()) {
+            action.accept(entry.job());
+            entry.subjobs()
+                    .started()
+                    .values()
+                    .forEach(row -> action.accept(entry.job().subjob(row)));
+        }
+    }
+
+    /** Whether there is a job with a number from the first up to, but not including, the second. */
+    boolean hasAny(long from, long to) {
+        Long next = byNumber.ceilingKey(from);
+        return next != null && next < to;
     }
 
     public Optional<JobEntry> entry(long number) {

@@ -67,6 +67,14 @@ record SubjobIndex(
                 submitted, waiting.minus(index, index), started.minus(index), finished.plus(index, subjob), deleted);
     }
 
+    SubjobIndex withWaiting(IndexRanges exactly) {
+        return new SubjobIndex(submitted, exactly, started, finished, deleted);
+    }
+
+    SubjobIndex withStretch(int first, Deleted how) {
+        return new SubjobIndex(submitted, waiting, started, finished, deleted.plus(first, how));
+    }
+
     /** @param indices exactly the subjobs that the event deleted */
     SubjobIndex withDeleted(IndexSet indices, Deleted how) {
         IndexRanges stillWaiting = waiting;

@@ -26,10 +26,11 @@ public record Loads(QueueLoad overall, TreePMap<String, QueueLoad> queues, TreeP
         return new Loads(new QueueLoad(overall.states(), assigned), queues, vnodes);
     }
 
-    Loads counting(Footprint job, int sign) {
+    /** @param times negative to take jobs away */
+    Loads counting(Footprint job, int times) {
         return new Loads(
-                overall.plus(job, sign),
-                queues.plus(job.queue(), ofQueue(job.queue()).plus(job, sign)),
+                overall.plus(job, times),
+                queues.plus(job.queue(), ofQueue(job.queue()).plus(job, times)),
                 vnodes);
     }
 

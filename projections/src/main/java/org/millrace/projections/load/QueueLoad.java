@@ -26,11 +26,11 @@ public record QueueLoad(Amounts states, Amounts assigned) {
                 .collect(Collectors.joining());
     }
 
-    QueueLoad plus(Footprint job, int sign) {
+    QueueLoad plus(Footprint job, int times) {
         Amounts sums = assigned;
         for (Map.Entry<String, Long> amount : job.consumed().entrySet()) {
-            sums = sums.plus(amount.getKey(), sign * amount.getValue());
+            sums = sums.plus(amount.getKey(), times * amount.getValue());
         }
-        return new QueueLoad(states.plus(String.valueOf(job.state()), sign), sums);
+        return new QueueLoad(states.plus(String.valueOf(job.state()), times), sums);
     }
 }

@@ -6,15 +6,24 @@ import org.millrace.model.access.Role;
 import org.millrace.model.config.Config;
 import org.millrace.model.resource.ResourceDef;
 
-/** A caller, and what the configuration lets them see. */
-public record Viewer(Identity caller, Role role, Config config) {
+/**
+ * A caller, and what they may see.
+ *
+ * @param config as of the moment that is looked at
+ * @param rules the present configuration, which decides even who sees the past
+ */
+public record Viewer(Identity caller, Role role, Config config, Config rules) {
     public static Viewer of(Identity caller, Config config) {
-        return new Viewer(caller, config.roleOf(caller), config);
+        return of(caller, config, config);
+    }
+
+    public static Viewer of(Identity caller, Config config, Config rules) {
+        return new Viewer(caller, rules.roleOf(caller), config, rules);
     }
 
     /** Whether a job of this owner is visible. */
     public Predicate<Identity> seesJobsOf() {
-        boolean seesAll = role.includes(Role.OPERATOR) || config.server().flag("query_other_jobs");
+        boolean seesAll = role.includes(Role.OPERATOR) || rules.server().flag("query_other_jobs");
         return seesAll ? owner -> true : this::is;
     }
 
@@ -24,7 +33,11 @@ public record Viewer(Identity caller, Role role, Config config) {
     }
 
     public boolean sees(ResourceDef resource) {
-        return role.includes(Role.OPERATOR) || !resource.has('i');
+        return role.includes(Role.OPERATOR) || !(resource.has('i') || isHiddenNow(resource.name()));
+    }
+
+    private boolean isHiddenNow(String resource) {
+        return rules.resources().find(resource).filter(now -> now.has('i')).isPresent();
     }
 
     public boolean seesResource(String name) {
@@ -32,6 +45,6 @@ public record Viewer(Identity caller, Role role, Config config) {
     }
 
     private boolean is(Identity owner) {
-        return config.isSameUser(caller, owner);
+        return rules.isSameUser(caller, owner);
     }
 }

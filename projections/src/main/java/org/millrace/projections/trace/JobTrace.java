@@ -2,6 +2,7 @@ package org.millrace.projections.trace;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.JobId;
@@ -34,12 +36,14 @@ public final class JobTrace {
     /** The server that stamped an event may have a clock that is ahead of this one's. */
     private static final Duration CLOCK_SKEW = Duration.ofHours(1);
 
+    private record Subject(Identity owner, JobSpec spec) {}
+
     private final long number;
     private final @Nullable Integer index;
     private final List<TraceLine> lines = new ArrayList<>();
     private final Set<String> saidByScheduler = new HashSet<>();
     private final Set<String> partitions = new TreeSet<>();
-    private JobEvent.@Nullable Created created;
+    private @Nullable Subject subject;
     private Instant first;
     private Instant last;
 
@@ -59,7 +63,9 @@ public final class JobTrace {
                 .orElseGet(() -> facts.live().now().plus(CLOCK_SKEW));
         JobTrace trace = new JobTrace(job, from, to);
         log.read(facts.layout().shardOf(Address.job(job.number())), from, to, trace::readJobShard);
-        trace.requireVisible(viewer, jobId.strip());
+        Optional<Instant> trimmedBefore = trace.subject == null ? log.trimmedBefore() : Optional.empty();
+        trimmedBefore.ifPresent(time -> known.ifPresent(entry -> trace.beginLate(entry.job(), time)));
+        trace.requireVisible(viewer, jobId.strip(), trimmedBefore);
         for (String partition : trace.partitions) {
             log.read(ShardId.scheduler(partition), trace.first, trace.last, trace::readScheduler);
         }
@@ -77,13 +83,26 @@ public final class JobTrace {
         return indices.ranges().get(0).first();
     }
 
+    /** For a job whose first events have been trimmed. */
+    private void beginLate(Job job, Instant trimmedBefore) {
+        subject = new Subject(job.owner(), job.spec());
+        Optional.ofNullable(job.terms().partition()).ifPresent(partitions::add);
+        lines.add(
+                0,
+                new TraceLine(
+                        job.times().created(),
+                        "S",
+                        "Job submitted by " + job.owner() + "; its events from before "
+                                + trimmedBefore.truncatedTo(ChronoUnit.SECONDS) + " are no longer kept"));
+    }
+
     private void readJobShard(EventRecord record) {
         Event event = record.event();
         if (!Mentions.any(event, id -> id.number() == number)) {
             return;
         }
         if (event instanceof JobEvent.Created creation) {
-            created = creation;
+            subject = new Subject(creation.owner(), creation.terms().spec());
             first = record.at();
             Optional.ofNullable(creation.terms().partition()).ifPresent(partitions::add);
         } else if (event instanceof JobEvent.Moved moved) {
@@ -122,10 +141,15 @@ public final class JobTrace {
         return id.number() == number && Objects.equals(id.index(), index);
     }
 
-    private void requireVisible(Viewer viewer, String jobId) {
-        JobEvent.Created job = created;
-        if (job == null || !hasSubjob(job.terms().spec())) {
-            throw PbsError.UNKNOWN_JOB.about(jobId);
+    private void requireVisible(Viewer viewer, String jobId, Optional<Instant> trimmedBefore) {
+        Subject job = subject;
+        if (job == null || !hasSubjob(job.spec())) {
+            throw PbsError.UNKNOWN_JOB
+                    .about(jobId)
+                    .advising(trimmedBefore
+                            .map(time -> "events from before " + time.truncatedTo(ChronoUnit.SECONDS)
+                                    + " are no longer kept")
+                            .orElse(""));
         }
         if (!viewer.seesJobsOf().test(job.owner())) {
             throw PbsError.UNAUTHORIZED.about(jobId);

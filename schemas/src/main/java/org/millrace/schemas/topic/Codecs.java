@@ -22,6 +22,9 @@ import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.RowRecord;
 import org.millrace.schemas.payload.PayloadPiece;
 import org.millrace.schemas.peer.Bulletin;
+import org.millrace.schemas.snapshot.SnapshotHeader;
+import org.millrace.schemas.snapshot.SnapshotItem;
+import org.millrace.schemas.snapshot.SnapshotPiece;
 
 /** The codec of every topic and store. Their schemas are the ones checked in as {@code .avsc} files. */
 public final class Codecs {
@@ -31,6 +34,12 @@ public final class Codecs {
             new RecordCodec<>(DeadLetter.class, "DeadLetter", Map.of());
 
     public static final RecordCodec<Bulletin> BULLETIN = new RecordCodec<>(Bulletin.class, "Bulletin", Map.of());
+    public static final RecordCodec<SnapshotHeader> SNAPSHOT_HEADER =
+            new RecordCodec<>(SnapshotHeader.class, "SnapshotHeader", Map.of());
+    public static final RecordCodec<SnapshotPiece> SNAPSHOT_PIECE =
+            new RecordCodec<>(SnapshotPiece.class, "SnapshotPiece", Map.of());
+    public static final RecordCodec<SnapshotItem.Stored> SNAPSHOT_ITEM =
+            new RecordCodec<>(SnapshotItem.Stored.class, "SnapshotItem", Map.of());
 
     private static final Map<OwnerKind, RecordCodec<CommandRecord>> COMMANDS =
             forEachOwner(CommandRecord.class, Command.class, CommonCommand.class, OwnerKind::commands);
@@ -57,6 +66,9 @@ public final class Codecs {
     public static SortedMap<String, RecordCodec<?>> all() {
         SortedMap<String, RecordCodec<?>> all =
                 new TreeMap<>(Map.of("payloads", PAYLOAD, "dead-letters", DEAD_LETTER, "bulletins", BULLETIN));
+        all.put("snapshots", SNAPSHOT_HEADER);
+        all.put("snapshot-pieces", SNAPSHOT_PIECE);
+        all.put("snapshot-items", SNAPSHOT_ITEM);
         for (OwnerKind kind : OwnerKind.values()) {
             all.put(kind.label() + ".commands", commands(kind));
             all.put(kind.label() + ".events", events(kind));

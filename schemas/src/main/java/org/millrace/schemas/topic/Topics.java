@@ -8,6 +8,8 @@ public final class Topics {
     public static final String DEAD_LETTERS = "millrace.dead-letters";
     public static final String SCHEMAS = "millrace.schemas";
     public static final String BULLETINS = "millrace.bulletins";
+    public static final String SNAPSHOTS = "millrace.snapshots";
+    public static final String SNAPSHOT_PIECES = "millrace.snapshot-pieces";
 
     private Topics() {}
 

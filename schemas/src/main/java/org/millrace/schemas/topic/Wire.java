@@ -17,6 +17,9 @@ import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.payload.PayloadPiece;
 import org.millrace.schemas.peer.Bulletin;
 import org.millrace.schemas.registry.SchemaRegistry;
+import org.millrace.schemas.snapshot.SnapshotHeader;
+import org.millrace.schemas.snapshot.SnapshotItem;
+import org.millrace.schemas.snapshot.SnapshotPiece;
 
 /** The wire format of every topic and store, for one registry. */
 public final class Wire {
@@ -27,6 +30,9 @@ public final class Wire {
     private final WireFormat<PayloadPiece> payloads;
     private final WireFormat<DeadLetter> deadLetters;
     private final WireFormat<Bulletin> bulletins;
+    private final WireFormat<SnapshotHeader> snapshotHeaders;
+    private final WireFormat<SnapshotPiece> snapshotPieces;
+    private final WireFormat<SnapshotItem.Stored> snapshotItems;
     private final WireFormat<OriginOnly> origins;
 
     /** The part of a command record that can still be read when its command cannot. */
@@ -37,6 +43,9 @@ public final class Wire {
         payloads = new WireFormat<>(Codecs.PAYLOAD, registry, Topics.subject(Topics.PAYLOADS));
         deadLetters = new WireFormat<>(Codecs.DEAD_LETTER, registry, Topics.subject(Topics.DEAD_LETTERS));
         bulletins = new WireFormat<>(Codecs.BULLETIN, registry, Topics.subject(Topics.BULLETINS));
+        snapshotHeaders = new WireFormat<>(Codecs.SNAPSHOT_HEADER, registry, Topics.subject(Topics.SNAPSHOTS));
+        snapshotPieces = new WireFormat<>(Codecs.SNAPSHOT_PIECE, registry, Topics.subject(Topics.SNAPSHOT_PIECES));
+        snapshotItems = new WireFormat<>(Codecs.SNAPSHOT_ITEM, registry, Topics.subject("millrace.snapshot-items"));
         origins = new WireFormat<>(new RecordCodec<>(OriginOnly.class, "OriginOnly", Map.of()), registry, "");
     }
 
@@ -71,6 +80,18 @@ public final class Wire {
 
     public WireFormat<Bulletin> bulletins() {
         return bulletins;
+    }
+
+    public WireFormat<SnapshotHeader> snapshotHeaders() {
+        return snapshotHeaders;
+    }
+
+    public WireFormat<SnapshotPiece> snapshotPieces() {
+        return snapshotPieces;
+    }
+
+    public WireFormat<SnapshotItem.Stored> snapshotItems() {
+        return snapshotItems;
     }
 
     /** Who sent a command that cannot be read, if even that much can be. */

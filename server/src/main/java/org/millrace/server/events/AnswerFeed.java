@@ -24,11 +24,12 @@ public final class AnswerFeed implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Map<String, WireFormat<EventRecord>> formats = new HashMap<>();
-    private final Answers answers = new Answers();
+    private final Answers answers;
     private final TopicFollower follower;
 
-    /** Returns once it knows the answer to every request that can still be repeated. */
-    public AnswerFeed(KafkaAccess kafka, Wire wire, List<ShardId> shards) {
+    /** Returns once it knows the answer to every request that can still be repeated, given those whose events are gone. */
+    public AnswerFeed(KafkaAccess kafka, Wire wire, List<ShardId> shards, Answers trimmed) {
+        answers = trimmed;
         Map<TopicPartition, Long> from = new HashMap<>();
         EventReader.since(kafka, shards, Instant.now().minus(Answers.KEPT)).forEach((shard, offset) -> {
             from.put(EventReader.partitionOf(shard), offset);

@@ -14,11 +14,12 @@ import java.util.concurrent.TimeoutException;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.CommonEvent.Answered;
 import org.millrace.schemas.envelope.Origin;
+import org.millrace.schemas.snapshot.SnapshotItem.RecentAnswer;
 
 /** The answers that owners have given lately, and those that callers are waiting for. */
 public final class Answers {
     /** As long as an owner may remember a request, since it does not answer every retry itself. */
-    static final Duration KEPT = Duration.ofMinutes(31);
+    public static final Duration KEPT = Duration.ofMinutes(31);
 
     private record RequestName(String user, String requestId) {}
 
@@ -46,6 +47,22 @@ public final class Answers {
 
     private synchronized void forget(RequestName name, CompletableFuture<Answer> answer) {
         awaited.remove(name, answer);
+    }
+
+    /** Oldest first. */
+    public synchronized List<RecentAnswer> recent() {
+        dropOld();
+        return given.entrySet().stream()
+                .map(entry -> new RecentAnswer(
+                        entry.getKey().user(),
+                        entry.getKey().requestId(),
+                        entry.getValue().at(),
+                        entry.getValue().answer()))
+                .toList();
+    }
+
+    public void heard(RecentAnswer kept) {
+        heard(new Answered(kept.user(), kept.requestId(), kept.answer(), false), kept.at());
     }
 
     void heard(Answered answered, Instant at) {

@@ -8,12 +8,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.millrace.model.error.Outage;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.partition.Partitions;
+import org.millrace.projections.Checkpoint;
 import org.millrace.projections.ReadModel;
 import org.millrace.projections.accounting.AccountingLog;
 import org.millrace.schemas.envelope.CommonEvent;
@@ -22,7 +24,7 @@ import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.partition.PartitionEvent;
-import org.millrace.schemas.topic.Topics;
+import org.millrace.schemas.snapshot.ShardPosition;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.TopicFollower;
@@ -35,7 +37,14 @@ public final class EventFeed implements AutoCloseable {
     private static final Duration BARRIER_PATIENCE = Duration.ofSeconds(30);
 
     private final Map<TopicPartition, ShardId> shards = new HashMap<>();
-    private final Answers answers = new Answers();
+    private final Answers answers;
+    private final KafkaAccess kafka;
+    private final RecentCheckpoints checkpoints = new RecentCheckpoints();
+    private final CompletableFuture<Void> overtaken = new CompletableFuture<>();
+
+    /** For each shard, the last event that the model began with, until a later one has been read. */
+    private final Map<ShardId, Long> skipped = new HashMap<>();
+
     private final Wire wire;
     private final ReadModel model;
     private final AccountingLog accounting;
@@ -43,17 +52,24 @@ public final class EventFeed implements AutoCloseable {
     private boolean accountingFailed;
     private volatile Runnable partitionNews = () -> {};
 
-    public EventFeed(KafkaAccess kafka, Wire wire, Layout layout, ReadModel model, AccountingLog accounting) {
+    /** Goes on from where the model is. */
+    public EventFeed(
+            KafkaAccess kafka, Wire wire, Layout layout, ReadModel model, Answers answers, AccountingLog accounting) {
+        this.kafka = kafka;
+        this.answers = answers;
         this.wire = wire;
         this.model = model;
         this.accounting = accounting;
         model.listen(accounting);
         Map<TopicPartition, Long> start = new HashMap<>();
-        for (ShardId shard : layout.allShards()) {
-            TopicPartition partition = new TopicPartition(Topics.events(shard), shard.number());
-            shards.put(partition, shard);
-            start.put(partition, 0L);
-        }
+        Checkpoint begun = model.checkpoint();
+        List<ShardPosition> positions = begun.positionsOf(layout.allShards(model.config()));
+        positions.forEach(position -> skipped.put(position.shard(), position.sequence()));
+        EventReader.offsetsOf(kafka, positions).forEach((shard, offset) -> {
+            shards.put(EventReader.partitionOf(shard), shard);
+            start.put(EventReader.partitionOf(shard), offset);
+        });
+        checkpoints.add(begun);
         follower = new TopicFollower("events", kafka, start, new TopicFollower.Reader() {
             @Override
             public void read(ConsumerRecord<String, byte[]> record) {
@@ -63,6 +79,7 @@ public final class EventFeed implements AutoCloseable {
             @Override
             public void batchRead() {
                 writeAccounting();
+                checkpoints.addIfDue(model::checkpoint);
             }
         });
     }
@@ -74,7 +91,17 @@ public final class EventFeed implements AutoCloseable {
     private void apply(ConsumerRecord<String, byte[]> record) {
         ShardId shard = requireNonNull(shards.get(new TopicPartition(record.topic(), record.partition())));
         EventRecord event = wire.events(shard).decode(record.value());
-        model.apply(shard, event);
+        if (event.sequence() <= skipped.getOrDefault(shard, 0L)) {
+            return;
+        }
+        try {
+            model.apply(shard, event);
+        } catch (RuntimeException refused) {
+            noteIfOvertaken(shard, event);
+            throw refused;
+        }
+        skipped.remove(shard);
+        checkpoints.countEvent();
         if (shard.equals(ShardId.ADMISSION) && event.event() instanceof CommonEvent.Configured) {
             followNewPartitions();
         } else if (event.event() instanceof PartitionEvent.PartitionsAwaited) {
@@ -83,6 +110,26 @@ public final class EventFeed implements AutoCloseable {
         if (event.event() instanceof Answered answered) {
             answers.heard(answered, event.at());
         }
+    }
+
+    private void noteIfOvertaken(ShardId shard, EventRecord event) {
+        boolean followsGap =
+                event.sequence() > model.checkpoint().shard(shard).position().sequence() + 1;
+        if (followsGap && EventReader.starts(kafka, List.of(shard)).getOrDefault(shard, 0L) > 0) {
+            overtaken.completeExceptionally(
+                    new IllegalStateException(
+                            "events of " + shard
+                                    + " were trimmed before this server had read them. Start it again, and it will go on from a snapshot"));
+        }
+    }
+
+    /** Fails if the model can never catch up, since events that it lacks have been trimmed. */
+    public CompletableFuture<Void> overtaken() {
+        return overtaken;
+    }
+
+    public RecentCheckpoints checkpoints() {
+        return checkpoints;
     }
 
     private void followNewPartitions() {
@@ -140,6 +187,7 @@ public final class EventFeed implements AutoCloseable {
 
     /** Waits for the whole log to be read, however long it is. False if the reading has stalled. */
     public boolean catchUp(Consumer<String> progress) {
+        long first = follower.progress();
         long before = -1;
         int stalls = 0;
         while (!follower.awaitCurrent(Duration.ofSeconds(3))) {
@@ -149,7 +197,7 @@ public final class EventFeed implements AutoCloseable {
                 return false;
             }
             before = now;
-            progress.accept("Read " + now + " records of the event log");
+            progress.accept("Read " + (now - first) + " records of the event log");
         }
         return true;
     }

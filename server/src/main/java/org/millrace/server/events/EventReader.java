@@ -20,6 +20,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.snapshot.ShardPosition;
 import org.millrace.schemas.topic.Topics;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.kafka.KafkaAccess;
@@ -34,6 +35,11 @@ public final class EventReader implements AutoCloseable {
     /** A shard that is this far ahead of the merge is not fetched from. */
     private static final int MOST_WAITING = 2000;
 
+    private static final long UNKNOWN = -1;
+
+    /** A commit marker is stamped a moment after the events that follow it were decided. */
+    private static final Duration MARKER_DELAY = Duration.ofSeconds(1);
+
     private final KafkaConsumer<String, byte[]> consumer;
     private final Wire wire;
     private final boolean follows;
@@ -47,14 +53,22 @@ public final class EventReader implements AutoCloseable {
     private static final class Lane {
         private final ShardId shard;
         private final TopicPartition partition;
+        private final long start;
         private final Queue<LoggedEvent> waiting = new ArrayDeque<>();
         private long position;
         private long end;
+
+        /** Of the last event taken, once that is known. */
+        private long sequence = UNKNOWN;
+
+        /** The events up to this one are in a snapshot. */
+        private long skipped;
 
         Lane(ShardId shard, long position) {
             this.shard = shard;
             this.partition = partitionOf(shard);
             this.position = position;
+            this.start = position;
         }
 
         /** Its next event has not arrived, and may be older than any that has. */
@@ -72,9 +86,13 @@ public final class EventReader implements AutoCloseable {
      * @param follows go on past the events that are committed now
      */
     public EventReader(KafkaAccess kafka, Wire wire, Map<ShardId, Long> from, boolean follows) {
+        this(kafka, wire, from, ends(kafka, from.keySet()), follows);
+    }
+
+    private EventReader(
+            KafkaAccess kafka, Wire wire, Map<ShardId, Long> from, Map<ShardId, Long> ends, boolean follows) {
         this.wire = wire;
         this.follows = follows;
-        Map<ShardId, Long> ends = ends(kafka, from.keySet());
         from.forEach((shard, offset) -> lanes.add(new Lane(shard, offset)));
         lanes.sort(Comparator.<Lane, OwnerKind>comparing(lane -> lane.shard.kind())
                 .thenComparing(lane -> lane.shard.toString()));
@@ -84,6 +102,45 @@ public final class EventReader implements AutoCloseable {
             lane.end = requireNonNull(ends.get(lane.shard));
             consumer.seek(lane.partition, lane.position);
         }
+    }
+
+    /** Reads the events that come after these positions. */
+    public static EventReader after(KafkaAccess kafka, Wire wire, List<ShardPosition> positions, boolean follows) {
+        return new EventReader(kafka, wire, offsetsOf(kafka, positions), follows).skipping(positions);
+    }
+
+    /** Reads the events after these positions up to a time, and a few more. */
+    public static EventReader between(KafkaAccess kafka, Wire wire, List<ShardPosition> positions, Instant time) {
+        Map<ShardId, Long> from = offsetsOf(kafka, positions);
+        return new EventReader(kafka, wire, from, since(kafka, from.keySet(), time.plus(MARKER_DELAY)), false)
+                .skipping(positions);
+    }
+
+    private EventReader skipping(List<ShardPosition> positions) {
+        for (ShardPosition position : positions) {
+            lanes.stream().filter(lane -> lane.shard.equals(position.shard())).forEach(lane -> {
+                lane.sequence = position.sequence();
+                lane.skipped = position.sequence();
+            });
+        }
+        return this;
+    }
+
+    /** For each position, an offset that is at or shortly before its last event. */
+    public static Map<ShardId, Long> offsetsOf(KafkaAccess kafka, Collection<ShardPosition> positions) {
+        Map<TopicPartition, Long> found = kafka.offsetsAt(positions.stream()
+                .collect(Collectors.toMap(position -> partitionOf(position.shard()), ShardPosition::at)));
+        return positions.stream()
+                .collect(Collectors.toMap(
+                        ShardPosition::shard, position -> found.getOrDefault(partitionOf(position.shard()), 0L)));
+    }
+
+    /** The offsets of the oldest events that are kept. */
+    public static Map<ShardId, Long> starts(KafkaAccess kafka, Collection<ShardId> shards) {
+        Map<TopicPartition, Long> first =
+                kafka.firstOffsets(shards.stream().map(EventReader::partitionOf).toList());
+        return shards.stream()
+                .collect(Collectors.toMap(shard -> shard, shard -> requireNonNull(first.get(partitionOf(shard)))));
     }
 
     /** A reader that follows takes in, from their start, those of these shards that are new to it. */
@@ -101,10 +158,6 @@ public final class EventReader implements AutoCloseable {
 
     public static TopicPartition partitionOf(ShardId shard) {
         return new TopicPartition(Topics.events(shard), shard.number());
-    }
-
-    public static Map<ShardId, Long> beginnings(Collection<ShardId> shards) {
-        return shards.stream().collect(Collectors.toMap(shard -> shard, shard -> 0L));
     }
 
     /** The offsets that follow all that is committed now. */
@@ -141,8 +194,12 @@ public final class EventReader implements AutoCloseable {
         for (Lane lane : lanes) {
             for (var record : records.records(lane.partition)) {
                 if (follows || record.offset() < lane.end) {
-                    lane.waiting.add(new LoggedEvent(
-                            lane.shard, record.offset(), wire.events(lane.shard).decode(record.value())));
+                    take(
+                            lane,
+                            new LoggedEvent(
+                                    lane.shard,
+                                    record.offset(),
+                                    wire.events(lane.shard).decode(record.value())));
                 }
             }
             notePosition(lane);
@@ -151,6 +208,23 @@ public final class EventReader implements AutoCloseable {
         lanes.forEach(this::throttle);
         requireProgress();
         return taken;
+    }
+
+    private void take(Lane lane, LoggedEvent event) {
+        long sequence = event.record().sequence();
+        if (sequence <= lane.skipped && lane.sequence == lane.skipped) {
+            return;
+        }
+        // Kafka moves a consumer on to the oldest record that is left, and says nothing.
+        if (lane.sequence != UNKNOWN && sequence > lane.sequence + 1 && isTrimmed(lane)) {
+            throw HistoryGone.unread(lane.shard);
+        }
+        lane.sequence = sequence;
+        lane.waiting.add(event);
+    }
+
+    private boolean isTrimmed(Lane lane) {
+        return consumer.beginningOffsets(List.of(lane.partition), PATIENCE).getOrDefault(lane.partition, 0L) > 0;
     }
 
     private void notePosition(Lane lane) {
@@ -214,11 +288,13 @@ public final class EventReader implements AutoCloseable {
     /** Of the offsets that were committed when this reader was made. */
     public long percentRead() {
         long read = lanes.stream()
-                .mapToLong(lane -> Math.min(lane.position, lane.end))
+                .mapToLong(lane -> Math.min(lane.position, lane.end) - lane.start)
                 .sum();
         return 100
                 * read
-                / Math.max(1, lanes.stream().mapToLong(lane -> lane.end).sum());
+                / Math.max(
+                        1,
+                        lanes.stream().mapToLong(lane -> lane.end - lane.start).sum());
     }
 
     @Override

@@ -6,7 +6,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -27,10 +29,21 @@ public final class StoredEvents implements EventLog {
 
     private final KafkaAccess kafka;
     private final Wire wire;
+    private final Supplier<Optional<Instant>> trimmedBefore;
 
-    public StoredEvents(KafkaAccess kafka, Wire wire) {
+    public StoredEvents(KafkaAccess kafka, Wire wire, Supplier<Optional<Instant>> trimmedBefore) {
         this.kafka = kafka;
         this.wire = wire;
+        this.trimmedBefore = trimmedBefore;
+    }
+
+    @Override
+    public Optional<Instant> trimmedBefore() {
+        try {
+            return trimmedBefore.get();
+        } catch (KafkaException failure) {
+            throw PbsError.UNAVAILABLE.exception().advising(String.valueOf(failure.getMessage()));
+        }
     }
 
     @Override

@@ -27,6 +27,7 @@ import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.hook.Hooks;
+import org.millrace.server.past.TimeTravel;
 import org.millrace.server.payload.Payloads;
 import org.millrace.server.schedlog.SchedSwitches;
 
@@ -43,6 +44,7 @@ public final class Gateway {
 
     private final EventFeed events;
     private final EventLog log;
+    private final TimeTravel past;
     private final Commander commander;
     private final Submissions submissions;
     private final Screenings screenings;
@@ -52,9 +54,16 @@ public final class Gateway {
     private final CompletableFuture<Call.Terminate> termination = new CompletableFuture<>();
 
     public Gateway(
-            EventFeed events, EventLog log, Commander commander, Payloads payloads, DiskReserve disk, Hooks hooks) {
+            EventFeed events,
+            EventLog log,
+            TimeTravel past,
+            Commander commander,
+            Payloads payloads,
+            DiskReserve disk,
+            Hooks hooks) {
         this.events = events;
         this.log = log;
+        this.past = past;
         this.commander = commander;
         this.submissions = new Submissions(commander, payloads);
         this.screenings = new Screenings(hooks, events.answers(), this::deliver);
@@ -66,6 +75,11 @@ public final class Gateway {
     /** Completes when a manager has asked the cluster to stop. */
     public CompletableFuture<Call.Terminate> termination() {
         return termination;
+    }
+
+    /** What answers the query: this model of the present, or one of the moment that the query asks about. */
+    public ReadModel modelFor(Query query, ReadModel present) {
+        return query.moment().map(past::to).orElse(present);
     }
 
     public Endpoint endpointFor(Identity caller) {
@@ -123,7 +137,7 @@ public final class Gateway {
 
         @Override
         public Listing query(Query query) {
-            return readable().query(query, caller);
+            return modelFor(query, readable()).query(query, caller);
         }
 
         @Override

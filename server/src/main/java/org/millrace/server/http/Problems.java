@@ -119,6 +119,7 @@ public final class Problems {
                     NODE_BUSY,
                     OBJECT_BUSY,
                     RESOURCE_BUSY -> 409;
+            case HISTORY_GONE -> 410;
             case TOO_LARGE, SCRIPT_TOO_LARGE -> 413;
             case RATE_LIMITED -> 429;
             case INTERNAL, SYSTEM -> 500;

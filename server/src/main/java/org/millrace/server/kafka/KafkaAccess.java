@@ -3,6 +3,7 @@ package org.millrace.server.kafka;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -105,6 +106,18 @@ public final class KafkaAccess implements AutoCloseable {
         return transactional;
     }
 
+    /** For large records that compress well. */
+    public KafkaProducer<String, byte[]> newCompressingProducer() {
+        Map<String, Object> own = Map.of(
+                ProducerConfig.COMPRESSION_TYPE_CONFIG,
+                "zstd",
+                ProducerConfig.BUFFER_MEMORY_CONFIG,
+                8L << 20,
+                ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
+                1);
+        return new KafkaProducer<>(with(own), new StringSerializer(), new ByteArraySerializer());
+    }
+
     /** Shows the reader the committed records from one offset up to, but not including, another. */
     public void read(TopicPartition partition, long from, long to, Consumer<ConsumerRecord<String, byte[]>> reader) {
         KafkaConsumer<String, byte[]> consumer = newConsumer();
@@ -158,15 +171,30 @@ public final class KafkaAccess implements AutoCloseable {
         return endOffsets(partitions, IsolationLevel.READ_COMMITTED);
     }
 
+    /** The offsets before which these partitions have been trimmed. */
+    public Map<TopicPartition, Long> firstOffsets(Collection<TopicPartition> partitions) {
+        return offsets(partitions.stream()
+                .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.earliest())));
+    }
+
     private Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, IsolationLevel isolation) {
         return offsets.ends(partitions, isolation, Duration.ofMillis(TIMEOUT_MILLIS));
     }
 
     /** The first offsets at or after a time. A partition that has no such record is left out. */
     public Map<TopicPartition, Long> offsetsAt(Collection<TopicPartition> partitions, Instant time) {
-        OffsetSpec spec = OffsetSpec.forTimestamp(Math.max(0, time.toEpochMilli()));
-        Map<TopicPartition, OffsetSpec> wanted =
-                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> spec));
+        return offsetsAt(partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> time)));
+    }
+
+    /** The same, with a time for each partition. */
+    public Map<TopicPartition, Long> offsetsAt(Map<TopicPartition, Instant> times) {
+        Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+        times.forEach(
+                (partition, time) -> wanted.put(partition, OffsetSpec.forTimestamp(Math.max(0, time.toEpochMilli()))));
+        return offsets(wanted);
+    }
+
+    private Map<TopicPartition, Long> offsets(Map<TopicPartition, OffsetSpec> wanted) {
         return await(admin.listOffsets(wanted).all()).entrySet().stream()
                 .filter(found -> found.getValue().offset() >= 0)
                 .collect(Collectors.toMap(

@@ -6,6 +6,7 @@ import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_DELETE;
 import static org.apache.kafka.common.config.TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.MAX_MESSAGE_BYTES_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.RETENTION_BYTES_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.RETENTION_MS_CONFIG;
@@ -36,6 +37,7 @@ record TopicPlan(String name, int partitions, Keeping keeping, String witness) {
     private static final int BATCH_BYTES = 1_048_588;
 
     enum Keeping {
+        /** Until a server trims it. */
         EVERYTHING(Map.of(
                 CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_DELETE, RETENTION_MS_CONFIG, "-1", RETENTION_BYTES_CONFIG, "-1")),
         LATEST_OF_EACH_KEY(Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_COMPACT)),
@@ -62,6 +64,8 @@ record TopicPlan(String name, int partitions, Keeping keeping, String witness) {
                 new TopicPlan(Topics.SCHEMAS, 1, Keeping.EVERYTHING, admission),
                 new TopicPlan(Topics.PAYLOADS, 1, Keeping.LATEST_OF_EACH_KEY, admission),
                 new TopicPlan(Topics.DEAD_LETTERS, 1, Keeping.EVERYTHING, admission),
+                new TopicPlan(Topics.SNAPSHOTS, 1, Keeping.EVERYTHING, admission),
+                new TopicPlan(Topics.SNAPSHOT_PIECES, 1, Keeping.EVERYTHING, admission),
                 new TopicPlan(Topics.BULLETINS, 1, Keeping.MINUTES, admission)));
         for (List<ShardId> family : shards.stream()
                 .collect(Collectors.groupingBy(ShardId::family, TreeMap::new, Collectors.toList()))
@@ -97,6 +101,10 @@ record TopicPlan(String name, int partitions, Keeping keeping, String witness) {
         }
         demands.putAll(keeping.settings);
         demands.put(UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG, "false");
+        if (keeping == Keeping.EVERYTHING) {
+            // A snapshot finds its pieces and its events by the times that their writers gave them.
+            demands.put(MESSAGE_TIMESTAMP_TYPE_CONFIG, "CreateTime");
+        }
         demands.put(MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(replication.copies()));
         if (replication.copies() == 1) {
             demands.put(FLUSH_MESSAGES_INTERVAL_CONFIG, "1");

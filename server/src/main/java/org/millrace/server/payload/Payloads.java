@@ -62,7 +62,8 @@ public final class Payloads implements Listener, AutoCloseable {
         });
     }
 
-    private Optional<Payload> readCopy(String name) {
+    /** Without waiting for one that has only just been written. */
+    public Optional<Payload> readCopy(String name) {
         List<PayloadPiece> pieces = new ArrayList<>();
         try {
             do {

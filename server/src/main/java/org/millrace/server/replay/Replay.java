@@ -16,11 +16,15 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.millrace.owner.table.MemoryStore;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.snapshot.SnapshotHeader;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.events.EventReader;
 import org.millrace.server.events.LoggedEvent;
 import org.millrace.server.kafka.KafkaAccess;
+import org.millrace.server.snapshot.SnapshotCatalog;
+import org.millrace.server.snapshot.SnapshotReader;
 
 /** Rebuilds shards' states on the heap, and can take each one on to any later event. */
 public final class Replay implements AutoCloseable {
@@ -30,16 +34,26 @@ public final class Replay implements AutoCloseable {
     private final Map<ShardId, ReplayedShard> shards = new LinkedHashMap<>();
     private final Map<ShardId, Queue<LoggedEvent>> unapplied = new HashMap<>();
 
-    /** Returns once every event that is committed now has been applied. */
+    private final SnapshotHeader base;
+
+    /** Begins at the oldest snapshot, and returns once every event that is committed now has been applied. */
     public Replay(KafkaAccess kafka, Wire wire, List<ShardId> ids, Consumer<String> progress) {
+        base = new SnapshotCatalog(kafka, wire).oldest();
+        Map<ShardId, MemoryStore> stores = ids.stream().collect(Collectors.toMap(id -> id, id -> new MemoryStore()));
+        new SnapshotReader(kafka, wire, base)
+                .rows(
+                        ids,
+                        key -> true,
+                        (id, key, row) -> requireNonNull(stores.get(id)).put(key, row))
+                .read(progress);
         for (ShardId id : ids) {
-            shards.put(id, new ReplayedShard(id));
+            shards.put(id, new ReplayedShard(id, requireNonNull(stores.get(id))));
             unapplied.put(id, new ArrayDeque<>());
         }
         try {
             for (List<ShardId> ofOneKind :
                     ids.stream().collect(Collectors.groupingBy(ShardId::kind)).values()) {
-                EventReader reader = new EventReader(kafka, wire, EventReader.beginnings(ofOneKind), true);
+                EventReader reader = EventReader.after(kafka, wire, base.positionsOf(ofOneKind), true);
                 ofOneKind.forEach(id -> readers.put(id, reader));
             }
             readInParallel(new ReplayProgress(progress));
@@ -91,7 +105,14 @@ public final class Replay implements AutoCloseable {
     }
 
     public long eventsApplied() {
-        return shards.values().stream().mapToLong(ReplayedShard::sequence).sum();
+        return shards.keySet().stream()
+                .mapToLong(id -> shard(id).sequence() - base.positionOf(id).sequence())
+                .sum();
+    }
+
+    /** The snapshot that it began at. */
+    public SnapshotHeader base() {
+        return base;
     }
 
     /** Applies one shard's events up to this one, or as many as are committed in time. */

@@ -9,15 +9,17 @@ import org.millrace.schemas.envelope.ShardId;
 import org.millrace.server.events.LoggedEvent;
 import org.millrace.server.kafka.Owners;
 
-/** One shard's state, rebuilt from its events alone. Only appliers run, so nothing is sent or launched. */
+/** One shard's state, rebuilt from a snapshot and its events. Only appliers run, so nothing is sent or launched. */
 public final class ReplayedShard {
     /** The one row that does not come from events. */
     static final String LAST_INPUT = "last-input:";
 
-    private final MemoryStore store = new MemoryStore();
+    private final MemoryStore store;
     private final ShardState<?> state;
 
-    ReplayedShard(ShardId id) {
+    /** @param store as a snapshot has it */
+    ReplayedShard(ShardId id, MemoryStore store) {
+        this.store = store;
         state = new ShardState<>(Owners.of(id.kind()), store);
     }
 

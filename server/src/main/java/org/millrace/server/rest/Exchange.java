@@ -22,6 +22,7 @@ import org.millrace.model.access.BearerToken;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.Spelling;
+import org.millrace.model.status.Query;
 import org.millrace.projections.ReadModel;
 import org.millrace.server.http.JsonBodies;
 import org.millrace.server.http.Peer;
@@ -78,6 +79,11 @@ final class Exchange {
     /** It shows every change that was answered before this request came. */
     ReadModel model() {
         return model;
+    }
+
+    /** As of the moment that the query asks about. */
+    ReadModel modelFor(Query query) {
+        return backend.gateway().modelFor(query, model);
     }
 
     /** The same objects, at the pace that the caller's rate limit allows. */

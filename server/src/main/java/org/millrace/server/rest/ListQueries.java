@@ -24,6 +24,10 @@ import org.millrace.projections.query.Page;
 final class ListQueries {
     static final Parameter ATTRIBUTES = Parameter.list("attributes", "The attributes to show. By default, all.");
 
+    static final Parameter AT = Parameter.text(
+            "at",
+            "Answer as of this time, such as `2030-12-25T15:30:00Z` or `2h ago`. The server's `event_history_start` is the earliest.");
+
     private static final int USUAL_LIMIT = 100;
     private static final int LARGEST_LIMIT = 10_000;
     private static final Pattern CONDITION =
@@ -49,6 +53,7 @@ final class ListQueries {
     static List<Parameter> parametersOf(ObjectKind kind) {
         List<Parameter> all = new ArrayList<>(List.of(
                 ATTRIBUTES,
+                AT,
                 Parameter.list(
                         "where",
                         "A condition such as `Resource_List.ncpus>=4`, with = != < <= > or >=. All must hold."),
@@ -80,7 +85,7 @@ final class ListQueries {
         given.text("state")
                 .ifPresent(any -> criteria.add(Criterion.is("job_state", String.join("", given.items("state")))));
         given.text("name").ifPresent(name -> criteria.add(Criterion.is("Job_Name", name)));
-        Query query = new Query(kind, List.of(), given.items("attributes"), criteria, Set.of());
+        Query query = atGivenMoment(new Query(kind, List.of(), given.items("attributes"), criteria, Set.of()), given);
         if (given.flag("history").orElse(criteria.stream().anyMatch(ListQueries::asksForFinished))) {
             query = query.with(Query.Option.HISTORY);
         }
@@ -88,6 +93,10 @@ final class ListQueries {
             query = query.with(Query.Option.SUBJOBS);
         }
         return given.flag("by_host").orElse(false) ? query.with(Query.Option.BY_HOST) : query;
+    }
+
+    static Query atGivenMoment(Query query, Parameters given) {
+        return given.time(AT.name()).map(query::at).orElse(query);
     }
 
     private static boolean asksForFinished(Criterion criterion) {

@@ -17,6 +17,7 @@ import org.eclipse.jetty.util.Fields;
 import org.eclipse.jetty.util.UrlEncoded;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.attribute.AttributeTable;
+import org.millrace.model.calendar.TypedTime;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.error.Spelling;
@@ -133,8 +134,9 @@ final class Parameters {
     Optional<Instant> time(String name) {
         return text(name)
                 .map(value -> parseTime(value)
-                        .orElseThrow(
-                                () -> illegal(name, "write 2030-12-25, 2030-12-25T15:30:00Z or seconds since 1970")));
+                        .or(() -> TypedTime.ago(value, Instant.now()))
+                        .orElseThrow(() ->
+                                illegal(name, "write 2030-12-25, 2030-12-25T15:30:00Z, seconds since 1970 or 2h ago")));
     }
 
     /** The parameters that are named after attributes. */

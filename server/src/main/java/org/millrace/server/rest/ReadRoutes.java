@@ -38,7 +38,7 @@ final class ReadRoutes {
     private ReadRoutes() {}
 
     static List<Operation> of(ObjectKind kind) {
-        List<Parameter> parameters = new ArrayList<>(List.of(ListQueries.ATTRIBUTES));
+        List<Parameter> parameters = new ArrayList<>(List.of(ListQueries.ATTRIBUTES, ListQueries.AT));
         if (kind == ObjectKind.JOB) {
             parameters.add(Parameter.list(
                     "wait", "Answer once the job is in one of these states, as letters, or is past them."));
@@ -106,7 +106,7 @@ final class ReadRoutes {
             return;
         }
         Page.Wanted wanted = ListQueries.pageOf(kind, exchange.parameters());
-        Page page = exchange.model().page(query, wanted, exchange.caller());
+        Page page = exchange.modelFor(query).page(query, wanted, exchange.caller());
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         ArrayNode items = json.putArray("items");
         exchange.paced(page.items()).forEach(status -> items.add(AttributeJson.of(status)));
@@ -126,8 +126,8 @@ final class ReadRoutes {
                 .filter(row -> !row.onlyWhenNamed() && row.shape() != AttributeDef.Shape.VARIABLES)
                 .map(AttributeDef::name)
                 .toList();
-        Listing listing =
-                exchange.model().query(query.attributes().isEmpty() ? query.showing(usual) : query, exchange.caller());
+        Listing listing = exchange.modelFor(query)
+                .query(query.attributes().isEmpty() ? query.showing(usual) : query, exchange.caller());
         Writer out = exchange.replyWithCsv();
         Csv.write(exchange.paced(listing.found()), table, out);
         out.close();
@@ -136,7 +136,10 @@ final class ReadRoutes {
     private static void show(ObjectKind kind, Exchange exchange) {
         requireHookAccess(kind, exchange);
         Parameters given = exchange.parameters();
-        Query query = named(kind, exchange.id()).showing(given.items("attributes"));
+        Query query = ListQueries.atGivenMoment(named(kind, exchange.id()).showing(given.items("attributes")), given);
+        if (query.moment().isPresent() && given.text("wait").isPresent()) {
+            throw Parameters.illegal("wait", "it does not go with at, since the past does not change");
+        }
         Status now = only(query, exchange);
         if (given.text("wait").isEmpty()) {
             if (given.text("timeout").isPresent()) {
@@ -167,7 +170,7 @@ final class ReadRoutes {
     }
 
     private static Status only(Query query, Exchange exchange) {
-        Listing listing = exchange.model().query(query, exchange.caller());
+        Listing listing = exchange.modelFor(query).query(query, exchange.caller());
         if (!listing.missing().isEmpty()) {
             Listing.Missing missing = listing.missing().get(0);
             throw new HttpFailure(

@@ -12,6 +12,7 @@ import org.millrace.schemas.topic.DeadLetter;
 import org.millrace.server.events.AnswerFeed;
 import org.millrace.server.log.DeadLetterOffice;
 import org.millrace.server.log.DeadLetters;
+import org.millrace.server.snapshot.Restoration;
 import org.millrace.tools.launcher.daemon.LocalCluster;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -74,7 +75,8 @@ public final class DeadLettersCommand implements Callable<Integer> {
         System.out.println(
                 "Sent dead letter " + number + " again. If it fails again, it is listed under a new number.");
         request.ifPresent(origin -> {
-            try (AnswerFeed feed = new AnswerFeed(log.kafka(), log.wire(), log.shards())) {
+            try (AnswerFeed feed = new AnswerFeed(
+                    log.kafka(), log.wire(), log.shards(), Restoration.trimmedAnswers(log.kafka(), log.wire()))) {
                 feed.answers()
                         .await(origin)
                         .exceptionally(silence -> SendCommand.UNANSWERED)

@@ -10,12 +10,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.access.Identity;
+import org.millrace.model.job.JobId;
 import org.millrace.schemas.envelope.CommonEvent;
+import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.job.JobRow;
+import org.millrace.schemas.snapshot.SnapshotHeader;
 import org.millrace.server.events.EventFilter;
 import org.millrace.server.events.EventReader;
 import org.millrace.server.events.LoggedEvent;
+import org.millrace.server.snapshot.SnapshotCatalog;
+import org.millrace.server.snapshot.SnapshotReader;
 import org.millrace.tools.launcher.daemon.LocalCluster;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -81,7 +90,7 @@ public final class EventsCommand implements Callable<Integer> {
                 new EventFilter(jobs.stream().map(names::parse).toList(), nodes, users, types, since, until);
         Output out = new Output();
         try (ClusterLog log = ClusterLog.of(cluster);
-                EventReader reader = new EventReader(log.kafka(), log.wire(), start(log), follow)) {
+                EventReader reader = open(log)) {
             boolean more = true;
             while (more) {
                 List<LoggedEvent> batch = reader.poll(POLL);
@@ -99,11 +108,23 @@ public final class EventsCommand implements Callable<Integer> {
         return 0;
     }
 
-    /** Only a job's first event says whose it is. */
-    private Map<ShardId, Long> start(ClusterLog log) {
-        return since == null || !users.isEmpty()
-                ? EventReader.beginnings(log.shards())
-                : EventReader.since(log.kafka(), log.shards(), since);
+    private EventReader open(ClusterLog log) {
+        SnapshotHeader oldest = new SnapshotCatalog(log.kafka(), log.wire()).oldest();
+        boolean beginsLater = since != null && since.isAfter(oldest.takenAt());
+        if (!oldest.isEmpty() && !beginsLater) {
+            System.err.println("Events from before " + Moments.show(oldest.takenAt()) + " are no longer kept.");
+        }
+        if (since != null && beginsLater && users.isEmpty()) {
+            return new EventReader(
+                    log.kafka(), log.wire(), EventReader.since(log.kafka(), log.shards(), since), follow);
+        }
+        // Only a job's first event says whose it is, or a snapshot.
+        if (!users.isEmpty()) {
+            new SnapshotReader(log.kafka(), log.wire(), oldest)
+                    .rows(log.layout().shards(OwnerKind.JOBS), key -> true, (shard, key, row) -> noteOwner(row))
+                    .read(progress -> {});
+        }
+        return EventReader.after(log.kafka(), log.wire(), oldest.positionsOf(log.shards()), follow);
     }
 
     private static boolean mayPublishPartition(LoggedEvent event) {
@@ -111,9 +132,22 @@ public final class EventsCommand implements Callable<Integer> {
     }
 
     private void noteOwner(LoggedEvent event) {
-        if (event.record().event() instanceof JobEvent.Created created
-                && users.contains(created.owner().user())) {
-            owners.put(created.job().number(), created.owner().user());
+        if (event.record().event() instanceof JobEvent.Created created) {
+            noteOwner(created.job(), created.owner());
+        }
+    }
+
+    private void noteOwner(Row row) {
+        if (row instanceof Job job) {
+            noteOwner(job.id(), job.owner());
+        } else if (row instanceof JobRow.Stub stub) {
+            noteOwner(stub.id(), stub.owner());
+        }
+    }
+
+    private void noteOwner(JobId job, Identity owner) {
+        if (users.contains(owner.user())) {
+            owners.put(job.number(), owner.user());
         }
     }
 

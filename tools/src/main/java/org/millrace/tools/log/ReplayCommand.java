@@ -17,6 +17,7 @@ import org.millrace.owner.stream.StorePage;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.snapshot.SnapshotHeader;
 import org.millrace.server.replay.AccountingRebuild;
 import org.millrace.server.replay.Replay;
 import org.millrace.server.replay.StoreRebuild;
@@ -34,7 +35,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "replay",
         description = {
-            "Rebuild state from the events alone, to check it or to mend it.",
+            "Rebuild state from the oldest snapshot and the events after it, to check it or to mend it.",
             "No job is launched by it. For managers only."
         },
         footer = {"%nExample:", "  millrace replay --verify", "  millrace replay --rebuild jobs/3"})
@@ -98,11 +99,15 @@ public final class ReplayCommand implements Callable<Integer>, Daemon.Watcher {
                     .map(first -> "The state differs from the events in " + first
                             + "\n`millrace replay --rebuild STORE` remakes a store.")
                     .orElse("Verified: all " + replay.ids().size() + " stores hold what their " + replay.eventsApplied()
-                            + " events say."));
+                            + " events say" + since(replay.base()) + "."));
             return difference.isEmpty() ? 0 : 1;
         } finally {
             askers.shutdownNow();
         }
+    }
+
+    private static String since(SnapshotHeader base) {
+        return base.isEmpty() ? "" : ", since the snapshot of " + Moments.show(base.takenAt());
     }
 
     private static List<ShardId> heldHere(LocalCluster cluster, List<ShardId> all) throws IOException {

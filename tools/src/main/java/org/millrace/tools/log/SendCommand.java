@@ -20,6 +20,7 @@ import org.millrace.schemas.envelope.Answer;
 import org.millrace.server.events.AnswerFeed;
 import org.millrace.server.gateway.DiskReserve;
 import org.millrace.server.identity.LocalAccounts;
+import org.millrace.server.snapshot.Restoration;
 import org.millrace.tools.launcher.daemon.LocalCluster;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -66,7 +67,8 @@ public final class SendCommand implements Callable<Integer> {
 
         try (InputStream in = file.equals("-") ? System.in : Files.newInputStream(Path.of(file));
                 ClusterLog log = ClusterLog.of(cluster);
-                AnswerFeed feed = new AnswerFeed(log.kafka(), log.wire(), log.shards());
+                AnswerFeed feed = new AnswerFeed(
+                        log.kafka(), log.wire(), log.shards(), Restoration.trimmedAnswers(log.kafka(), log.wire()));
                 Sender sender = new Sender(
                         log, feed.answers(), new DiskReserve(cluster.home().root()))) {
             CommandLines parser = new CommandLines(

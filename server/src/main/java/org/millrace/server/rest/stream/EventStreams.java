@@ -9,8 +9,8 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -20,9 +20,11 @@ import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.events.EventReader;
+import org.millrace.server.events.HistoryGone;
 import org.millrace.server.http.Peer;
 import org.millrace.server.http.Seats;
 import org.millrace.server.kafka.KafkaAccess;
+import org.millrace.server.snapshot.LogExtent;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,15 +43,18 @@ public final class EventStreams implements AutoCloseable {
     private final Wire wire;
     private final Supplier<List<ShardId>> shards;
     private final EventFeed feed;
+    private final LogExtent extent;
     private final Seats seats = new Seats("event streams", MOST, MOST_OF_ONE_USER);
     private volatile boolean closed;
 
     /** @param shards all that there are at the moment */
-    public EventStreams(KafkaAccess kafka, Wire wire, Supplier<List<ShardId>> shards, EventFeed feed) {
+    public EventStreams(
+            KafkaAccess kafka, Wire wire, Supplier<List<ShardId>> shards, EventFeed feed, LogExtent extent) {
         this.kafka = kafka;
         this.wire = wire;
         this.shards = shards;
         this.feed = feed;
+        this.extent = extent;
     }
 
     /** Refuses the subscription, or answers the request with its events until either side ends it. */
@@ -95,15 +100,18 @@ public final class EventStreams implements AutoCloseable {
         String from = wanted.from();
         try {
             if (from == null) {
-                return new StreamPosition(
-                        followed,
-                        EventReader.since(
-                                kafka, followed, requireNonNull(wanted.filter().since())));
+                Instant since = requireNonNull(wanted.filter().since());
+                extent.trimmedBefore().filter(since::isBefore).ifPresent(start -> {
+                    throw HistoryGone.before(start);
+                });
+                return new StreamPosition(followed, EventReader.since(kafka, followed, since));
             }
             return switch (from) {
-                case "start" -> new StreamPosition(followed, Map.of());
+                case "start" -> new StreamPosition(followed, EventReader.starts(kafka, followed));
                 case "now" -> new StreamPosition(followed, EventReader.ends(kafka, followed));
-                default -> StreamPosition.parse(from, followed, EventReader.ends(kafka, followed));
+                default ->
+                    StreamPosition.parse(from, followed, EventReader.ends(kafka, followed))
+                            .within(EventReader.starts(kafka, followed));
             };
         } catch (KafkaException unreachable) {
             throw PbsError.UNAVAILABLE.exception().advising(String.valueOf(unreachable.getMessage()));

@@ -12,6 +12,7 @@ import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.server.events.HistoryGone;
 import org.millrace.server.events.LoggedEvent;
 
 /**
@@ -58,6 +59,16 @@ final class StreamPosition {
         return PbsError.INVALID_REQUEST
                 .saying("that is not the id of one of this cluster's events")
                 .advising("send an id as it was received, or ask for from=start, from=now or from=TIME");
+    }
+
+    /** Refuses to go on if events that follow it have been trimmed. */
+    StreamPosition within(Map<ShardId, Long> starts) {
+        next.forEach((shard, offset) -> {
+            if (offset < starts.getOrDefault(shard, 0L)) {
+                throw HistoryGone.unread(shard);
+            }
+        });
+        return this;
     }
 
     /** Takes in, from their start, the shards that are new. */

@@ -34,6 +34,7 @@ final class Qstat implements PbsCommand {
             qstat -Q [-f] [-F format] [-D delim] [ destination... ]
             qstat -q [-G|-M] [ destination... ]
             qstat -B [-f] [-F format] [-D delim] [ server_name... ]
+            qstat --at time [ any of the above ]
             qstat --version
             """,
             List.of(
@@ -59,7 +60,8 @@ final class Qstat implements PbsCommand {
                     flag("M", "show sizes in megawords of 8 bytes"),
                     flag("Q", "show queues"),
                     flag("q", "show queues and their limits"),
-                    flag("B", "show the server")),
+                    flag("B", "show the server"),
+                    AtOption.OPTION),
             "qstat -s -u $USER\nqstat -x -f -F json 12 13");
 
     @Override
@@ -73,7 +75,8 @@ final class Qstat implements PbsCommand {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller, Ifl pbs) {
+    public int run(Arguments arguments, Caller caller, Ifl present) {
+        Ifl pbs = AtOption.applied(arguments, caller, present);
         QstatOptions options = new QstatOptions(arguments);
         ThisServer server = new ThisServer(pbs);
         Failures failures = new Failures(SYNTAX.name(), caller);

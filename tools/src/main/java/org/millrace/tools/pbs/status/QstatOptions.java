@@ -36,7 +36,10 @@ final class QstatOptions {
     QstatOptions(Arguments arguments) {
         this.arguments = arguments;
         this.format = Format.of(arguments);
-        this.letters = arguments.options().stream().map(Arguments.Given::name).collect(Collectors.joining());
+        this.letters = arguments.options().stream()
+                .map(Arguments.Given::name)
+                .filter(name -> name.length() == 1)
+                .collect(Collectors.joining());
         Stream.of("airHq", "GM", "QBq", "qf").forEach(this::allowOneOf);
         if (hasAny("QB") && hasAny(REQUEST_LAYOUT)) {
             throw conflict("-Q and -B do not take the options for jobs");

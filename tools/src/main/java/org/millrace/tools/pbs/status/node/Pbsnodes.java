@@ -18,6 +18,7 @@ import org.millrace.tools.pbs.PbsCommand;
 import org.millrace.tools.pbs.Syntax;
 import org.millrace.tools.pbs.UsageException;
 import org.millrace.tools.pbs.control.ThisServer;
+import org.millrace.tools.pbs.status.AtOption;
 import org.millrace.tools.pbs.status.layout.Format;
 import org.millrace.tools.pbs.status.layout.Printable;
 
@@ -34,6 +35,7 @@ public final class Pbsnodes implements PbsCommand {
             \tpbsnodes [-s server] -v vnode vnode ...
             \tpbsnodes -a[v][S[j][L]][-F format][-D delim][-s server]
             \tpbsnodes -[H][S[j][L]][-F format][-D delim] host host ...
+            \tpbsnodes --at time [ any of the above that shows nodes ]
             \tpbsnodes --version
             """,
             List.of(
@@ -51,7 +53,8 @@ public final class Pbsnodes implements PbsCommand {
                     flag("c", "the same as -r"),
                     new Syntax.Option("C", "comment", "set the comment; an empty one removes it"),
                     flag("q", "do not report nodes that are unknown or cannot be marked"),
-                    new Syntax.Option("s", "server", "the server's name")),
+                    new Syntax.Option("s", "server", "the server's name"),
+                    AtOption.OPTION),
             "pbsnodes -aSj\npbsnodes -o -C 'bad disk' n1");
 
     @Override
@@ -60,7 +63,8 @@ public final class Pbsnodes implements PbsCommand {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller, Ifl pbs) {
+    public int run(Arguments arguments, Caller caller, Ifl present) {
+        Ifl pbs = AtOption.applied(arguments, caller, present);
         Format format = Format.of(arguments);
         boolean marking = Stream.of("o", "r", "c", "C").anyMatch(arguments::has);
         checkTogether(arguments, marking);
@@ -86,7 +90,7 @@ public final class Pbsnodes implements PbsCommand {
     private static void checkTogether(Arguments arguments, boolean marking) {
         long actions =
                 Stream.of("a", "l", "H", "o", "r", "c").filter(arguments::has).count();
-        boolean listing = Stream.of("a", "l", "H", "S", "j", "L", "F").anyMatch(arguments::has);
+        boolean listing = Stream.of("a", "l", "H", "S", "j", "L", "F", "at").anyMatch(arguments::has);
         boolean laidOut = Stream.of("S", "j", "L", "F").anyMatch(arguments::has);
         if (actions > 1 || (marking && listing) || (arguments.has("l") && laidOut)) {
             throw new UsageException("conflicting options.");

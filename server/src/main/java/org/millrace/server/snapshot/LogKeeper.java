@@ -1,0 +1,90 @@
+package org.millrace.server.snapshot;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.millrace.projections.ReadModel;
+import org.millrace.projections.accounting.AccountingLog;
+import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.snapshot.SnapshotHeader;
+import org.millrace.server.events.EventFeed;
+import org.millrace.server.instance.Holdings;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Every few seconds, lets this server go on from the newest snapshot and forget what is older than the oldest. */
+public final class LogKeeper implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LogKeeper.class);
+    private static final Duration PERIOD = Duration.ofSeconds(5);
+
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "log-keeper");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private final KeptLog log;
+    private final EventFeed events;
+    private final AccountingLog accounting;
+    private final LocalCopies copies;
+    private SnapshotHeader accountedThrough = SnapshotHeader.EMPTY;
+    private SnapshotHeader forgottenBefore = SnapshotHeader.EMPTY;
+    private String lastFailure = "";
+
+    public LogKeeper(KeptLog log, EventFeed events, AccountingLog accounting, LocalCopies copies) {
+        this.log = log;
+        this.events = events;
+        this.accounting = accounting;
+        this.copies = copies;
+    }
+
+    /** It also takes snapshots and trims, while this server holds admission. */
+    public void start(Holdings holdings) {
+        SnapshotDuty duty = new SnapshotDuty(log, events);
+        var unused = log.extent().start();
+        var unusedToo =
+                timer.scheduleWithFixedDelay(() -> run(duty, holdings), 0, PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void run(SnapshotDuty duty, Holdings holdings) {
+        try {
+            List<SnapshotHeader> kept = log.catalog().kept();
+            // Behind the barrier, the model has every event that these snapshots have.
+            ReadModel model = events.current();
+            copies.noteCurrent();
+            follow(kept, model);
+            if (holdings.holds(Address.ADMISSION)) {
+                duty.attend(kept, Instant.now());
+            }
+            lastFailure = "";
+        } catch (RuntimeException failure) {
+            if (!timer.isShutdown() && !failure.toString().equals(lastFailure)) {
+                LOG.error("Cannot see to snapshots and trimming; trying again every {} s", PERIOD.toSeconds(), failure);
+            }
+            lastFailure = failure.toString();
+        }
+    }
+
+    private void follow(List<SnapshotHeader> kept, ReadModel model) {
+        SnapshotHeader oldest = kept.get(0);
+        if (!oldest.equals(forgottenBefore)) {
+            var unused = log.extent().start();
+            events.checkpoints().forgetBefore(oldest);
+            model.forgetBefore(oldest.takenAt());
+            forgottenBefore = oldest;
+        }
+        SnapshotHeader newest = kept.get(kept.size() - 1);
+        if (!newest.equals(accountedThrough)) {
+            accounting.markCompleteThrough(newest.takenAt());
+            accountedThrough = newest;
+        }
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+}
