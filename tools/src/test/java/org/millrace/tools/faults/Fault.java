@@ -49,11 +49,13 @@ record Fault(Role role, int host, Kind kind, Duration calm, Duration length) {
             Role.AGENT);
 
     /** A role meets every one of its kinds before it meets any again. */
-    static List<Fault> schedule(long seed, int count, Set<Kind> kinds) {
+    static List<Fault> schedule(long seed, int count, Set<Role> roles, Set<Kind> kinds) {
         Random random = new Random(seed);
         Map<Role, Deque<Kind>> decks = new EnumMap<>(Role.class);
-        List<Role> turns =
-                TURNS.stream().filter(role -> !kindsFor(role, kinds).isEmpty()).toList();
+        List<Role> turns = TURNS.stream()
+                .filter(roles::contains)
+                .filter(role -> !kindsFor(role, kinds).isEmpty())
+                .toList();
         List<Fault> faults = new ArrayList<>();
         for (int turn = 0; turn < count; turn++) {
             Role role = turns.get(turn % turns.size());

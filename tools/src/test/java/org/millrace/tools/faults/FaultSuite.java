@@ -36,6 +36,9 @@ public final class FaultSuite implements Callable<Integer> {
     @Option(names = "--faults", description = "How many.")
     int faults = 50;
 
+    @Option(names = "--roles", split = ",", description = "Against these hosts only.")
+    Set<Site.Role> roles = EnumSet.allOf(Site.Role.class);
+
     @Option(names = "--kinds", split = ",", description = "Of these kinds only.")
     Set<Fault.Kind> kinds = EnumSet.allOf(Fault.Kind.class);
 
@@ -92,6 +95,6 @@ public final class FaultSuite implements Callable<Integer> {
         Progress.say("Starting the brokers, servers and agents");
         site.start();
         Progress.say("Seed " + seed + ": " + faults + " faults, under a load of " + rate + " jobs a second");
-        return new Trial(site, evidence, seed).passes(jobs, rate, Fault.schedule(seed, faults, kinds));
+        return new Trial(site, evidence, seed).passes(jobs, rate, Fault.schedule(seed, faults, roles, kinds));
     }
 }
