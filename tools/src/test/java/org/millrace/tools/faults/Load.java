@@ -1,6 +1,7 @@
 package org.millrace.tools.faults;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,6 +42,7 @@ final class Load {
     private final Semaphore room = new Semaphore(MOST_UNANSWERED);
     private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
     private final List<String> acknowledged = new ArrayList<>();
+    private volatile Instant lastAcknowledged = Instant.EPOCH;
 
     Load(Site site, Journal journal, long seed) {
         this.site = site;
@@ -53,6 +55,7 @@ final class Load {
 
     /** Returns once it is enough, and every request has its outcome. */
     void submit(int jobsPerSecond, BooleanSupplier enough) throws InterruptedException {
+        lastAcknowledged = Instant.now();
         for (int count = 0; !enough.getAsBoolean(); count++) {
             Thread.sleep(1000 / jobsPerSecond);
             room.acquire();
@@ -91,6 +94,7 @@ final class Load {
             long number = id == null ? -1 : numberOf(id);
             requests.add(new Request(verb, name, number, began, ended, outcomeOf(cause), Objects.toString(cause, "")));
             if (job == null && failure == null) {
+                lastAcknowledged = Instant.now();
                 synchronized (acknowledged) {
                     acknowledged.add(id);
                 }
@@ -129,6 +133,10 @@ final class Load {
             }
         }
         return jobs.size();
+    }
+
+    Duration timeSinceAcknowledgement() {
+        return Duration.between(lastAcknowledged, Instant.now());
     }
 
     int acknowledgedJobs() {

@@ -30,7 +30,7 @@ import org.millrace.tools.faults.site.Site.Role;
 
 /** One run on a site that is up: load and faults together, then rest, then the verdict. */
 final class Trial {
-    /** How long the unfinished jobs may stay as many as they are. */
+    /** How long the unfinished jobs may stay as many as they are, and submissions go unacknowledged. */
     private static final Duration LONGEST_STANDSTILL = Duration.ofSeconds(90);
 
     private static final Pattern VERIFIED = Pattern.compile("Verified: all (\\d+) stores");
@@ -64,13 +64,20 @@ final class Trial {
         Saboteur saboteur = new Saboteur(site, journal);
         CompletableFuture<?> faults = forEach(List.of(Role.values()), role -> () -> saboteur.afflict(role, schedule));
         CompletableFuture<?> counting = inBackground(() -> tellCount(atRest::get));
-        load.submit(jobsPerSecond, () -> !mishaps.isEmpty() || (faults.isDone() && load.acknowledgedJobs() >= jobs));
+        load.submit(jobsPerSecond, () -> isStuck() || (faults.isDone() && load.acknowledgedJobs() >= jobs));
         faults.join();
         inBackground(this::awaitRest).join();
         atRest.set(true);
         CompletableFuture.allOf(watching, counting).join();
         forEach(site.hosts(Role.SERVER), server -> () -> readLast(server)).join();
         return judge();
+    }
+
+    private boolean isStuck() {
+        if (mishaps.isEmpty() && load.timeSinceAcknowledgement().compareTo(LONGEST_STANDSTILL) > 0) {
+            mishaps.add("No job was acknowledged for " + LONGEST_STANDSTILL.toSeconds() + " s");
+        }
+        return !mishaps.isEmpty();
     }
 
     private void tellCount(BooleanSupplier enough) throws IOException, InterruptedException {

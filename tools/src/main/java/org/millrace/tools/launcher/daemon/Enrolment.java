@@ -57,13 +57,19 @@ final class Enrolment {
             throw new LaunchException(need.formatted(config.host()) + ", and there is no join token. " + fix);
         }
         daemon.progress("Joining as " + config.host());
-        // The token may be good for one join only, so a harmless request does the waiting.
-        var unused = greet(token);
-        try {
-            return Joining.join(config.route(token), config.host(), PATIENCE);
-        } catch (PbsException refusal) {
-            throw new LaunchException(
-                    config.host() + " cannot join: " + LaunchException.describe(refusal) + ". " + fix);
+        while (true) {
+            // The token may be good for one join only, so a harmless request does the waiting.
+            var unused = greet(token);
+            try {
+                return Joining.join(config.route(token), config.host(), PATIENCE);
+            } catch (PbsException failure) {
+                if (!failure.error().isOutage()) {
+                    throw new LaunchException(
+                            config.host() + " cannot join: " + LaunchException.describe(failure) + ". " + fix);
+                }
+                complain(failure);
+            }
+            Thread.sleep(PAUSE.toMillis());
         }
     }
 
