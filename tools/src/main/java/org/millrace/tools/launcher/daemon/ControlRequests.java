@@ -13,6 +13,7 @@ import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.server.Server;
+import org.millrace.server.identity.LocalAccounts;
 import org.millrace.tools.launcher.daemon.ControlSocket.Request;
 
 /** What a server does for {@code millrace status}, {@code down}, {@code replay} and the like. */
@@ -40,7 +41,7 @@ final class ControlRequests implements AutoCloseable {
     /** Returns the text to print. */
     String answer(Request request, String argument, String user) throws IOException, InterruptedException {
         Identity caller = server.identify(user);
-        if (!OPEN_TO_ALL.contains(request) && server.config().roleOf(caller) != Role.MANAGER) {
+        if (!OPEN_TO_ALL.contains(request) && !isManager(caller)) {
             throw new LaunchException("only a manager may do this, and " + caller + " is not one");
         }
         try (Ifl pbs = new Ifl(server.endpointFor(caller), UUID.randomUUID().toString())) {
@@ -59,6 +60,11 @@ final class ControlRequests implements AutoCloseable {
                 case PING -> "";
             };
         }
+    }
+
+    /** The server's own account must get at the log even when the server cannot read it. */
+    private boolean isManager(Identity caller) {
+        return caller.user().equals(LocalAccounts.ownName()) || server.config().roleOf(caller) == Role.MANAGER;
     }
 
     void stop() {
