@@ -109,7 +109,7 @@ final class Decision implements Step {
 
     @Override
     public void answer(Origin deferred, Answer given) {
-        deferredAnswers.add(new Answered(deferred.caller().user(), deferred.requestId(), given, false));
+        deferredAnswers.add(new Answered(deferred.caller().user(), deferred.requestId(), given, false, deferred.digest()));
     }
 
     @Override
@@ -152,7 +152,7 @@ final class Decision implements Step {
         }
         boolean takenHere = !input.internal();
         if (answer != null) {
-            emit(new Answered(origin.caller().user(), origin.requestId(), answer, takenHere));
+            emit(new Answered(origin.caller().user(), origin.requestId(), answer, takenHere, origin.digest()));
         } else if (takenHere) {
             emit(new Taken(origin.caller().user(), origin.requestId()));
         }

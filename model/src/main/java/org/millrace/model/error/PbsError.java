@@ -110,6 +110,7 @@ public enum PbsError {
     TOO_LARGE(15302, "Request too large"),
     EXPIRED(15303, "Request arrived after its deadline"),
     RATE_LIMITED(15305, "Too many requests"),
+    KEY_REUSED(15360, "Idempotency-Key was used for another request"),
     SCHED_LOG_UNUSABLE(15310, "Unable to access scheduler log directory"),
     UNKNOWN_POLICY(15311, "Unknown policy"),
     UNKNOWN_TIME_WINDOW(15312, "Unknown time window"),

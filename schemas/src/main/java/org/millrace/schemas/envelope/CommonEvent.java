@@ -1,6 +1,7 @@
 package org.millrace.schemas.envelope;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.config.ConfigObject;
 
 /** Events that every owner writes. */
@@ -11,8 +12,13 @@ public sealed interface CommonEvent extends Event {
      * The last event of a request.
      *
      * @param kept this shard took the request first, so it keeps the answer for retries
+     * @param digest that of the {@link Origin} which the answer was first given to
      */
-    record Answered(String user, String requestId, Answer answer, boolean kept) implements CommonEvent {}
+    record Answered(String user, String requestId, Answer answer, boolean kept, @Nullable String digest) implements CommonEvent {
+        public Answered(String user, String requestId, Answer answer, boolean kept) {
+            this(user, requestId, answer, kept, null);
+        }
+    }
 
     /** The request was taken here and will be answered later, perhaps by another owner. */
     record Taken(String user, String requestId) implements CommonEvent {}

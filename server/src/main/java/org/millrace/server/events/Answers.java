@@ -11,6 +11,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.millrace.model.error.PbsError;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.CommonEvent.Answered;
 import org.millrace.schemas.envelope.Origin;
@@ -23,29 +25,36 @@ public final class Answers {
 
     private record RequestName(String user, String requestId) {}
 
-    private record Given(Instant at, Answer answer) {}
+    private record Given(Instant at, Answer answer, @Nullable String digest) {
+        /** Whoever asks something else under the same name is told so, and does not get the first one's answer. */
+        Answer to(Origin request) {
+            return digest == null || request.digest() == null || digest.equals(request.digest())
+                    ? answer
+                    : Answer.refusing(PbsError.KEY_REUSED.exception().advising("repeat that request exactly, or use a new key"));
+        }
+    }
 
     private final Map<RequestName, Given> given = new LinkedHashMap<>();
-    private final Map<RequestName, CompletableFuture<Answer>> awaited = new HashMap<>();
+    private final Map<RequestName, CompletableFuture<Given>> awaited = new HashMap<>();
 
     public synchronized Optional<Answer> find(Origin request) {
         return Optional.ofNullable(given.get(nameOf(request)))
                 .filter(found -> isRecent(found.at()))
-                .map(Given::answer);
+                .map(found -> found.to(request));
     }
 
     /** Completes with the request's answer, or fails with a {@link TimeoutException} once its deadline is past. */
     public synchronized CompletableFuture<Answer> await(Origin request) {
         return find(request).map(CompletableFuture::completedFuture).orElseGet(() -> {
             RequestName name = nameOf(request);
-            CompletableFuture<Answer> answer = awaited.computeIfAbsent(name, absent -> new CompletableFuture<>());
+            CompletableFuture<Given> answer = awaited.computeIfAbsent(name, absent -> new CompletableFuture<>());
             long millis = Duration.between(Instant.now(), request.deadline()).toMillis();
             return answer.orTimeout(Math.max(1, millis), TimeUnit.MILLISECONDS)
-                    .whenComplete((result, failure) -> forget(name, answer));
+                    .whenComplete((result, failure) -> forget(name, answer)).thenApply(found -> found.to(request));
         });
     }
 
-    private synchronized void forget(RequestName name, CompletableFuture<Answer> answer) {
+    private synchronized void forget(RequestName name, CompletableFuture<Given> answer) {
         awaited.remove(name, answer);
     }
 
@@ -70,20 +79,21 @@ public final class Answers {
             return;
         }
         RequestName name = new RequestName(answered.user(), answered.requestId());
-        CompletableFuture<Answer> waiting;
+        Given heard = new Given(at, answered.answer(), answered.digest());
+        CompletableFuture<Given> waiting;
         synchronized (this) {
             dropOld();
-            given.putIfAbsent(name, new Given(at, answered.answer()));
+            given.putIfAbsent(name, heard);
             waiting = awaited.remove(name);
         }
         if (waiting != null) {
-            waiting.complete(answered.answer());
+            waiting.complete(heard);
         }
     }
 
     /** The server is stopping: nobody waits any longer. */
     void abandon() {
-        List<CompletableFuture<Answer>> waiting;
+        List<CompletableFuture<Given>> waiting;
         synchronized (this) {
             waiting = List.copyOf(awaited.values());
         }

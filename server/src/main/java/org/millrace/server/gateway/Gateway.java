@@ -86,6 +86,20 @@ public final class Gateway {
         return new Session(caller);
     }
 
+    /** Completes with the result once the change is stored. */
+    public CompletableFuture<String> call(Origin origin, Call call) {
+            try {
+                return send(origin, call).handle((answer, failure) -> {
+                    if (failure != null) {
+                        throw Outage.of(PbsError.OUTCOME_UNKNOWN, config().serverName());
+                    }
+                    return answer.orThrow();
+                });
+            } catch (PbsException refusal) {
+                return CompletableFuture.failedFuture(refusal);
+            }
+    }
+
     private CompletableFuture<Answer> send(Origin origin, Call call) {
         Commander.checkRequestId(origin.requestId());
         return screenings.send(origin, call);
@@ -123,16 +137,7 @@ public final class Gateway {
 
         @Override
         public CompletableFuture<String> call(String requestId, Call call) {
-            try {
-                return send(Commander.origin(caller, requestId), call).handle((answer, failure) -> {
-                    if (failure != null) {
-                        throw Outage.of(PbsError.OUTCOME_UNKNOWN, config().serverName());
-                    }
-                    return answer.orThrow();
-                });
-            } catch (PbsException refusal) {
-                return CompletableFuture.failedFuture(refusal);
-            }
+            return Gateway.this.call(Commander.origin(caller, requestId), call);
         }
 
         @Override

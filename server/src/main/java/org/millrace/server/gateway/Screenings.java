@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.call.Call;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
@@ -24,7 +25,7 @@ final class Screenings {
     /** No caller's request id holds a blank. */
     private static final String SECOND_TRY = " screened";
 
-    private record RequestName(String user, String requestId) {}
+    private record RequestName(String user, String requestId, @Nullable String digest) {}
 
     private final Hooks hooks;
     private final Answers answers;
@@ -40,7 +41,7 @@ final class Screenings {
     CompletableFuture<Answer> send(Origin origin, Call call) {
         return attempt(origin, call, hooks.seemToApplyTo(call))
                 .thenCompose(answer -> answer.code() == PbsError.UNSCREENED.code()
-                        ? attempt(Commander.origin(origin.caller(), origin.requestId() + SECOND_TRY), call, true)
+                        ? attempt(Commander.origin(origin.caller(), origin.requestId() + SECOND_TRY).withDigest(origin.digest()), call, true)
                         : CompletableFuture.completedFuture(answer));
     }
 
@@ -53,7 +54,7 @@ final class Screenings {
         if (!throughHooks) {
             return owners.apply(origin, call);
         }
-        RequestName name = new RequestName(origin.caller().user(), origin.requestId());
+        RequestName name = new RequestName(origin.caller().user(), origin.requestId(), origin.digest());
         CompletableFuture<Answer> answer = underWay.computeIfAbsent(name, absent -> screen(origin, call));
         return answer.whenComplete((given, failure) -> underWay.remove(name, answer));
     }
@@ -64,6 +65,7 @@ final class Screenings {
                 .thenComposeAsync(
                         screened -> owners.apply(
                                 Commander.origin(origin.caller(), origin.requestId())
+                                        .withDigest(origin.digest())
                                         .screened(screened.screening()),
                                 screened.call()),
                         Gateway.CONTINUATIONS)

@@ -121,6 +121,7 @@ public final class Problems {
                     RESOURCE_BUSY -> 409;
             case HISTORY_GONE -> 410;
             case TOO_LARGE, SCRIPT_TOO_LARGE -> 413;
+            case KEY_REUSED -> 422;
             case RATE_LIMITED -> 429;
             case INTERNAL, SYSTEM -> 500;
             case UNAVAILABLE, OUTCOME_UNKNOWN -> 503;

@@ -24,6 +24,7 @@ import org.millrace.model.error.PbsError;
 import org.millrace.model.error.Spelling;
 import org.millrace.model.status.Query;
 import org.millrace.projections.ReadModel;
+import org.millrace.server.gateway.Commander;
 import org.millrace.server.http.JsonBodies;
 import org.millrace.server.http.Peer;
 import org.millrace.server.limit.Demand;
@@ -39,6 +40,9 @@ final class Exchange {
     private final Identity caller;
     private final ReadModel model;
     private final Parameters parameters;
+
+    /** Kept for a request with a key. Neither blanks nor the order of members make a retry another request. */
+    private String sortedBody = "";
 
     Exchange(Context http, Operation operation, Backend backend, StateWaits waits) {
         this.http = http;
@@ -121,11 +125,20 @@ final class Exchange {
                 throw PbsError.PROTOCOL.saying("the body lacks the member " + needed.asText());
             }
         }
+        if (hasKey()) {
+            sortedBody = JsonBodies.sorted(body);
+        }
         return body;
     }
 
     CompletableFuture<String> send(Call call) {
-        return backend.gateway().endpointFor(caller).call(requestId(), call);
+        String requestId = requestId();
+        String digest = hasKey() ? BearerToken.hash(requestId + " " + http.queryString() + " " + sortedBody) : null;
+        return backend.gateway().call(Commander.origin(caller, requestId).withDigest(digest), call);
+    }
+
+    private boolean hasKey() {
+        return http.header(Parameter.IDEMPOTENCY_KEY.name()) != null;
     }
 
     /** A key counts for one route only, so that its use on another is not taken for a repeat. */

@@ -33,8 +33,7 @@ class RightsTest {
         Origin origin = new Origin(
                 ALICE,
                 screening + " " + attributes + List.of(resources),
-                Instant.parse("2100-01-01T00:00:00Z"),
-                screening);
+                Instant.parse("2100-01-01T00:00:00Z")).screened(screening);
         Command submit = new AdmissionCommand.Submit(attributes, List.of(pairs(resources)), "/tmp", "alice/script");
         return ShardRig.only(JobCommand.Create.class, rig.handle(origin, true, submit))
                 .spec();
