@@ -109,7 +109,8 @@ final class Decision implements Step {
 
     @Override
     public void answer(Origin deferred, Answer given) {
-        deferredAnswers.add(new Answered(deferred.caller().user(), deferred.requestId(), given, false, deferred.digest()));
+        deferredAnswers.add(
+                new Answered(deferred.caller().user(), deferred.requestId(), given, false, deferred.digest()));
     }
 
     @Override

@@ -117,8 +117,12 @@ public final class Shard<S> {
         }
         Optional<Receipt> receipt = state.receipts().find(origin, decision.now());
         receipt.map(Receipt::answer)
-                .ifPresent(answer ->
-                        decision.emit(new Answered(origin.caller().user(), origin.requestId(), answer, false, receipt.orElseThrow().digest())));
+                .ifPresent(answer -> decision.emit(new Answered(
+                        origin.caller().user(),
+                        origin.requestId(),
+                        answer,
+                        false,
+                        receipt.orElseThrow().digest())));
         return receipt.isPresent();
     }
 

@@ -82,7 +82,8 @@ public final class ShardState<S> {
             config = readConfig(configRows);
         } else if (event instanceof Answered answered) {
             if (answered.kept()) {
-                receipts.keep(answered.user(), answered.requestId(), new Receipt(at, answered.answer(), answered.digest()));
+                receipts.keep(
+                        answered.user(), answered.requestId(), new Receipt(at, answered.answer(), answered.digest()));
             }
         } else if (event instanceof Taken taken) {
             receipts.keep(taken.user(), taken.requestId(), new Receipt(at, null, null));

@@ -54,6 +54,7 @@ import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.Job;
+import org.millrace.schemas.mail.MailRow;
 import org.millrace.schemas.node.Node;
 import org.millrace.schemas.node.NodeRow;
 import org.millrace.schemas.payload.Payload;
@@ -334,6 +335,13 @@ public final class ReadModel {
                 .map(name -> own.with(payload(name).environment()))
                 .orElse(own);
         return Optional.of(RunLists.launch(job, config, payload));
+    }
+
+    /** The letter in this job shard's outbox that is due first. */
+    public Optional<MailRow.WaitingLetter> firstLetter(ShardId shard) {
+        synchronized (lock) {
+            return jobShard(shard).own().outbox().first();
+        }
     }
 
     /** The start of this job, or of a subjob of this array, that {@code runjob} hooks are to judge next. */

@@ -70,6 +70,7 @@ import org.millrace.server.limit.PacedEndpoint;
 import org.millrace.server.limit.RateLimits;
 import org.millrace.server.log.Inspection;
 import org.millrace.server.log.Sweeper;
+import org.millrace.server.mail.Postman;
 import org.millrace.server.metrics.MetricsRoute;
 import org.millrace.server.metrics.ServerMetrics;
 import org.millrace.server.partition.PartitionHost;
@@ -278,6 +279,9 @@ public final class Server implements AutoCloseable {
                         () -> events.latest().config(), commander::tell, () -> shards.holds(Address.ADMISSION)))
                 .start();
         parts.add(new Sweeper(payloads, layout, events, commander, accounts.self(), shards));
+        parts.add(new Postman(
+                        layout, events.latest(), shards, (to, command) -> commander.ask(accounts.self(), to, command)))
+                .start();
         var unused = gateway.termination().thenAcceptAsync(this::stop, AFTER_THE_ANSWER);
         unused = peers.stopAnnounced().thenAccept(stopRequested::complete);
         unused = events.overtaken().whenComplete((never, failure) -> stopRequested.completeExceptionally(failure));

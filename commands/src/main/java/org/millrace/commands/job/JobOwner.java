@@ -31,6 +31,7 @@ import org.millrace.commands.job.step.JobStep;
 import org.millrace.commands.job.step.QueuedCounts;
 import org.millrace.commands.job.suspension.SuspensionRules;
 import org.millrace.commands.job.suspension.Watches;
+import org.millrace.commands.mail.Outbox;
 import org.millrace.model.config.Config;
 import org.millrace.owner.Owner;
 import org.millrace.owner.Rules;
@@ -55,6 +56,7 @@ public final class JobOwner implements Owner<JobState> {
         addDependencies(deciders);
         Reservations.addTo(builder);
         SuspensionRules.addTo(builder);
+        Outbox.addTo(builder, JobState::outbox);
         rules = builder.build();
     }
 
@@ -133,6 +135,7 @@ public final class JobOwner implements Owner<JobState> {
                         state.backoffs().earliest(),
                         state.routingTime(),
                         state.watches().nextDue(),
+                        state.outbox().nextExpiry(),
                         state.reservations().deadlines().earliest(),
                         QueuedCounts.due(state, config),
                         History.due(state, config))
@@ -152,6 +155,7 @@ public final class JobOwner implements Owner<JobState> {
             Routing.retryIfDue(jobs);
             Reservations.attendToWhatIsDue(jobs);
             History.purgeWhatIsDue(jobs);
+            state.outbox().dropExpired(step);
         });
     }
 

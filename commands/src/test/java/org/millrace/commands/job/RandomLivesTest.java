@@ -35,6 +35,7 @@ import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.JobRow;
 import org.millrace.schemas.job.Link;
 import org.millrace.schemas.job.Phase;
+import org.millrace.schemas.mail.MailEvent;
 import org.millrace.schemas.run.RunEnd.Outcome;
 
 /** Users, a scheduler and agents act at random while messages between shards are still on their way. */
@@ -67,7 +68,9 @@ class RandomLivesTest extends JobScenario {
         live(seed);
         assertThatEncodingKeeps(
                 new RecordCodec<>(
-                        EventRecord.class, "Events", Map.of(Event.class, List.of(JobEvent.class, CommonEvent.class))),
+                        EventRecord.class,
+                        "Events",
+                        Map.of(Event.class, List.of(JobEvent.class, MailEvent.class, CommonEvent.class))),
                 shards.logs.values().stream().flatMap(List::stream).toList());
         assertThatEncodingKeeps(
                 new RecordCodec<>(RowRecord.class, "Rows", Map.of(Row.class, List.of(JobRow.class))),

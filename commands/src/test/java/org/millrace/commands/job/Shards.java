@@ -39,6 +39,8 @@ import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.JobRow;
+import org.millrace.schemas.mail.Letter;
+import org.millrace.schemas.mail.MailEvent;
 
 /** Admission and three job shards, with a clock and the messages between them. A dead letter fails the test. */
 final class Shards {
@@ -51,6 +53,7 @@ final class Shards {
     final Map<ShardId, MemoryShard<JobState>> jobShards = new LinkedHashMap<>();
     final Map<ShardId, List<EventRecord>> logs = new LinkedHashMap<>();
     final List<JobEvent> events = new ArrayList<>();
+    final List<Letter> letters = new ArrayList<>();
     final Map<JobId, Job> history = new HashMap<>();
     Instant now = Instant.parse("2030-01-01T00:00:00Z");
     int mostEventsInAStep;
@@ -162,6 +165,9 @@ final class Shards {
     }
 
     private void record(ShardId shard, EventRecord record) {
+        if (record.event() instanceof MailEvent.LetterPosted posted) {
+            letters.add(posted.letter().letter());
+        }
         if (record.event() instanceof CommonEvent.Answered answered) {
             assertThat(answers.put(answered.requestId(), answered.answer()))
                     .as("an earlier answer")

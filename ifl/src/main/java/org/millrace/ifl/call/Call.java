@@ -25,8 +25,13 @@ public sealed interface Call {
     /**
      * @param force finish the job now, without waiting for its node
      * @param purge remove it from history too
+     * @param noMail do not tell its owner who deleted it
      */
-    record DeleteJob(String job, boolean force, boolean purge) implements Call {}
+    record DeleteJob(String job, boolean force, boolean purge, boolean noMail) implements Call {
+        public DeleteJob(String job, boolean force, boolean purge) {
+            this(job, force, purge, false);
+        }
+    }
 
     /** @param types letters from "uos" */
     record HoldJob(String job, String types) implements Call {}

@@ -87,8 +87,8 @@ final class JobAttributes {
                     .setUntil(RUNNING)
                     .byDefault("a")
                     .taking(Allowed.matching("n, or letters from abej", "n|[abej]{1,4}"))
-                    .means("When mail is wanted (`-m`). It is stored; no mail is sent."),
-            text("Mail_Users").setUntil(RUNNING).means("Who mail is for (`-M`)."),
+                    .means("When [mail](mail.md) is sent (`-m`)."),
+            text("Mail_Users").setUntil(RUNNING).means("Who gets it (`-M`), in place of its owner."),
             time("mtime").means("When it last changed."),
             text("Output_Path").setUntil(WAITING).taking(PATH).means("Where its standard output goes (`-o`)."),
             number("Priority")

@@ -45,6 +45,12 @@ final class ReservationAttributes {
                     .taking(Forms.GROUPS)
                     .means("The groups whose members' jobs may enter its queue."),
             list("Authorized_Hosts").setBy(USER).taking(Forms.HOSTS).means("The hosts that its jobs may come from."),
+            text("Mail_Points")
+                    .setBy(USER)
+                    .byDefault("ac")
+                    .taking(Allowed.matching("n, or letters from abce", "n|[abce]{1,4}"))
+                    .means("When [mail](mail.md) is sent (`-m`)."),
+            text("Mail_Users").setBy(USER).means("Who gets it (`-M`), in place of its owner."),
             text("server").means("The cluster's name."),
             time("ctime").means("When it was asked for."),
             time("mtime").means("When it last changed."),

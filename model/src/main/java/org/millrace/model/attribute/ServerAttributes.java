@@ -15,6 +15,7 @@ import static org.millrace.model.attribute.Declaration.time;
 
 import java.util.List;
 import org.millrace.model.Limits;
+import org.millrace.model.mail.Addresses;
 import org.millrace.model.resource.Durations;
 
 final class ServerAttributes {
@@ -62,6 +63,20 @@ final class ServerAttributes {
                     .means("The groups whose members may make reservations."),
             flag("acl_resv_user_enable").setBy(MANAGER).means("Whether `acl_resv_users` applies."),
             list("acl_resv_users").setBy(MANAGER).taking(Forms.USERS).means("The users who may make reservations."),
+            text("mailer")
+                    .setBy(MANAGER)
+                    .byDefault("/usr/sbin/sendmail")
+                    .taking(Allowed.matching("an absolute path, or none", "/.+|none"))
+                    .means("The program that [mail](mail.md) is handed to. Only `server_accounts` may set it."),
+            text("mail_from")
+                    .setBy(MANAGER)
+                    .byDefault("adm")
+                    .taking(Allowed.where("a plain mail address", Addresses::isPlain))
+                    .means("The sender of mail."),
+            text("mail_domain")
+                    .setBy(MANAGER)
+                    .taking(Forms.HOST)
+                    .means("Completes addresses that have no `@`, and replaces the host in an owner's."),
             flag("query_other_jobs").setBy(MANAGER).byDefault("True").means("Whether users see each other's jobs."),
             resources("resources_available")
                     .setBy(OPERATOR)

@@ -14,7 +14,12 @@ public sealed interface CommonEvent extends Event {
      * @param kept this shard took the request first, so it keeps the answer for retries
      * @param digest that of the {@link Origin} which the answer was first given to
      */
-    record Answered(String user, String requestId, Answer answer, boolean kept, @Nullable String digest) implements CommonEvent {
+    record Answered(
+            String user,
+            String requestId,
+            Answer answer,
+            boolean kept,
+            @Nullable String digest) implements CommonEvent {
         public Answered(String user, String requestId, Answer answer, boolean kept) {
             this(user, requestId, answer, kept, null);
         }

@@ -13,7 +13,10 @@ public sealed interface CommonRow extends Row {
     record LastInput(long offset) implements CommonRow {}
 
     /** A request that was taken, and its answer if that was given at once. */
-    record Receipt(Instant takenAt, @Nullable Answer answer, @Nullable String digest) implements CommonRow {}
+    record Receipt(
+            Instant takenAt,
+            @Nullable Answer answer,
+            @Nullable String digest) implements CommonRow {}
 
     record ConfigRow(ConfigObject object) implements CommonRow {}
 }

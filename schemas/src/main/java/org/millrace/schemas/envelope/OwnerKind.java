@@ -16,6 +16,9 @@ import org.millrace.schemas.fairshare.FairshareRow;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.JobRow;
+import org.millrace.schemas.mail.MailCommand;
+import org.millrace.schemas.mail.MailEvent;
+import org.millrace.schemas.mail.MailRow;
 import org.millrace.schemas.node.NodeCommand;
 import org.millrace.schemas.node.NodeEvent;
 import org.millrace.schemas.node.NodeRow;
@@ -82,9 +85,9 @@ public enum OwnerKind {
                     SlotEvent.class),
             List.of(AdmissionRow.class, PoolRow.class, TokenRow.class, PartitionRow.class, SlotRow.class)),
     JOBS(
-            List.of(JobCommand.class, SuspensionCommand.class, ReservationCommand.class),
-            List.of(JobEvent.class, WatchEvent.class, ReservationEvent.class),
-            List.of(JobRow.class, WatchRow.class, ReservationRow.class)),
+            List.of(JobCommand.class, SuspensionCommand.class, ReservationCommand.class, MailCommand.class),
+            List.of(JobEvent.class, WatchEvent.class, ReservationEvent.class, MailEvent.class),
+            List.of(JobRow.class, WatchRow.class, ReservationRow.class, MailRow.class)),
     NODES(
             List.of(NodeCommand.class, HandoverCommand.class, ProvisionCommand.class),
             List.of(NodeEvent.class, HandoverEvent.class, ProvisionEvent.class),

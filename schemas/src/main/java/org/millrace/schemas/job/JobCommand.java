@@ -35,8 +35,13 @@ public sealed interface JobCommand extends Command {
     /**
      * @param force finish the job now, without waiting for its node
      * @param purge remove it from history too
+     * @param noMail do not tell its owner who deleted it
      */
-    record Delete(JobRef job, boolean force, boolean purge) implements FromUser {}
+    record Delete(JobRef job, boolean force, boolean purge, boolean noMail) implements FromUser {
+        public Delete(JobRef job, boolean force, boolean purge) {
+            this(job, force, purge, false);
+        }
+    }
 
     /** @param types letters from "uos" */
     record Hold(JobRef job, String types) implements FromUser {}

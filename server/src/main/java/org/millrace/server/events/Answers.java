@@ -25,12 +25,14 @@ public final class Answers {
 
     private record RequestName(String user, String requestId) {}
 
-    private record Given(Instant at, Answer answer, @Nullable String digest) {
+    private record Given(
+            Instant at, Answer answer, @Nullable String digest) {
         /** Whoever asks something else under the same name is told so, and does not get the first one's answer. */
         Answer to(Origin request) {
             return digest == null || request.digest() == null || digest.equals(request.digest())
                     ? answer
-                    : Answer.refusing(PbsError.KEY_REUSED.exception().advising("repeat that request exactly, or use a new key"));
+                    : Answer.refusing(
+                            PbsError.KEY_REUSED.exception().advising("repeat that request exactly, or use a new key"));
         }
     }
 
@@ -50,7 +52,8 @@ public final class Answers {
             CompletableFuture<Given> answer = awaited.computeIfAbsent(name, absent -> new CompletableFuture<>());
             long millis = Duration.between(Instant.now(), request.deadline()).toMillis();
             return answer.orTimeout(Math.max(1, millis), TimeUnit.MILLISECONDS)
-                    .whenComplete((result, failure) -> forget(name, answer)).thenApply(found -> found.to(request));
+                    .whenComplete((result, failure) -> forget(name, answer))
+                    .thenApply(found -> found.to(request));
         });
     }
 

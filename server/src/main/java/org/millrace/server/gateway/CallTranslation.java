@@ -38,7 +38,7 @@ public final class CallTranslation {
                             to.job(call.job()), new TreeMap<>(call.changes()), sorted(call.requests()))),
             row(
                     Call.DeleteJob.class,
-                    (to, call) -> new JobCommand.Delete(to.job(call.job()), call.force(), call.purge())),
+                    (to, call) -> new JobCommand.Delete(to.job(call.job()), call.force(), call.purge(), call.noMail())),
             row(Call.HoldJob.class, (to, call) -> new JobCommand.Hold(to.job(call.job()), call.types())),
             row(Call.ReleaseJob.class, (to, call) -> new JobCommand.Release(to.job(call.job()), call.types())),
             row(Call.MoveJob.class, (to, call) -> new JobCommand.Move(to.job(call.job()), call.destination())),

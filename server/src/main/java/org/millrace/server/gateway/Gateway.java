@@ -88,16 +88,16 @@ public final class Gateway {
 
     /** Completes with the result once the change is stored. */
     public CompletableFuture<String> call(Origin origin, Call call) {
-            try {
-                return send(origin, call).handle((answer, failure) -> {
-                    if (failure != null) {
-                        throw Outage.of(PbsError.OUTCOME_UNKNOWN, config().serverName());
-                    }
-                    return answer.orThrow();
-                });
-            } catch (PbsException refusal) {
-                return CompletableFuture.failedFuture(refusal);
-            }
+        try {
+            return send(origin, call).handle((answer, failure) -> {
+                if (failure != null) {
+                    throw Outage.of(PbsError.OUTCOME_UNKNOWN, config().serverName());
+                }
+                return answer.orThrow();
+            });
+        } catch (PbsException refusal) {
+            return CompletableFuture.failedFuture(refusal);
+        }
     }
 
     private CompletableFuture<Answer> send(Origin origin, Call call) {

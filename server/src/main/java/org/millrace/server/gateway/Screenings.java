@@ -25,7 +25,8 @@ final class Screenings {
     /** No caller's request id holds a blank. */
     private static final String SECOND_TRY = " screened";
 
-    private record RequestName(String user, String requestId, @Nullable String digest) {}
+    private record RequestName(
+            String user, String requestId, @Nullable String digest) {}
 
     private final Hooks hooks;
     private final Answers answers;
@@ -41,7 +42,11 @@ final class Screenings {
     CompletableFuture<Answer> send(Origin origin, Call call) {
         return attempt(origin, call, hooks.seemToApplyTo(call))
                 .thenCompose(answer -> answer.code() == PbsError.UNSCREENED.code()
-                        ? attempt(Commander.origin(origin.caller(), origin.requestId() + SECOND_TRY).withDigest(origin.digest()), call, true)
+                        ? attempt(
+                                Commander.origin(origin.caller(), origin.requestId() + SECOND_TRY)
+                                        .withDigest(origin.digest()),
+                                call,
+                                true)
                         : CompletableFuture.completedFuture(answer));
     }
 

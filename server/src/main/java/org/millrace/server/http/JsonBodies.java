@@ -164,7 +164,10 @@ public final class JsonBodies {
     /** The same text for any two ways of writing one document. */
     public static String sorted(JsonNode document) {
         try {
-            return Protocol.JSON.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED).writeValueAsString(document);
+            return Protocol.JSON
+                    .writer()
+                    .with(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
+                    .writeValueAsString(document);
         } catch (JsonProcessingException impossible) {
             throw new UncheckedIOException(impossible);
         }

@@ -13,21 +13,21 @@ import org.millrace.schemas.envelope.CommonEvent;
 import org.millrace.schemas.envelope.Origin;
 
 class AnswersTest {
-    private static final Origin REQUEST = new Origin(
+    private final Origin request = new Origin(
             new Identity("ada", "head", List.of("staff")), "key", Instant.now().plusSeconds(600));
 
     private final Answers answers = new Answers();
 
     @Test
     void anAnswerGoesOnlyToThoseWhoAskedTheSame() {
-        CompletableFuture<Answer> first = answers.await(REQUEST.withDigest("a"));
-        CompletableFuture<Answer> rival = answers.await(REQUEST.withDigest("b"));
+        CompletableFuture<Answer> first = answers.await(request.withDigest("a"));
+        CompletableFuture<Answer> rival = answers.await(request.withDigest("b"));
 
         answers.heard(new CommonEvent.Answered("ada", "key", Answer.of("7.head"), true, "a"), Instant.now());
 
         assertThat(first.join().text()).isEqualTo("7.head");
         assertThat(rival.join().code()).isEqualTo(PbsError.KEY_REUSED.code());
-        assertThat(answers.find(REQUEST.withDigest("a"))).contains(first.join());
-        assertThat(answers.find(REQUEST.withDigest("b"))).contains(rival.join());
+        assertThat(answers.find(request.withDigest("a"))).contains(first.join());
+        assertThat(answers.find(request.withDigest("b"))).contains(rival.join());
     }
 }

@@ -14,6 +14,8 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
+import org.millrace.schemas.envelope.EventRecord;
+import org.millrace.schemas.mail.MailEvent;
 import org.millrace.tools.pbs.FakeCaller;
 import org.millrace.tools.pbs.PbsCommands;
 
@@ -53,6 +55,7 @@ class ReservationCommandsTest {
             Resource_List.walltime = 00:30:00
             resv_nodes = (n1:ncpus=4)+(n2:ncpus=4)
             Authorized_Users = alice@head
+            Mail_Points = ac
             server = head
             ctime = Thu Jan 01 00:00:00 2026
             mtime = Thu Jan 01 00:00:00 2026
@@ -85,6 +88,34 @@ class ReservationCommandsTest {
         assertThat(run("pbs_rsub -I 5 -R 1200 -D 60 --hosts n1")).startsWith("pbs_rsub: can't use -I with --hosts\n");
         assertThat(run("pbs_rdel R99999.head")).isEqualTo("pbs_rdel: Unknown Reservation Id R99999.head\n[236]");
         assertThat(run("pbs_rstat 12")).isEqualTo("pbs_rstat: illegally formed reservation identifier: 12\n[1]");
+    }
+
+    @Test
+    void mailIsSentAtThePointsAskedFor() {
+        run("pbs_rsub -R 0001 -D 60 -l select=1 -m bce -M a@example.org");
+        run("pbs_rsub -R 1200 -D 60 -l select=1");
+        run("pbs_rsub -R 1200 -D 60 -l select=1");
+        run("pbs_ralter -m n R2");
+        run("pbs_rdel R1 R2");
+        for (int minute = 0; minute < 3; minute++) {
+            cluster.pass(Duration.ofMinutes(1));
+            cluster.settle();
+        }
+
+        assertThat(cluster.shards().stream()
+                        .flatMap(shard -> shard.events().stream())
+                        .map(EventRecord::event)
+                        .filter(MailEvent.LetterPosted.class::isInstance)
+                        .map(event -> ((MailEvent.LetterPosted) event).letter().letter())
+                        .map(letter -> letter.to() + " " + letter.subject() + ": "
+                                + letter.lines().get(2)))
+                .containsExactly(
+                        "[a@example.org] PBS RESERVATION R0.head: Reservation transitioned from state UNCONFIRMED to CONFIRMED",
+                        "[alice@head] PBS RESERVATION R1.head: Reservation transitioned from state UNCONFIRMED to CONFIRMED",
+                        "[alice@head] PBS RESERVATION R2.head: Reservation transitioned from state UNCONFIRMED to CONFIRMED",
+                        "[alice@head] PBS RESERVATION R1.head: Reservation removed",
+                        "[a@example.org] PBS RESERVATION R0.head: Reservation period starting",
+                        "[a@example.org] PBS RESERVATION R0.head: Reservation period ended");
     }
 
     private final class Door implements Endpoint {

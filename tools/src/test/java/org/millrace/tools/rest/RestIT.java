@@ -79,8 +79,11 @@ class RestIT {
 
         assertThat(first.status()).isEqualTo(201);
         assertThat(api.send("POST", "jobs", body, "Idempotency-Key", "one key")).isEqualTo(first);
-        assertThat(api.send("POST", "jobs", " " + body, "Idempotency-Key", "one key")).isEqualTo(first);
-        assertThat(api.send("POST", "jobs", body.replace("won", "other"), "Idempotency-Key", "one key").status()).isEqualTo(422);
+        assertThat(api.send("POST", "jobs", " " + body, "Idempotency-Key", "one key"))
+                .isEqualTo(first);
+        assertThat(api.send("POST", "jobs", body.replace("won", "other"), "Idempotency-Key", "one key")
+                        .status())
+                .isEqualTo(422);
         JsonNode job = attributesAt("jobs/" + id + "?wait=F&timeout=120");
         assertThat(job.get("Exit_status").intValue()).isEqualTo(3);
         assertThat(job.get("Rerunable").isBoolean()).isTrue();

@@ -156,11 +156,8 @@ public final class Management {
         if (!role.includes(command.verb() == Verb.SET ? Role.OPERATOR : Role.MANAGER)) {
             throw PbsError.UNAUTHORIZED.exception();
         }
-        if (command.kind() == ObjectKind.SERVER
-                && !config.isServerAccount(caller)
-                && command.settings().stream()
-                        .anyMatch(setting -> setting.attribute().equalsIgnoreCase("acl_roots"))) {
-            throw PbsError.UNAUTHORIZED.exception().advising("only the server's own accounts may change acl_roots");
+        if (command.kind() == ObjectKind.SERVER && !config.isServerAccount(caller)) {
+            ServerChanges.requireNoneForServerAccounts(command.settings());
         }
         return switch (command.kind()) {
             case SERVER -> ServerChanges.plan(command, role, config);

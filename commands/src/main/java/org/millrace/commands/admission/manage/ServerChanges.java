@@ -24,7 +24,19 @@ import org.millrace.schemas.admission.AdmissionCommand.Manage;
 final class ServerChanges {
     private static final Set<String> ROLE_LISTS = Set.of("managers", "operators");
 
+    /** Whoever sets one of these can run programs as root. */
+    private static final Set<String> FOR_SERVER_ACCOUNTS = Set.of("acl_roots", "mailer");
+
     private ServerChanges() {}
+
+    static void requireNoneForServerAccounts(List<Setting> settings) {
+        for (Setting setting : settings) {
+            String name = setting.attribute().toLowerCase(Locale.ROOT);
+            if (FOR_SERVER_ACCOUNTS.contains(name)) {
+                throw PbsError.UNAUTHORIZED.exception().advising("only the server's own accounts may change " + name);
+            }
+        }
+    }
 
     static Change plan(Manage command, Role role, Config config) {
         if (command.verb() != Verb.SET) {

@@ -30,6 +30,13 @@ public final class Deletions {
         }
         Job job = command.purge() ? Access.whole(jobs, ref) : Access.jobOrArray(jobs, ref);
         Deletion deletion = new Deletion(jobs.step().caller().toString(), command.purge());
+        if (!command.noMail() && job.progress().deletion() == null) {
+            jobs.mail()
+                    .deleted(
+                            job,
+                            ref.subjobs() == null ? "Job" : "Subjobs " + ref.subjobs(),
+                            jobs.step().caller());
+        }
         if (ref.subjobs() != null) {
             if (!deleteSubjobs(jobs, job, Access.indices(ref), deletion.by(), command.force())) {
                 throw PbsError.JOB_FINISHED.exception();

@@ -19,6 +19,7 @@ public final class Endings {
 
     public static void finish(JobStep jobs, Job job, JobEnd end) {
         jobs.emit(new JobEvent.Finished(job.id(), end));
+        jobs.mail().finished(job, end);
         job.run().ifPresent(run -> jobs.free(run.allocation()));
         Watches.runEnded(jobs, job.id());
         if (job.id().isSubjob()) {
@@ -64,6 +65,15 @@ public final class Endings {
     /** Requeues a job whose script has not started. */
     public static void stopProvisioning(JobStep jobs, Job job, int failures, String note) {
         giveBack(jobs, job, new JobEvent.ProvisioningStopped(job.id(), failures, note));
+    }
+
+    /** Puts a system hold on a job, or on a subjob's array, that has been requeued too often. */
+    public static void holdUnstartable(JobStep jobs, Job job, String reason) {
+        Job whole = jobs.state().get(job.id().parent());
+        jobs.emit(new JobEvent.Held(whole.id(), "s", reason));
+        if (!whole.holds().contains("s")) {
+            jobs.mail().held(whole, reason);
+        }
     }
 
     private static void giveBack(JobStep jobs, Job job, JobEvent endOfRun) {

@@ -32,6 +32,11 @@ final class Closing {
                 .step()
                 .emit(new ReservationEvent.ReservationEnded(
                         was.in(Reservation.Stage.ENDING).with(Pending.NOTHING), requestor, reason));
+        if (requestor == null && was.plan() != null) {
+            reservation.mail().periodEnded(was);
+        } else {
+            reservation.mail().removed(was, requestor == null ? reason : "Deleted at request of " + requestor);
+        }
         was.heldPlan().ifPresent(plan -> reservation.cancelBooking(plan.partition()));
         closeQueue(reservation);
     }

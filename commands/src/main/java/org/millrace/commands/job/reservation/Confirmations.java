@@ -77,6 +77,9 @@ final class Confirmations {
                 .with(command.plan())
                 .with(was.pending().altering(null));
         jobs.step().emit(new ReservationEvent.ReservationConfirmed(now));
+        if (was.plan() == null) {
+            reservation.mail().confirmed(now);
+        }
         reservation.shapeQueue();
         reservation.tellWaiter("CONFIRMED");
         watchHealth(reservation);

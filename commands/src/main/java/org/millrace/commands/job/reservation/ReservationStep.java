@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.commands.job.state.ReservationTable;
 import org.millrace.commands.job.step.Access;
 import org.millrace.commands.job.step.JobStep;
+import org.millrace.commands.mail.ReservationMail;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.reservation.ReservationId;
 import org.millrace.owner.Step;
@@ -28,11 +29,13 @@ final class ReservationStep {
 
     private final ReservationTable table;
     private final Step step;
+    private final ReservationMail mail;
     private final ReservationId id;
 
     ReservationStep(JobStep jobs, ReservationId id) {
         this.table = jobs.state().reservations();
         this.step = jobs.step();
+        this.mail = new ReservationMail(jobs.state().outbox(), step);
         this.id = id;
     }
 
@@ -45,6 +48,10 @@ final class ReservationStep {
 
     Step step() {
         return step;
+    }
+
+    ReservationMail mail() {
+        return mail;
     }
 
     /** False once it has ended, even if its jobs have not. */

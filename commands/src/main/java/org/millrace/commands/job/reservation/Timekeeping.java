@@ -52,10 +52,12 @@ final class Timekeeping {
         Step step = reservation.step();
         if (was.occurrence().end().isAfter(step.now())) {
             step.emit(new ReservationEvent.OccurrenceBegan(was.in(Stage.RUNNING)));
+            reservation.mail().began(was);
         } else if (was.plan() != null
                 && was.current() + 1 < was.spec().occurrences().size()) {
             step.emit(new ReservationEvent.OccurrenceEnded(
                     was.atNextOccurrence().with(was.pending().withLeftovers(true))));
+            reservation.mail().periodEnded(was);
             reservation.retryWithin(EVICT_EVERY);
         } else {
             Closing.end(reservation, null, was.plan() == null ? "it was not confirmed in time" : "its time is over");

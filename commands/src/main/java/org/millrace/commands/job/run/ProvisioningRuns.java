@@ -29,6 +29,7 @@ public final class ProvisioningRuns {
     public static void ready(JobStep jobs, JobCommand.NodesReady ready) {
         waiting(jobs, ready.job(), ready.ticket()).ifPresent(job -> {
             jobs.emit(new JobEvent.Provisioned(job.id(), ready.spool()));
+            jobs.mail().began(job);
             Job whole = jobs.state().get(job.id().parent());
             if (whole.waits().linked() && !job.id().isSubjob()) {
                 Links.notifyDependents(jobs, new JobCommand.NotifyDependents(whole.id(), null));
@@ -41,8 +42,7 @@ public final class ProvisioningRuns {
             int failures = job.progress().failedProvisions() + (failure.result() == ProvisionResult.FAILED ? 1 : 0);
             String note = "Job requeued: vnode " + failure.vnode() + " was not provisioned: " + failure.cause();
             Endings.stopProvisioning(jobs, job, failures % MOST_FAILURES, note);
-            reasonToHold(failure, failures)
-                    .ifPresent(reason -> jobs.emit(new JobEvent.Held(job.id().parent(), "s", reason)));
+            reasonToHold(failure, failures).ifPresent(reason -> Endings.holdUnstartable(jobs, job, reason));
         });
     }
 

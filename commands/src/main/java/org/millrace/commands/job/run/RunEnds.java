@@ -116,7 +116,7 @@ public final class RunEnds {
             String reason = job.id().isSubjob()
                     ? "Job Array Held, too many failed attempts to run subjob " + jobs.name(job.id())
                     : "job held, too many failed attempts to run";
-            jobs.emit(new JobEvent.Held(job.id().parent(), "s", reason + why));
+            Endings.holdUnstartable(jobs, job, reason + why);
         }
     }
 

@@ -114,6 +114,7 @@ public final class Starts {
         Job whole = jobs.state().get(starting.get(0).parent());
         if (whole.id().array() && !whole.hasStarted()) {
             jobs.emit(new JobEvent.ArrayBegan(whole.id()));
+            jobs.mail().began(whole);
         }
         for (int i = 0; i < starting.size(); i++) {
             Job job = whole.id().array() ? jobs.state().get(starting.get(i)) : whole;
@@ -121,6 +122,8 @@ public final class Starts {
                     job.id(), job.progress().runCount() + 1, allocations.get(i), start.forced(), start.clearance()));
             if (allocations.get(i).needsProvisioning()) {
                 ProvisioningRuns.begin(jobs, job.id(), allocations.get(i));
+            } else {
+                jobs.mail().began(job);
             }
         }
         if (whole.waits().linked()

@@ -3,6 +3,7 @@ package org.millrace.commands.job.state;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.millrace.commands.mail.Outbox;
 import org.millrace.model.job.Dependencies;
 import org.millrace.model.job.JobId;
 import org.millrace.model.job.JobRef;
@@ -28,6 +29,7 @@ public final class JobState {
     final UnreportedCounts unreported;
     private final ReservationTable reservations;
     private final WatchTable watches;
+    private final Outbox outbox;
 
     public JobState(Store store) {
         jobs = new Table<>(store, "job", Job.class);
@@ -44,6 +46,7 @@ public final class JobState {
         unreported = new UnreportedCounts(store);
         reservations = new ReservationTable(store);
         watches = new WatchTable(store);
+        outbox = new Outbox(store);
     }
 
     /** The unfinished job or array with this number. */
@@ -83,6 +86,10 @@ public final class JobState {
 
     public WatchTable watches() {
         return watches;
+    }
+
+    public Outbox outbox() {
+        return outbox;
     }
 
     public SubjobTables subjobs() {

@@ -7,6 +7,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.millrace.commands.job.state.JobState;
+import org.millrace.commands.mail.JobMail;
 import org.millrace.model.config.Config;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.job.JobId;
@@ -67,6 +68,10 @@ public final class JobStep {
             offers.used(started.job().number());
         }
         step.emit(event);
+    }
+
+    public JobMail mail() {
+        return new JobMail(state.outbox(), step);
     }
 
     /** Sends to the shard of the job with this number. */

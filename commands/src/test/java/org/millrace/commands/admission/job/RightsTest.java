@@ -31,9 +31,8 @@ class RightsTest {
 
     private JobSpec submit(Screening screening, SortedMap<String, String> attributes, String... resources) {
         Origin origin = new Origin(
-                ALICE,
-                screening + " " + attributes + List.of(resources),
-                Instant.parse("2100-01-01T00:00:00Z")).screened(screening);
+                        ALICE, screening + " " + attributes + List.of(resources), Instant.parse("2100-01-01T00:00:00Z"))
+                .screened(screening);
         Command submit = new AdmissionCommand.Submit(attributes, List.of(pairs(resources)), "/tmp", "alice/script");
         return ShardRig.only(JobCommand.Create.class, rig.handle(origin, true, submit))
                 .spec();

@@ -17,6 +17,7 @@ import org.millrace.schemas.envelope.Event;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.JobEvent;
+import org.millrace.schemas.mail.MailEvent;
 import org.millrace.schemas.partition.PartitionEvent;
 import org.millrace.schemas.reservation.ReservationEvent;
 import org.millrace.schemas.suspension.WatchEvent;
@@ -102,6 +103,7 @@ final class EventView {
                         ? sees(own.job())
                         : (event instanceof JobEvent
                                         || event instanceof WatchEvent
+                                        || event instanceof MailEvent
                                         || event instanceof ReservationEvent.PendingChanged)
                                 ? withInternals
                                 : Subjects.of(logged.record()).jobs().stream().allMatch(this::sees);

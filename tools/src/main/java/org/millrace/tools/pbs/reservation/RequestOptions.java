@@ -29,8 +29,8 @@ final class RequestOptions {
             new Option("U", "USERS", "who may send it jobs, as [+|-]USER[@HOST],..."),
             new Option("G", "GROUPS", "whose members may send it jobs"),
             new Option("H", "HOSTS", "where its jobs may come from"),
-            new Option("m", "EVENTS", "only n: no mail is sent about reservations"),
-            new Option("M", "ADDRESSES", "not supported"),
+            new Option("m", "abce|n", "when mail is sent: abort, begin, confirm, end"),
+            new Option("M", "ADDRESSES", "who gets it"),
             new Option("W", "NAME=VALUE", "sets any other attribute"));
 
     private static final Map<String, String> TEXTS = Map.of(
@@ -42,6 +42,10 @@ final class RequestOptions {
             "Authorized_Groups",
             "H",
             "Authorized_Hosts",
+            "m",
+            "Mail_Points",
+            "M",
+            "Mail_Users",
             "r",
             "reserve_rrule");
 
@@ -53,11 +57,6 @@ final class RequestOptions {
 
     /** By PBS name, with resources as {@code Resource_List.NAME}. */
     static Map<String, String> attributes(Arguments arguments, Caller caller) {
-        if (arguments.has("M") || arguments.values("m").stream().anyMatch(events -> !events.equals("n"))) {
-            throw PbsError.NOT_SUPPORTED
-                    .exception()
-                    .advising("no mail is sent about reservations; leave out -m and -M");
-        }
         Map<String, String> attributes = new TreeMap<>();
         arguments.values("W").forEach(list -> assign("W", list, attributes));
         ResourceLists.asAttributes(resources(arguments, caller).shared(value -> value))

@@ -11,8 +11,10 @@ import java.util.stream.Stream;
 import org.millrace.ifl.call.Submission;
 import org.millrace.model.Limits;
 import org.millrace.model.alternative.Expansion;
+import org.millrace.model.attribute.Allowed;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.mail.Addresses;
 import org.millrace.tools.pbs.Arguments;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.Syntax;
@@ -84,6 +86,10 @@ final class JobDescription {
                 && !attributes.containsKey("array_indices_submitted")) {
             throw new Refusal(Refusal.FAILURE, "mail option 'j' can not be used without array job");
         }
+        Addresses.in(attributes.getOrDefault("Mail_Users", "")).stream()
+                .filter(address -> !Addresses.isPlain(address))
+                .forEach(address ->
+                        notes.add("-M " + Allowed.quoted(address) + " is not a plain address, so it gets no mail"));
         values.reviewResources(requests.choices());
         return new Submission(
                 attributes,

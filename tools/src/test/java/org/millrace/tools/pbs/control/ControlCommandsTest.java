@@ -57,6 +57,17 @@ class ControlCommandsTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"suppress_email=2, 1", "suppress_email=0, 0", "suppress_email=-1, 3", "nomail, 3"})
+    void qdelLimitsItsMail(String option, int silent) {
+        run("qdel -W " + option + " 7 8 9");
+
+        assertThat(cluster.calls)
+                .hasSize(3)
+                .filteredOn(call -> ((Call.DeleteJob) call).noMail())
+                .hasSize(silent);
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "qdel",

@@ -188,7 +188,7 @@ class EventReservation(Object):
     _kind = "reservation"
     _rights = "job"
     _readers: ClassVar[dict[str, Callable[[str], Any]]] = {"Reserve_Name": str, "Reserve_Owner": str}
-    _pbs_only = "Account_Name Mail_Points Mail_Users delete_idle_time interactive reserve_job"
+    _pbs_only = "Account_Name delete_idle_time interactive reserve_job"
 
     @property
     def resvid(self) -> str:
