@@ -92,6 +92,11 @@ public record ClusterHome(Path root) {
         return root.resolve("stores");
     }
 
+    /** The embedded broker's data. A cluster on an outside Kafka has no such folder. */
+    public Path broker() {
+        return root.resolve("broker");
+    }
+
     public Path accounting() {
         return root.resolve("server_priv").resolve("accounting");
     }

@@ -51,7 +51,7 @@ public record HomeFolder(ClusterHome shared) {
     }
 
     Path broker() {
-        return root().resolve("broker");
+        return shared.broker();
     }
 
     Path spool(String node) {
