@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -25,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class TopicFollower implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TopicFollower.class);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(5);
+    private static final Duration TIME_TO_TELL_LAG = Duration.ofSeconds(20);
 
     public interface Reader {
         void read(ConsumerRecord<String, byte[]> record);
@@ -33,23 +33,19 @@ public final class TopicFollower implements AutoCloseable {
         default void batchRead() {}
     }
 
-    private final KafkaAccess kafka;
     private final KafkaConsumer<String, byte[]> consumer;
     private volatile Set<TopicPartition> partitions;
     private final Reader reader;
     private final Thread thread;
-    private final Object lookUpLock = new Object();
-    private final AtomicLong lookUpsBegun = new AtomicLong();
-    private Map<TopicPartition, Long> lastLookUp = Map.of();
-    private long lastLookUpNumber;
+    private final SharedLookUp<Map<TopicPartition, Long>> stableOffsets;
     private Map<TopicPartition, Long> positions;
     private volatile boolean closed;
 
     /** @param from the first offset to read in each partition */
     public TopicFollower(String name, KafkaAccess kafka, Map<TopicPartition, Long> from, Reader reader) {
-        this.kafka = kafka;
         this.reader = reader;
         partitions = Set.copyOf(from.keySet());
+        stableOffsets = new SharedLookUp<>(() -> kafka.stableOffsets(partitions));
         positions = from;
         consumer = kafka.newConsumer();
         consumer.assign(partitions);
@@ -120,7 +116,7 @@ public final class TopicFollower implements AutoCloseable {
         long deadline = System.nanoTime() + patience.toNanos();
         while (!closed && System.nanoTime() < deadline) {
             try {
-                Map<TopicPartition, Long> wanted = stableOffsets();
+                Map<TopicPartition, Long> wanted = stableOffsets.get(Duration.ofNanos(deadline - System.nanoTime()));
                 if (!awaitPositions(wanted, deadline)) {
                     return false;
                 }
@@ -137,19 +133,6 @@ public final class TopicFollower implements AutoCloseable {
             }
         }
         return false;
-    }
-
-    /** Callers that arrive together share one look-up, as long as it began after they arrived. */
-    private Map<TopicPartition, Long> stableOffsets() {
-        long begunBeforeArrival = lookUpsBegun.get();
-        synchronized (lookUpLock) {
-            if (lastLookUpNumber <= begunBeforeArrival) {
-                long number = lookUpsBegun.incrementAndGet();
-                lastLookUp = kafka.stableOffsets(partitions);
-                lastLookUpNumber = number;
-            }
-            return lastLookUp;
-        }
     }
 
     private synchronized boolean awaitPositions(Map<TopicPartition, Long> wanted, long deadline) {
@@ -171,7 +154,7 @@ public final class TopicFollower implements AutoCloseable {
 
     /** How many committed offsets the reader has yet to pass. It asks Kafka. */
     public long lag() {
-        Map<TopicPartition, Long> ends = stableOffsets();
+        Map<TopicPartition, Long> ends = stableOffsets.get(TIME_TO_TELL_LAG);
         synchronized (this) {
             return ends.entrySet().stream()
                     .mapToLong(end -> Math.max(0, end.getValue() - positions.getOrDefault(end.getKey(), 0L)))
