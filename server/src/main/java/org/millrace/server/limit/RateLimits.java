@@ -52,16 +52,21 @@ public final class RateLimits {
 
     /** For a request on one of the HTTP listener's threads, of which only so many may wait. */
     public void admit(Identity caller, Demand demand) {
+        inWaitingRoom(caller, hasPlace -> await(caller, demand, hasPlace ? LONGEST_WAIT : Duration.ZERO));
+    }
+
+    /** @param waiter told whether there is a place in which it may wait */
+    private void inWaitingRoom(Identity caller, Consumer<Boolean> waiter) {
         Semaphore own = threadsByUser.computeIfAbsent(caller.user(), user -> new Semaphore(MOST_WAITING_OF_ONE_USER));
         if (!own.tryAcquire()) {
-            await(caller, demand, Duration.ZERO);
+            waiter.accept(false);
             return;
         }
-        boolean mayWait = threads.tryAcquire();
+        boolean hasPlace = threads.tryAcquire();
         try {
-            await(caller, demand, mayWait ? LONGEST_WAIT : Duration.ZERO);
+            waiter.accept(hasPlace);
         } finally {
-            threads.release(mayWait ? 1 : 0);
+            threads.release(hasPlace ? 1 : 0);
             own.release();
         }
     }
@@ -85,29 +90,46 @@ public final class RateLimits {
             @Override
             public T next() {
                 if (++given % OBJECTS_IN_ONE_READ == 0) {
-                    await(caller, Demand.READ, ChronoUnit.FOREVER.getDuration());
+                    payForMore(caller);
                 }
                 return source.next();
             }
         };
     }
 
+    /** A listing cannot be refused midway. With no place to wait it goes on, and the user's next requests pay for it. */
+    private void payForMore(Identity caller) {
+        Duration wait = book(caller, Demand.READ, ChronoUnit.FOREVER.getDuration());
+        if (!wait.isZero()) {
+            inWaitingRoom(caller, hasPlace -> {
+                if (hasPlace) {
+                    pause.accept(wait);
+                }
+            });
+        }
+    }
+
     private void await(Identity caller, Demand demand, Duration patience) {
+        Duration wait = book(caller, demand, patience);
+        if (!wait.isZero()) {
+            pause.accept(wait);
+        }
+    }
+
+    /** Returns the time until the caller's turn. */
+    private Duration book(Identity caller, Demand demand, Duration patience) {
         Config now = config.get();
         long rate = now.server().number(demand.attribute()).orElse(0L);
         if (rate == 0 || now.roleOf(caller) == Role.MANAGER) {
-            return;
+            return Duration.ZERO;
         }
-        Duration wait = allowances
+        return allowances
                 .computeIfAbsent(new Share(caller.user(), demand), share -> new Allowance(nanoClock.getAsLong()))
                 .book(rate, patience, nanoClock.getAsLong())
                 .orElseThrow(() -> PbsError.RATE_LIMITED
                         .exception()
                         .advising(caller.user() + " is over the server's " + demand.attribute() + " of " + rate
                                 + " a second"));
-        if (!wait.isZero()) {
-            pause.accept(wait);
-        }
     }
 
     private static void sleep(Duration time) {

@@ -13,6 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
@@ -114,28 +116,39 @@ class RateLimitsTest {
         assertThat(Duration.ofNanos(now)).isBetween(Duration.ofMillis(4999), Duration.ofMillis(5001));
     }
 
-    @Test
-    void oneUserHoldsOnlySoManyOfTheListenersThreads() throws InterruptedException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void oneUserHoldsOnlySoManyOfTheListenersThreads(boolean inListings) throws InterruptedException {
         Semaphore asleep = new Semaphore(0);
         CompletableFuture<Void> morning = new CompletableFuture<>();
         RateLimits blocking = new RateLimits(this::config, () -> 0, wait -> {
             asleep.release();
             morning.join();
         });
+        Runnable request = () -> blocking.admit(ALICE, Demand.READ);
+        Runnable listing =
+                () -> blocking.paced(ALICE, Collections.nCopies(100, 1)).forEach(object -> {});
         for (int i = 0; i < 80; i++) {
-            blocking.admit(ALICE, Demand.READ);
+            request.run();
         }
         for (int i = 0; i < 64; i++) {
-            new Thread(() -> blocking.admit(ALICE, Demand.READ)).start();
+            new Thread(inListings ? listing : request).start();
         }
         asleep.acquire(64);
         var unused = morning.completeOnTimeout(null, 30, TimeUnit.SECONDS);
 
         try {
-            assertThatThrownBy(() -> blocking.admit(ALICE, Demand.READ)).isInstanceOf(PbsException.class);
+            assertThatThrownBy(request::run).isInstanceOf(PbsException.class);
             blocking.admit(ALICE, Demand.CHANGE);
+            for (int i = 0; i < 17; i++) {
+                listing.run();
+            }
+            assertThat(asleep.availablePermits()).isZero();
         } finally {
             morning.complete(null);
         }
+        assertThatThrownBy(() -> blocking.await(ALICE, Demand.READ))
+                .as("the listings that did not wait are still owed")
+                .isInstanceOf(PbsException.class);
     }
 }
