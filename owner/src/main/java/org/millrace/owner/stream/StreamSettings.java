@@ -1,6 +1,7 @@
 package org.millrace.owner.stream;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -9,6 +10,9 @@ import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
 
 /** How Kafka Streams is set up for owners: exactly once, and tuned for a short way from command to answer. */
 public final class StreamSettings {
+    private static final List<String> CLIENT_PREFIXES =
+            List.of("producer.", "consumer.", "main.", "main.consumer.", "restore.", "restore.consumer.");
+
     private StreamSettings() {}
 
     /**
@@ -41,8 +45,7 @@ public final class StreamSettings {
         // The first batch of a transaction often has to wait for the last to close, and later ones would overtake it.
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION), 1);
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 64 << 10);
-        settings.putAll(client);
-        return settings;
+        return overriddenBy(client, settings);
     }
 
     /** For the schedulers of named partitions, of which a process may run many. */
@@ -51,6 +54,17 @@ public final class StreamSettings {
         settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 2L << 20);
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG), 4L << 20);
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 16 << 10);
+        return overriddenBy(client, settings);
+    }
+
+    /** Kafka Streams prefers a prefixed setting, so ours must go where the site has set the same more widely. */
+    private static Properties overriddenBy(Properties client, Properties settings) {
+        for (Object key : client.keySet()) {
+            for (String prefix : CLIENT_PREFIXES) {
+                settings.remove(prefix + key);
+            }
+        }
+        settings.putAll(client);
         return settings;
     }
 }

@@ -26,10 +26,18 @@ public final class ClientSettingsCheck {
     private static final Set<String> OURS = Set.of(
             "application.id",
             "application.server",
+            // By these, the transactions of live members are told from abandoned ones.
+            "client.id",
+            "group.protocol",
             "group.id",
             "group.instance.id",
             "transactional.id",
             "state.dir",
+            "partition.assignment.strategy",
+            "key.serializer",
+            "value.serializer",
+            "key.deserializer",
+            "value.deserializer",
             "deserialization.exception.handler",
             "default.deserialization.exception.handler",
             "processing.exception.handler",
@@ -43,23 +51,28 @@ public final class ClientSettingsCheck {
         UnfitKafkaException.throwIfAny(client.keySet().stream()
                 .map(String::valueOf)
                 .sorted()
-                .flatMap(key -> faultOf(key, String.valueOf(client.get(key))).stream())
+                .flatMap(
+                        key -> faultOf(key, String.valueOf(client.get(key)))
+                                .map(fault -> "the client setting " + key + " " + fault)
+                                .stream())
                 .toList());
     }
 
-    private static Optional<String> faultOf(String key, String value) {
+    /** In words that follow the setting's name. */
+    public static Optional<String> faultOf(String key, String value) {
         String setting = CLIENT_PREFIX.matcher(key).replaceFirst("");
         List<String> safe = SAFE_VALUES.get(setting);
         if (safe != null && !safe.contains(value.strip().toLowerCase(Locale.ROOT))) {
-            return Optional.of("the client setting %s=%s can lose or repeat events. Remove it, or set it to %s."
-                    .formatted(key, value, safe.get(0)));
+            return Optional.of(
+                    "can lose or repeat events if it is %s. Remove it, or set it to %s.".formatted(value, safe.get(0)));
         }
-        if (OURS.contains(setting)) {
-            return Optional.of("the client setting " + key + " is one that Millrace must choose itself. Remove it.");
+        // Owners learn from a consumer's interceptor when to commit.
+        if (OURS.contains(setting) || (setting.equals("interceptor.classes") && !key.startsWith("producer."))) {
+            return Optional.of("is one that Millrace must choose itself. Remove it.");
         }
         if (setting.equals("replication.factor") || setting.startsWith("topic.")) {
-            return Optional.of("the client setting " + key + " would have no effect, since Millrace creates Kafka "
-                    + "Streams' topics itself. Remove it, and change the topics or the brokers' defaults.");
+            return Optional.of("would have no effect, since Millrace creates Kafka Streams' topics itself. "
+                    + "Remove it, and change the topics or the brokers' defaults.");
         }
         return Optional.empty();
     }

@@ -20,6 +20,7 @@ import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.instance.Instance;
+import org.millrace.server.kafka.ClientSettingsCheck;
 import org.millrace.server.kafka.GroupSettings;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.OwnerStreams;
@@ -46,6 +47,7 @@ public final class DedicatedScheduler implements AutoCloseable {
 
     /** @param stores an empty folder of its own */
     public DedicatedScheduler(String sched, KafkaAccess kafka, Wire wire, Properties client, Path stores) {
+        ClientSettingsCheck.require(client);
         this.sched = sched;
         this.kafka = kafka;
         this.wire = wire;

@@ -18,6 +18,8 @@ class ClientSettingsCheckTest {
         "processing.guarantee, at_least_once, set it to exactly_once_v2",
         "consumer.auto.offset.reset, latest, set it to earliest",
         "application.id, mine, must choose itself",
+        "client.id, mine, must choose itself",
+        "interceptor.classes, mine, must choose itself",
         "replication.factor, 1, would have no effect",
         "topic.retention.ms, 1000, would have no effect"
     })
@@ -28,7 +30,8 @@ class ClientSettingsCheckTest {
 
     @Test
     void othersPass() {
-        Properties client = settings(Map.of("acks", "-1", "security.protocol", "SSL", "producer.linger.ms", "2"));
+        Properties client =
+                settings(Map.of("acks", "-1", "security.protocol", "SSL", "producer.interceptor.classes", "mine"));
 
         assertThatCode(() -> ClientSettingsCheck.require(client)).doesNotThrowAnyException();
     }

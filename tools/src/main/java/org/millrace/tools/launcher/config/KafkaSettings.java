@@ -14,6 +14,7 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.streams.StreamsConfig;
 import org.millrace.model.error.Spelling;
+import org.millrace.server.kafka.ClientSettingsCheck;
 import org.millrace.tools.launcher.daemon.ClusterSettings;
 
 /** The Kafka client settings in a config file. Kafka ignores a name that it does not know, so they are checked here. */
@@ -44,11 +45,12 @@ final class KafkaSettings {
         Properties client = new Properties();
         KafkaSettings checks = new KafkaSettings(file);
         for (String key : file.keysUnder(PLUGIN_PREFIX)) {
-            client.setProperty(key.substring(PLUGIN_PREFIX.length()), file.required(key, value -> value));
+            String name = key.substring(PLUGIN_PREFIX.length());
+            client.setProperty(name, file.required(key, value -> harmless(name, value)));
         }
         for (String key : file.keysUnder(PREFIX)) {
             String name = key.substring(PREFIX.length());
-            client.setProperty(name, file.required(key, value -> checks.checked(name, value)));
+            client.setProperty(name, file.required(key, value -> checks.checked(name, harmless(name, value))));
         }
         if (!client.isEmpty() && !file.has(BOOTSTRAP)) {
             throw file.refusal(BOOTSTRAP, "is missing, and the embedded broker takes no Kafka settings");
@@ -66,6 +68,13 @@ final class KafkaSettings {
             throw ConfigValues.takes("HOST:PORT, or several with commas between", value);
         }
         return plain;
+    }
+
+    private static String harmless(String name, String value) {
+        ClientSettingsCheck.faultOf(name, value).ifPresent(fault -> {
+            throw new IllegalArgumentException(fault);
+        });
+        return value;
     }
 
     private String checked(String name, String value) throws IOException {

@@ -27,7 +27,16 @@ final class KafkaClientConfig {
         settings.put("isolation.level", "read_committed");
         settings.put("schema.registry.url", registry.toString());
         return settings.entrySet().stream()
-                .map(setting -> setting.getKey() + "=" + setting.getValue() + "\n")
+                .map(setting ->
+                        setting.getKey() + "=" + (forJava ? escaped(setting.getValue()) : setting.getValue()) + "\n")
+                .collect(Collectors.joining());
+    }
+
+    /** Java reads a properties file as Latin-1, and takes backslashes out. A password must come through whole. */
+    private static String escaped(String value) {
+        return value.replace("\\", "\\\\")
+                .chars()
+                .mapToObj(letter -> letter < 0x7f ? Character.toString(letter) : "\\u%04x".formatted(letter))
                 .collect(Collectors.joining());
     }
 }
