@@ -29,8 +29,20 @@ public final class RegistryClient implements SchemaRegistry {
     private final @Nullable String credentials;
 
     public RegistryClient(URI url) {
-        base = url.toString().replaceFirst("//[^/@]*@", "//").replaceFirst("/+$", "");
+        base = withoutCredentials(url).replaceFirst("/+$", "");
         credentials = url.getUserInfo();
+    }
+
+    /** For messages, which may end up in a log. */
+    public static String withoutCredentials(URI url) {
+        return url.toString().replaceFirst("//[^/@]*@", "//");
+    }
+
+    /** @throws RegistryUnavailableException unless a registry answers, and accepts the credentials */
+    public void requireAnswer() {
+        if (send(request("/subjects")).isEmpty()) {
+            throw unavailable("is not a schema registry", null);
+        }
     }
 
     @Override

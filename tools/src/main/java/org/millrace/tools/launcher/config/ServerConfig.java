@@ -1,5 +1,6 @@
 package org.millrace.tools.launcher.config;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -55,7 +56,15 @@ public record ServerConfig(
                 ConfigValues.host(file),
                 port(file),
                 KafkaSettings.in(file),
-                file.optional("schema-registry", url -> ConfigValues.webAddress(url, "https://registry:8081")));
+                file.optional("schema-registry", url -> registry(file, url)));
+    }
+
+    private static URI registry(ConfigFile file, String value) throws IOException {
+        URI url = ConfigValues.webAddress(value, "https://registry:8081");
+        if (url.getUserInfo() != null) {
+            ConfigValues.secret(file.path());
+        }
+        return url;
     }
 
     private static Layout layout(String jobShards) {

@@ -1,7 +1,6 @@
 package org.millrace.tools.launcher.daemon;
 
 import java.io.IOException;
-import java.net.HttpURLConnection;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +12,10 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.millrace.schemas.registry.RegistryClient;
+import org.millrace.schemas.registry.RegistryUnavailableException;
+import org.millrace.server.kafka.KafkaAccess;
+import org.millrace.server.registry.RegistryCheck;
 import org.millrace.tools.launcher.config.ServerConfig;
 
 /** Checks what a cluster needs from outside its home, before anything is started or remembered. */
@@ -59,6 +62,7 @@ final class Preflight {
         Properties client = new Properties();
         client.setProperty("bootstrap.servers", settings.bootstrap().get());
         kafka(client, "--bootstrap");
+        requireOwnRegistry(client, settings.schemaRegistry());
         return Optional.of(client);
     }
 
@@ -66,6 +70,7 @@ final class Preflight {
         config.schemaRegistry().ifPresent(url -> registry(url, "schema-registry in " + config.file()));
         if (config.kafka().isPresent()) {
             kafka(config.kafka().get(), "the kafka keys in " + config.file());
+            requireOwnRegistry(config.kafka().get(), config.schemaRegistry());
         }
         return config.kafka();
     }
@@ -86,20 +91,19 @@ final class Preflight {
         }
     }
 
+    /** A home remembers its registry, but a new server's home is empty. */
+    private static void requireOwnRegistry(Properties client, Optional<URI> registry) {
+        try (KafkaAccess kafka = new KafkaAccess(client)) {
+            RegistryCheck.require(kafka, registry.orElse(null));
+        }
+    }
+
     private static void registry(URI url, String source) {
         try {
-            URI subjects = URI.create(url.toString().replaceFirst("/*$", "/subjects"));
-            HttpURLConnection request = (HttpURLConnection) subjects.toURL().openConnection();
-            request.setConnectTimeout(PATIENCE_MS);
-            request.setReadTimeout(PATIENCE_MS);
-            int status = request.getResponseCode();
-            request.disconnect();
-            if (status != HttpURLConnection.HTTP_OK) {
-                throw new IOException("HTTP status " + status);
-            }
-        } catch (IOException silence) {
-            throw new LaunchException("no schema registry answers at %s (%s). Start it, or correct %s."
-                    .formatted(url, LaunchException.describe(silence), source));
+            new RegistryClient(url).requireAnswer();
+        } catch (RegistryUnavailableException failure) {
+            String cause = failure.getCause() == null ? "" : " (" + LaunchException.describe(failure) + ")";
+            throw new LaunchException("%s%s. Start it, or correct %s.".formatted(failure.getMessage(), cause, source));
         }
     }
 }

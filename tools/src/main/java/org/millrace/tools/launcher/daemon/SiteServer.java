@@ -3,6 +3,7 @@ package org.millrace.tools.launcher.daemon;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Properties;
+import org.millrace.schemas.registry.RegistryClient;
 import org.millrace.server.broker.EmbeddedBroker;
 import org.millrace.tools.launcher.config.ServerConfig;
 
@@ -55,7 +56,9 @@ public record SiteServer(ServerConfig config) implements Daemon.Purpose {
             throw mismatch(home, "kafka.bootstrap.servers", "keeps its data in " + kafka);
         }
         if (last.schemaRegistry().isPresent() != config.schemaRegistry().isPresent()) {
-            String registry = last.schemaRegistry().map(String::valueOf).orElse("the built-in registry");
+            String registry = last.schemaRegistry()
+                    .map(RegistryClient::withoutCredentials)
+                    .orElse("the built-in registry");
             throw mismatch(home, "schema-registry", "keeps its schemas in " + registry);
         }
     }

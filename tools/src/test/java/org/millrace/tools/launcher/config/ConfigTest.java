@@ -81,6 +81,17 @@ class ConfigTest {
                 .hasMessageNotContaining("password");
     }
 
+    @Test
+    void aRegistrysPasswordIsASecretToo() throws IOException {
+        Path file = file("name = head ~ schema-registry = https://ada:password@registry:8081");
+
+        assertThat(ServerConfig.read(file).schemaRegistry()).isPresent();
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
+        assertThatThrownBy(() -> ServerConfig.read(file))
+                .hasMessageContaining(":2: schema-registry is a secret")
+                .hasMessageNotContaining("password");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             host = a                                                 | : name is missing
@@ -104,6 +115,8 @@ class ConfigTest {
             name = a ~ kafka.bootstrap.servers = k1                  | kafka.bootstrap.servers takes HOST:PORT
             name = a ~ kafka.security.protocl = SSL                  | did you mean security.protocol?
             name = a ~ kafka.security.protocol = TLS                 | kafka.security.protocol is refused by Kafka
+            name = a ~ kafka.acks = 1                                | :2: kafka.acks can lose or repeat events
+            name = a ~ kafka-plugin.client.id = x                    | :2: kafka-plugin.client.id is one that Millrace
             name = a ~ schema-registry = registry:8081               | schema-registry takes a URL
             """)
     void aServerRefusesByName(String lines, String complaint) throws IOException {
