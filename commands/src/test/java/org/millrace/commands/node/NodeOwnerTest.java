@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -21,8 +23,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.millrace.commands.admission.AdmissionRig;
 import org.millrace.commands.admission.ShardRig;
+import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.partition.Partitions;
 import org.millrace.owner.Outcome;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Answer;
@@ -34,6 +38,8 @@ import org.millrace.schemas.node.NodeCommand.AgentHeard;
 import org.millrace.schemas.node.NodeCommand.AgentSilent;
 import org.millrace.schemas.node.NodeCommand.ManageNode;
 import org.millrace.schemas.node.NodeCommand.NodeGivenUp;
+import org.millrace.schemas.partition.HandoverCommand.SettleHandover;
+import org.millrace.schemas.partition.LedgerCommand.ReleaseNode;
 import org.millrace.schemas.run.HostReport;
 import org.millrace.schemas.scheduler.SchedulerCommand.FailNode;
 import org.millrace.schemas.scheduler.SchedulerCommand.GiveUpNode;
@@ -261,6 +267,34 @@ class NodeOwnerTest {
     }
 
     @Test
+    void aLedgersReplyFromAnOlderEpochMovesNothing() {
+        ConfigObject server = admission.config().server();
+        SortedMap<String, String> published = new TreeMap<>(server.attributes());
+        published.put(Partitions.PUBLISHED, "P1,P2");
+        shard.tell(new Configure(
+                List.of(new ConfigObject(server.kind(), server.name(), server.serial(), published)), List.of()));
+        Outcome first = set("n1", "partition=P1");
+        ledgerReleases(first);
+        Outcome second = set("n1", "partition=P2");
+
+        refused(PbsError.UNKNOWN_NODE, () -> ledgerReleases(first));
+        assertThat(node("n1").attributes()).containsEntry("partition", "P1");
+
+        assertThat(only(UpdateNode.class, ledgerReleases(second)).node().attributes())
+                .containsEntry("partition", "P2");
+    }
+
+    @Test
+    void anotherHostsAgentDoesNotSpeakForANode() {
+        shard.tell(new AgentSilent("n1"));
+        Node before = node("n1");
+
+        shard.tell(new AgentHeard("n1", report("n2", "64"), true));
+
+        assertThat(node("n1")).isEqualTo(before);
+    }
+
+    @Test
     void nodesLetGoOfWhatIsDeletedOrNoLongerFits() {
         configure("create resource rack", "flag=h");
         configure("create resource slots", "flag=h");
@@ -285,6 +319,12 @@ class NodeOwnerTest {
     private Outcome ledgerGivesUp(Outcome asked) {
         String name = only(GiveUpNode.class, asked).name();
         return shard.handle(asked.messages().get(0).record().origin(), true, new NodeGivenUp(name));
+    }
+
+    private Outcome ledgerReleases(Outcome asked) {
+        ReleaseNode release = only(ReleaseNode.class, asked);
+        SettleHandover reply = new SettleHandover(release.name(), release.epoch(), null);
+        return shard.handle(asked.messages().get(0).record().origin(), true, reply);
     }
 
     private Outcome configure(String directive, String... settings) {
