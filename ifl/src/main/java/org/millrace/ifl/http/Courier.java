@@ -9,13 +9,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.eclipse.jetty.client.BytesRequestContent;
-import org.eclipse.jetty.client.CompletableResponseListener;
-import org.eclipse.jetty.client.ContentResponse;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.io.Transport;
@@ -69,13 +69,19 @@ public final class Courier implements AutoCloseable {
 
     /** Repeats the request through an outage, at one server after another, for as long as the route allows. */
     public CompletableFuture<byte[]> post(Posting posting, ServerChoice choice, Duration patience) {
-        return new Exchange(posting, patience).everywhere(choice);
+        return new Exchange(posting, patience, Reply::whole).everywhere(choice).thenApply(Reply::start);
+    }
+
+    /** The same for an answer of any length. One that is long is not asked for again once it has begun. */
+    public CompletableFuture<Reply> open(Posting posting, ServerChoice choice, Duration patience) {
+        return new Exchange(posting, patience, Reply::begun).everywhere(choice);
     }
 
     /** Tries once. The result fails as in an outage if that server does not answer. */
     public CompletableFuture<byte[]> postTo(Door door, Posting posting, Duration patience) {
-        Exchange exchange = new Exchange(posting, patience);
-        return exchange.attempt(door, ServerChoice.ANY).thenApply(body -> body.orElseThrow(exchange::outage));
+        Exchange exchange = new Exchange(posting, patience, Reply::whole);
+        return exchange.attempt(door, ServerChoice.ANY)
+                .thenApply(reply -> reply.orElseThrow(exchange::outage).start());
     }
 
     /** The door that has failed least lately. */
@@ -123,20 +129,22 @@ public final class Courier implements AutoCloseable {
     private final class Exchange {
         private final Posting posting;
         private final Instant deadline;
+        private final BiFunction<Request, Duration, CompletableFuture<Reply>> sender;
         private volatile boolean everSent;
         /** Says more than that no server answered. */
         private volatile @Nullable PbsException explanation;
 
-        Exchange(Posting posting, Duration patience) {
+        Exchange(Posting posting, Duration patience, BiFunction<Request, Duration, CompletableFuture<Reply>> sender) {
+            this.sender = sender;
             this.posting = posting;
             this.deadline = Instant.now().plus(patience).plus(posting.longPoll());
         }
 
-        CompletableFuture<byte[]> everywhere(ServerChoice choice) {
+        CompletableFuture<Reply> everywhere(ServerChoice choice) {
             return inTurn(doors(choice).iterator(), choice);
         }
 
-        private CompletableFuture<byte[]> inTurn(Iterator<Door> untried, ServerChoice choice) {
+        private CompletableFuture<Reply> inTurn(Iterator<Door> untried, ServerChoice choice) {
             if (untried.hasNext()) {
                 return attempt(untried.next(), choice)
                         .thenCompose(body ->
@@ -149,21 +157,19 @@ public final class Courier implements AutoCloseable {
         }
 
         /** Nothing if it is worth another try. */
-        CompletableFuture<Optional<byte[]>> attempt(Door door, ServerChoice choice) {
+        CompletableFuture<Optional<Reply>> attempt(Door door, ServerChoice choice) {
             Duration left = Collections.max(List.of(SHORTEST_ATTEMPT, Duration.between(Instant.now(), deadline)));
             Request request = newRequest(door, posting.path())
                     .method("POST")
                     // Each user of an agent has connections of their own, so that one who is held back delays no other.
                     .tag(posting.headers().get(Protocol.VOUCHED_USER))
-                    .timeout(left.toMillis(), TimeUnit.MILLISECONDS)
                     .onRequestCommit(sent -> everSent = true)
                     .headers(headers -> {
                         posting.headers().forEach(headers::put);
                         route.token().ifPresent(token -> headers.put("Authorization", "Bearer " + token));
                     })
                     .body(new BytesRequestContent("application/json", posting.json()));
-            CompletableFuture<ContentResponse> answer =
-                    new CompletableResponseListener(request, Integer.MAX_VALUE).send();
+            CompletableFuture<Reply> answer = sender.apply(request, left);
             watch.watch(
                     door,
                     request,
@@ -171,7 +177,7 @@ public final class Courier implements AutoCloseable {
                     posting.longPoll(),
                     () -> lookAgain().stream().filter(choice::admits).count() > 1);
             return answer.handle((response, failure) -> {
-                if (failure != null || response.getStatus() == UNAVAILABLE) {
+                if (failure != null || response.status() == UNAVAILABLE) {
                     noteFailure(door, failure);
                     return Optional.empty();
                 }
@@ -181,18 +187,19 @@ public final class Courier implements AutoCloseable {
 
         private void noteFailure(Door door, @Nullable Throwable failure) {
             passOver(door);
-            explanation = failure instanceof SSLException refused
+            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            explanation = cause instanceof SSLException refused
                     ? Outage.of(PbsError.NO_SERVER, route.serverName())
                             .advising("TLS with " + door.instance() + " failed: " + refused.getMessage())
                     : null;
         }
 
-        private Optional<byte[]> outcome(ContentResponse response) {
-            if (response.getStatus() == 200) {
-                return Optional.of(response.getContent());
+        private Optional<Reply> outcome(Reply response) {
+            if (response.status() == 200) {
+                return Optional.of(response);
             }
-            PbsException refusal = Protocol.parse(response.getContent(), Protocol.Failure.class)
-                    .toException();
+            PbsException refusal =
+                    Protocol.parse(response.start(), Protocol.Failure.class).toException();
             if (refusal.error() != PbsError.RATE_LIMITED) {
                 throw refusal;
             }

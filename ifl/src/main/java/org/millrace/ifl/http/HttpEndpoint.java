@@ -5,7 +5,10 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
@@ -22,6 +25,7 @@ public final class HttpEndpoint implements Endpoint {
     private final Courier courier;
     private final ServerChoice choice;
     private final Duration patience;
+    private final Set<LongListing> unfinished = ConcurrentHashMap.newKeySet();
     /** Whom an agent vouches for. The agent's courier serves all its users, and outlives each of them. */
     private final @Nullable String vouchedUser;
 
@@ -53,8 +57,19 @@ public final class HttpEndpoint implements Endpoint {
 
     @Override
     public Listing query(Query query) {
-        Protocol.Found found = read(Protocol.QUERY, query, Duration.ZERO, Protocol.Found.class);
-        return new Listing(found.found(), found.missing());
+        Reply reply = Futures.join(
+                courier.open(Posting.of(Protocol.QUERY, query, headers(), Duration.ZERO), choice, patience));
+        if (reply.rest() == null) {
+            Protocol.Found found = Protocol.parse(reply.start(), Protocol.Found.class);
+            return new Listing(found.found(), found.missing());
+        }
+        LongListing arriving = new LongListing(reply.body());
+        unfinished.removeIf(LongListing::isClosed);
+        unfinished.add(arriving);
+        AtomicBoolean unread = new AtomicBoolean(true);
+        // It is not kept, so a second reading asks again.
+        return new Listing(
+                () -> unread.getAndSet(false) ? arriving : query(query).found().iterator(), arriving.missing());
     }
 
     @Override
@@ -81,6 +96,7 @@ public final class HttpEndpoint implements Endpoint {
 
     @Override
     public void close() {
+        unfinished.forEach(LongListing::close);
         if (vouchedUser == null) {
             courier.close();
         }

@@ -2,17 +2,21 @@ package org.millrace.server.http;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import org.millrace.ifl.http.Courier;
 import org.millrace.ifl.http.Posting;
 import org.millrace.ifl.http.Protocol;
+import org.millrace.ifl.http.Reply;
 import org.millrace.ifl.http.ServerChoice;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
@@ -48,7 +52,8 @@ public record ForwardingRoutes(Courier servers, Duration patience) {
                 : Duration.ZERO;
         ServerChoice choice = ServerChoice.parse(http.header(Protocol.SERVER_CHOICE));
         Executor writers = new Peer(http).executor();
-        http.future(() -> servers.post(new Posting(path, body, headers, longPoll), choice, patience)
+        Posting posting = new Posting(path, body, headers, longPoll);
+        http.future(() -> send(posting, choice)
                 .handleAsync(
                         (answer, failure) -> {
                             if (failure != null) {
@@ -57,6 +62,12 @@ public record ForwardingRoutes(Courier servers, Duration patience) {
                             return http.contentType("application/json").result(answer);
                         },
                         writers));
+    }
+
+    private CompletableFuture<InputStream> send(Posting posting, ServerChoice choice) {
+        return posting.path().equals(Protocol.QUERY)
+                ? servers.open(posting, choice, patience).thenApply(Reply::body)
+                : servers.post(posting, choice, patience).thenApply(ByteArrayInputStream::new);
     }
 
     /** The client knows how long it will wait, so any outage becomes the one that makes it try again. */

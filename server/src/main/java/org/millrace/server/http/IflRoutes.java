@@ -31,6 +31,10 @@ public final class IflRoutes {
 
     private static final int MOST_WAITS_OF_ONE_USER = 128;
 
+    /** For a reader such as {@code qstat | less}. It holds a thread too, so those without a seat get the usual time. */
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
+
+    private final Seats slowListings = new Seats("slow listings", 32, 4);
     private final Seats waits = new Seats("waits for jobs", MOST_WAITS, MOST_WAITS_OF_ONE_USER);
     private final Gateway gateway;
     private final Callers callers;
@@ -74,9 +78,26 @@ public final class IflRoutes {
                         writers));
     }
 
-    /** Written as it is made, in the form of {@link Protocol.Found}. */
     private void query(Context http) throws IOException {
         Listing listing = read(http, endpoint -> endpoint.query(JsonBodies.read(http, Query.class)));
+        String user = callers.identify(http).user();
+        if (!slowListings.tryTake(user)) {
+            write(listing, http);
+            return;
+        }
+        Peer reader = new Peer(http);
+        Duration usual = reader.patience();
+        try {
+            reader.setPatience(LONGEST_PAUSE);
+            write(listing, http);
+        } finally {
+            reader.setPatience(usual);
+            slowListings.giveBack(user);
+        }
+    }
+
+    /** Written as it is made, in the form of {@link Protocol.Found}. */
+    private void write(Listing listing, Context http) throws IOException {
         JsonGenerator json = Protocol.JSON
                 .createGenerator(http.contentType("application/json").outputStream())
                 .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);

@@ -4,6 +4,7 @@ import io.javalin.http.Context;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import jdk.net.ExtendedSocketOptions;
@@ -53,6 +54,15 @@ public final class Peer {
         } catch (IOException gone) {
             return true;
         }
+    }
+
+    /** How long it may take nothing, or send nothing, before it is disconnected. */
+    Duration patience() {
+        return Duration.ofMillis(connection.getIdleTimeout());
+    }
+
+    void setPatience(Duration patience) {
+        connection.setIdleTimeout(patience.toMillis());
     }
 
     public void disconnect() {

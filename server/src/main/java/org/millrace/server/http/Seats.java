@@ -28,15 +28,22 @@ public final class Seats {
         if (!hasRoomFor(user) && !awaited) {
             awaitRoom(user, System.nanoTime() + patience.toNanos());
         }
-        if (!hasRoomFor(user)) {
+        if (!tryTake(user)) {
             throw new HttpFailure(
                     TOO_MANY_REQUESTS,
                     PbsError.RESOURCE_UNAVAILABLE
                             .saying("too many " + what + " are open")
                             .advising("a server takes " + most + ", and " + mostOfOneUser + " from one user"));
         }
+    }
+
+    synchronized boolean tryTake(String user) {
+        if (!hasRoomFor(user)) {
+            return false;
+        }
         byUser.merge(user, 1, Integer::sum);
         taken++;
+        return true;
     }
 
     public synchronized void giveBack(String user) {

@@ -1,6 +1,7 @@
 package org.millrace.tools.host;
 
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -53,7 +54,24 @@ final class ReplayingEndpoint implements Endpoint {
 
     @Override
     public Listing query(Query query) {
-        return reach(() -> cluster.query(query));
+        Listing listing = reach(() -> cluster.query(query));
+        return new Listing(() -> whileWanted(listing.found().iterator()), listing.missing());
+    }
+
+    /** Otherwise {@code qstat | head} would go through every job. */
+    private Iterator<Status> whileWanted(Iterator<Status> found) {
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                requireRelay();
+                return found.hasNext();
+            }
+
+            @Override
+            public Status next() {
+                return found.next();
+            }
+        };
     }
 
     @Override
@@ -83,10 +101,14 @@ final class ReplayingEndpoint implements Endpoint {
     }
 
     /** A command whose relay has left does nothing more: it was interrupted, or a replay has taken its place. */
-    private <T> T reach(Supplier<T> request) {
+    private void requireRelay() {
         if (link.hasEnded()) {
             throw PbsError.NO_SERVER.exception();
         }
+    }
+
+    private <T> T reach(Supplier<T> request) {
+        requireRelay();
         try {
             return request.get();
         } catch (PbsException failure) {

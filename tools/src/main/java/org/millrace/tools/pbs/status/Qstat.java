@@ -14,6 +14,7 @@ import org.millrace.tools.pbs.PbsCommand;
 import org.millrace.tools.pbs.Syntax;
 import org.millrace.tools.pbs.control.Failures;
 import org.millrace.tools.pbs.control.ThisServer;
+import org.millrace.tools.pbs.status.layout.DistinctView;
 import org.millrace.tools.pbs.status.layout.DsvView;
 import org.millrace.tools.pbs.status.layout.FullView;
 import org.millrace.tools.pbs.status.layout.JsonView;
@@ -90,16 +91,17 @@ final class Qstat implements PbsCommand {
         if (options.isFull()) {
             found = found.map(status -> Values.dated(status, caller.zone()));
         }
-        View view = options.isFull() ? fullView(options, caller, server) : table(options, caller, server);
+        View view = options.isFull() ? fullView(options, operands, caller, server) : table(options, caller, server);
         found.forEach(view::add);
         view.finish();
         return failures.exitStatus();
     }
 
-    private static View fullView(QstatOptions options, Caller caller, ThisServer server) {
+    private static View fullView(QstatOptions options, List<String> operands, Caller caller, ThisServer server) {
         QstatOptions.Subject subject = options.subject();
         return switch (options.format()) {
-            case JSON -> new JsonView(caller, server.name(), subject.jsonKey, Set.of());
+            case JSON ->
+                DistinctView.ofOperands(operands, new JsonView(caller, server.name(), subject.jsonKey, Set.of()));
             case DSV -> new DsvView(caller.out(), subject.title + ": ", options.delimiter());
             case DEFAULT -> new FullView(caller.out(), subject.title, !options.hasAny("w1"));
         };

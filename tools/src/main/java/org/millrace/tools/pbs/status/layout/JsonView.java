@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +17,7 @@ import org.millrace.model.status.Attribute;
 import org.millrace.model.status.Status;
 import org.millrace.tools.pbs.Caller;
 
-/** One JSON document for all objects, with unique keys. Only attributes of a numeric type become numbers. */
+/** One JSON document for all objects. Only attributes of a numeric type become numbers. */
 public final class JsonView implements View {
     private static final JsonFactory JSON = JsonFactory.builder()
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
@@ -28,7 +27,6 @@ public final class JsonView implements View {
 
     private final JsonGenerator json;
     private final Set<String> arrays;
-    private final Set<String> written = new HashSet<>();
 
     /**
      * @param collection the key that holds the objects, such as {@code Jobs}
@@ -50,9 +48,7 @@ public final class JsonView implements View {
 
     @Override
     public void add(Status object) {
-        if (!written.add(object.name())) {
-            return;
-        }
+
         try {
             json.writeObjectFieldStart(object.name());
             for (Map.Entry<String, Map<String, Attribute>> member :

@@ -13,6 +13,7 @@ import org.millrace.model.status.Status;
 import org.millrace.tools.pbs.Arguments;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.control.ThisServer;
+import org.millrace.tools.pbs.status.layout.DistinctView;
 import org.millrace.tools.pbs.status.layout.DsvView;
 import org.millrace.tools.pbs.status.layout.Format;
 import org.millrace.tools.pbs.status.layout.JsonView;
@@ -102,7 +103,8 @@ final class NodeViews {
     }
 
     private View json() {
-        return new JsonView(caller, server.name(), "nodes", Set.of("jobs"));
+        return DistinctView.ofOperands(
+                arguments.allOperands(), new JsonView(caller, server.name(), "nodes", Set.of("jobs")));
     }
 
     private static Status withJobs(Status node, UnaryOperator<String> rewrite) {
