@@ -1,12 +1,14 @@
 package org.millrace.model.access;
 
 import java.util.List;
+import org.millrace.model.request.Recurring;
 
 /**
  * Who is calling, as the gateway established it.
  *
  * @param groups the user's groups, the primary one first
  */
+@Recurring
 public record Identity(String user, String host, List<String> groups) {
     /** Not a number, since the system would take that for the account with this uid, which may be root. */
     public static boolean isUserName(String text) {

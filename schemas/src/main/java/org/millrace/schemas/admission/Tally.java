@@ -5,6 +5,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.millrace.model.access.Identity;
+import org.millrace.model.request.Recurring;
 import org.millrace.model.request.Request;
 import org.millrace.model.request.Term;
 import org.millrace.model.resource.ResourceCatalog;
@@ -18,12 +19,14 @@ import org.millrace.schemas.job.JobSpec;
  * @param waiting the part of {@code all} that is in state Q
  */
 public record Tally(Holder holder, Count all, Count waiting) {
+    @Recurring
     public record Holder(String queue, String user, String group, String project) {}
 
     /**
      * @param amounts the sum of each numeric resource
      * @param users how many of the jobs name each site or provisioning resource, which cannot be redefined meanwhile
      */
+    @Recurring
     public record Count(long jobs, SortedMap<String, Long> amounts, SortedMap<String, Long> users) {
         public static final Count ZERO = new Count(0, Collections.emptySortedMap(), Collections.emptySortedMap());
 
