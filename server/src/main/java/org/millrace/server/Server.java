@@ -188,8 +188,7 @@ public final class Server implements AutoCloseable {
         }
         parts.add(new PartitionHost(kafka, wire, events, owners, commander)).start();
         initialize();
-        parts.add(new LogKeeper(log, events, accounting, new LocalCopies(instance.stores())))
-                .start(shards);
+        keepLog(log, accounting);
         beginDuties(hooks, payloads);
     }
 
@@ -267,6 +266,13 @@ public final class Server implements AutoCloseable {
 
     private boolean hasHeard(String host) {
         return agents.hasHeard(host);
+    }
+
+    private void keepLog(KeptLog log, AccountingLog accounting) {
+        LogKeeper keeper = parts.add(new LogKeeper(
+                log, events, accounting, new LocalCopies(settings.instance().stores())));
+        keeper.start(shards);
+        var unused = keeper.leftBehind().whenComplete((never, failure) -> stopRequested.completeExceptionally(failure));
     }
 
     private void beginDuties(Hooks hooks, Payloads payloads) {

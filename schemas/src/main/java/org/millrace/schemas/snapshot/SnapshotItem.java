@@ -68,7 +68,12 @@ public sealed interface SnapshotItem {
     record ShrunkRun(Job whole, Instant since) implements Ledger {}
 
     /** An answer that a retry may still ask for. */
-    record RecentAnswer(String user, String requestId, Instant at, Answer answer) implements SnapshotItem {
+    record RecentAnswer(
+            String user,
+            String requestId,
+            Instant at,
+            Answer answer,
+            @Nullable String digest) implements SnapshotItem {
         public static final String SECTION = "answers";
     }
 }

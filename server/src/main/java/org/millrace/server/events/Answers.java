@@ -69,12 +69,13 @@ public final class Answers {
                         entry.getKey().user(),
                         entry.getKey().requestId(),
                         entry.getValue().at(),
-                        entry.getValue().answer()))
+                        entry.getValue().answer(),
+                        entry.getValue().digest()))
                 .toList();
     }
 
     public void heard(RecentAnswer kept) {
-        heard(new Answered(kept.user(), kept.requestId(), kept.answer(), false), kept.at());
+        heard(new Answered(kept.user(), kept.requestId(), kept.answer(), false, kept.digest()), kept.at());
     }
 
     void heard(Answered answered, Instant at) {

@@ -37,15 +37,14 @@ public final class EventReader implements AutoCloseable {
 
     private static final long UNKNOWN = -1;
 
-    /** A commit marker is stamped a moment after the events that follow it were decided. */
-    private static final Duration MARKER_DELAY = Duration.ofSeconds(1);
-
     private final KafkaConsumer<String, byte[]> consumer;
     private final Wire wire;
     private final boolean follows;
 
     /** In the order in which a request passes the owners, which settles ties in time. */
     private final List<Lane> lanes = new ArrayList<>();
+
+    private Instant until = Instant.MAX;
 
     /** Time spent waiting for Kafka since anything last came. */
     private Duration stalled = Duration.ZERO;
@@ -86,11 +85,7 @@ public final class EventReader implements AutoCloseable {
      * @param follows go on past the events that are committed now
      */
     public EventReader(KafkaAccess kafka, Wire wire, Map<ShardId, Long> from, boolean follows) {
-        this(kafka, wire, from, ends(kafka, from.keySet()), follows);
-    }
-
-    private EventReader(
-            KafkaAccess kafka, Wire wire, Map<ShardId, Long> from, Map<ShardId, Long> ends, boolean follows) {
+        Map<ShardId, Long> ends = ends(kafka, from.keySet());
         this.wire = wire;
         this.follows = follows;
         from.forEach((shard, offset) -> lanes.add(new Lane(shard, offset)));
@@ -109,11 +104,14 @@ public final class EventReader implements AutoCloseable {
         return new EventReader(kafka, wire, offsetsOf(kafka, positions), follows).skipping(positions);
     }
 
-    /** Reads the events after these positions up to a time, and a few more. */
+    /**
+     * Reads the events after these positions, and ends each shard's at the first that is later than a time. A shard's
+     * clock may step back when it moves to another server, so later ones may be earlier, but none can be left out.
+     */
     public static EventReader between(KafkaAccess kafka, Wire wire, List<ShardPosition> positions, Instant time) {
-        Map<ShardId, Long> from = offsetsOf(kafka, positions);
-        return new EventReader(kafka, wire, from, since(kafka, from.keySet(), time.plus(MARKER_DELAY)), false)
-                .skipping(positions);
+        EventReader reader = after(kafka, wire, positions, false);
+        reader.until = time;
+        return reader;
     }
 
     private EventReader skipping(List<ShardPosition> positions) {
@@ -218,6 +216,10 @@ public final class EventReader implements AutoCloseable {
         // Kafka moves a consumer on to the oldest record that is left, and says nothing.
         if (lane.sequence != UNKNOWN && sequence > lane.sequence + 1 && isTrimmed(lane)) {
             throw HistoryGone.unread(lane.shard);
+        }
+        if (event.record().at().isAfter(until)) {
+            lane.end = event.offset();
+            return;
         }
         lane.sequence = sequence;
         lane.waiting.add(event);

@@ -4,10 +4,8 @@ import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -20,7 +18,6 @@ import org.millrace.owner.ShardState;
 import org.millrace.projections.Checkpoint;
 import org.millrace.projections.LiveFacts;
 import org.millrace.projections.ReadModel;
-import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.snapshot.ShardPosition;
 import org.millrace.schemas.snapshot.SnapshotHeader;
 import org.millrace.server.events.EventFeed;
@@ -136,19 +133,11 @@ public final class TimeTravel {
     }
 
     private void replay(ReadModel past, List<ShardPosition> from, Instant moment) {
-        // A shard's clock may step back when it moves to another server, and no event can be left out.
-        Set<ShardId> arrived = new HashSet<>();
         try (EventReader reader = EventReader.between(log.kafka(), log.wire(), from, moment)) {
             while (!reader.isCaughtUp()) {
                 List<LoggedEvent> batch = reader.pollUnmerged(POLL);
                 room.require(batch.size());
-                for (LoggedEvent event : batch) {
-                    if (event.record().at().isAfter(moment)) {
-                        arrived.add(event.shard());
-                    } else if (!arrived.contains(event.shard())) {
-                        past.apply(event.shard(), event.record());
-                    }
-                }
+                batch.forEach(event -> past.apply(event.shard(), event.record()));
             }
         }
     }

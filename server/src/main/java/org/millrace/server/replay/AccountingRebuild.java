@@ -11,18 +11,12 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.common.utils.Utils;
-import org.millrace.projections.LiveFacts;
 import org.millrace.projections.ReadModel;
 import org.millrace.projections.accounting.AccountingLog;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.OwnerKind;
-import org.millrace.schemas.envelope.ShardId;
-import org.millrace.schemas.payload.Payload;
-import org.millrace.schemas.run.RunId;
-import org.millrace.schemas.run.Usage;
 import org.millrace.schemas.snapshot.ShardPosition;
 import org.millrace.schemas.snapshot.SnapshotHeader;
 import org.millrace.schemas.topic.Wire;
@@ -34,34 +28,6 @@ import org.millrace.server.snapshot.Restoration;
 /** Writes the accounting log anew from the job shards' events, while no server runs. */
 public final class AccountingRebuild {
     private static final int EVENTS_BETWEEN_FLUSHES = 10_000;
-
-    /** Accounting records come from events alone. */
-    private static final class NoServer implements LiveFacts {
-        @Override
-        public Optional<Usage> usage(RunId run) {
-            return Optional.empty();
-        }
-
-        @Override
-        public Optional<Payload> payload(String name) {
-            return Optional.empty();
-        }
-
-        @Override
-        public String ownerOf(ShardId shard) {
-            return "";
-        }
-
-        @Override
-        public List<String> instances() {
-            return List.of();
-        }
-
-        @Override
-        public Instant now() {
-            return Instant.now();
-        }
-    }
 
     private AccountingRebuild() {}
 

@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.server.events.EventReader;
 import org.millrace.server.kafka.KafkaAccess;
@@ -18,8 +20,12 @@ import org.millrace.server.kafka.KafkaAccess;
  * deleted, so a copy that has been left behind for long would keep rows that are gone.
  */
 public final class LocalCopies {
+    /** A server's own last events come a little after its last note. */
+    private static final Duration LAST_EVENTS = Duration.ofMinutes(1);
+
     private final Path folder;
     private final Path lastCurrent;
+    private @Nullable Instant noted;
 
     public LocalCopies(Path folder) {
         this.folder = folder;
@@ -35,8 +41,7 @@ public final class LocalCopies {
         if (left.plus(Retention.LEAST_TOMBSTONE_LIFE).isAfter(now)) {
             return false;
         }
-        // Its own last events came a little after its last note.
-        Instant afterLeaving = left.plus(Duration.ofMinutes(1));
+        Instant afterLeaving = left.plus(LAST_EVENTS);
         if (kafka.offsetsAt(shards.stream().map(EventReader::partitionOf).toList(), afterLeaving)
                 .isEmpty()) {
             return false;
@@ -49,7 +54,19 @@ public final class LocalCopies {
         return true;
     }
 
-    void noteCurrent() {
+    /** For a server that is running: whether it stood still for so long that Kafka may have forgotten a deletion. */
+    boolean mayHaveMissedDeletions(KafkaAccess kafka, List<ShardId> shards, Instant forgottenBefore) {
+        Instant left = noted;
+        if (left == null || left.plus(LAST_EVENTS).isAfter(forgottenBefore)) {
+            return false;
+        }
+        List<TopicPartition> events =
+                shards.stream().map(EventReader::partitionOf).toList();
+        return !kafka.offsetsAt(events, left.plus(LAST_EVENTS)).equals(kafka.offsetsAt(events, forgottenBefore));
+    }
+
+    void noteCurrent(Instant now) {
+        noted = now;
         try {
             Files.write(lastCurrent, new byte[0]);
         } catch (IOException failure) {

@@ -3,9 +3,11 @@ package org.millrace.server.snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.millrace.model.config.Config;
 import org.millrace.projections.ReadModel;
 import org.millrace.projections.accounting.AccountingLog;
 import org.millrace.schemas.envelope.Address;
@@ -30,6 +32,7 @@ public final class LogKeeper implements AutoCloseable {
     private final EventFeed events;
     private final AccountingLog accounting;
     private final LocalCopies copies;
+    private final CompletableFuture<Void> leftBehind = new CompletableFuture<>();
     private SnapshotHeader accountedThrough = SnapshotHeader.EMPTY;
     private SnapshotHeader forgottenBefore = SnapshotHeader.EMPTY;
     private String lastFailure = "";
@@ -51,10 +54,17 @@ public final class LogKeeper implements AutoCloseable {
 
     private void run(SnapshotDuty duty, Holdings holdings) {
         try {
+            Instant now = Instant.now();
+            if (isLeftBehind(now)) {
+                leftBehind.completeExceptionally(
+                        new IllegalStateException(
+                                "this server has been out of touch for too long to trust its stores. Start it again, and it will copy them anew"));
+                return;
+            }
             List<SnapshotHeader> kept = log.catalog().kept();
             // Behind the barrier, the model has every event that these snapshots have.
             ReadModel model = events.current();
-            copies.noteCurrent();
+            copies.noteCurrent(now);
             follow(kept, model);
             if (holdings.holds(Address.ADMISSION)) {
                 duty.attend(kept, Instant.now());
@@ -66,6 +76,19 @@ public final class LogKeeper implements AutoCloseable {
             }
             lastFailure = failure.toString();
         }
+    }
+
+    private boolean isLeftBehind(Instant now) {
+        Config config = events.latest().config();
+        return copies.mayHaveMissedDeletions(
+                log.kafka(),
+                log.layout().allShards(config),
+                now.minus(Retention.of(config).tombstoneLife()));
+    }
+
+    /** Fails if the server must stop, since its stores may hold rows that have been deleted. */
+    public CompletableFuture<Void> leftBehind() {
+        return leftBehind;
     }
 
     private void follow(List<SnapshotHeader> kept, ReadModel model) {

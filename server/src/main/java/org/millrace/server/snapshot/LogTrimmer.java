@@ -39,12 +39,17 @@ final class LogTrimmer {
 
     /** Makes this the oldest snapshot. The older ones are withdrawn first, so none is listed without its events. */
     void trimTo(SnapshotHeader oldest) {
+        catalog.withdrawBefore(oldest);
         catalog.offsetOf(oldest).ifPresent(offset -> deleteBefore(Map.of(SnapshotCatalog.HEADERS, offset)));
         Map<TopicPartition, Long> before = new HashMap<>(kafka.offsetsAt(List.of(PIECES), oldest.takenAt()));
         EventReader.offsetsOf(kafka, oldest.positions())
                 .forEach((shard, offset) -> before.put(EventReader.partitionOf(shard), offset));
-        before.putAll(decidedCommands(
-                oldest.positions().stream().map(ShardPosition::shard).toList()));
+        Map<TopicPartition, Long> decided = decidedCommands(
+                oldest.positions().stream().map(ShardPosition::shard).toList());
+        // Later ones stay, since a backup that is being made may have found them undecided.
+        kafka.offsetsAt(decided.keySet(), oldest.takenAt())
+                .forEach((commands, later) -> decided.merge(commands, later, Math::min));
+        before.putAll(decided);
         deleteBefore(before);
     }
 

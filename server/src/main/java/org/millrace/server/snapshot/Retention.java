@@ -9,7 +9,7 @@ import org.millrace.schemas.snapshot.SnapshotHeader;
 
 /** When a snapshot is due, and what may be trimmed, under the server's {@code event_history_duration}. */
 public record Retention(Duration length) {
-    /** The log is trimmed to a snapshot, so it is longer than asked by at most one such part. */
+    /** Each such part has a snapshot, and the log is trimmed by a part or more at a time. */
     private static final int PARTS = 8;
 
     private static final Duration LONGEST = Duration.ofDays(365_000);
@@ -17,7 +17,7 @@ public record Retention(Duration length) {
     /** So few are replayed in about a second. */
     private static final long LEAST_EVENTS = 50_000;
 
-    /** Replaying one event costs about as much as reading five rows of a snapshot. */
+    /** The events since a snapshot then take less time to replay than its rows take to read. */
     private static final int ROWS_FOR_AN_EVENT = 10;
 
     private static final Duration KAFKAS_SEGMENT_AGE = Duration.ofDays(7);
@@ -42,8 +42,11 @@ public record Retention(Duration length) {
                 || (events > 0 && age.compareTo(length.dividedBy(PARTS)) >= 0);
     }
 
-    /** The one that is to be the oldest, given all in their order. */
+    /** The one that is to be the oldest, given all in their order. It seldom changes, as a backup then starts again. */
     SnapshotHeader oldestNeeded(List<SnapshotHeader> kept, Instant now) {
+        if (kept.get(0).takenAt().plus(length).plus(length.dividedBy(PARTS)).isAfter(now)) {
+            return kept.get(0);
+        }
         return kept.stream()
                 .filter(header -> !header.takenAt().plus(length).isAfter(now))
                 .reduce((older, newer) -> newer)
@@ -57,6 +60,6 @@ public record Retention(Duration length) {
 
     /** How long a compacted topic remembers that a key was deleted. */
     Duration tombstoneLife() {
-        return ObjectUtils.median(LEAST_TOMBSTONE_LIFE, length, KAFKAS_TOMBSTONE_LIFE);
+        return ObjectUtils.median(LEAST_TOMBSTONE_LIFE, length.multipliedBy(2), KAFKAS_TOMBSTONE_LIFE);
     }
 }

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.millrace.schemas.snapshot.SnapshotHeader;
 import org.millrace.schemas.topic.Topics;
@@ -19,12 +21,16 @@ import org.millrace.server.kafka.KafkaAccess;
 public final class SnapshotCatalog {
     static final TopicPartition HEADERS = new TopicPartition(Topics.SNAPSHOTS, 0);
 
+    /** Before a snapshot's key, in a record with no value: all that were announced before that one are withdrawn. */
+    private static final String OLDEST = "oldest:";
+
     private final KafkaAccess kafka;
     private final Wire wire;
 
     /** By offset. */
     private final NavigableMap<Long, SnapshotHeader> announced = new TreeMap<>();
 
+    private List<SnapshotHeader> kept = List.of(SnapshotHeader.EMPTY);
     private long nextOffset;
 
     public SnapshotCatalog(KafkaAccess kafka, Wire wire) {
@@ -34,19 +40,24 @@ public final class SnapshotCatalog {
 
     /** Oldest first. The first is {@link SnapshotHeader#EMPTY} until the log is trimmed. */
     public synchronized List<SnapshotHeader> kept() {
-        long end = requireNonNull(kafka.stableOffsets(List.of(HEADERS)).get(HEADERS));
         long first = requireNonNull(kafka.firstOffsets(List.of(HEADERS)).get(HEADERS));
+        long end = requireNonNull(kafka.stableOffsets(List.of(HEADERS)).get(HEADERS));
         if (nextOffset < end) {
-            kafka.read(
-                    HEADERS,
-                    Math.max(first, nextOffset),
-                    end,
-                    record -> announced.put(
-                            record.offset(), wire.snapshotHeaders().decode(record.value())));
+            announced.headMap(first).clear();
+            kafka.read(HEADERS, Math.max(first, nextOffset), end, this::read);
             nextOffset = end;
+            kept = inSuccession(announced.values());
         }
-        announced.headMap(first).clear();
-        return inSuccession(announced.values());
+        return kept;
+    }
+
+    private void read(ConsumerRecord<String, byte[]> record) {
+        if (record.value() != null) {
+            announced.put(record.offset(), wire.snapshotHeaders().decode(record.value()));
+        } else {
+            offsetWhere(header -> (OLDEST + keyOf(header)).equals(record.key()))
+                    .ifPresent(oldest -> announced.headMap(oldest).clear());
+        }
     }
 
     public SnapshotHeader oldest() {
@@ -61,7 +72,7 @@ public final class SnapshotCatalog {
                 kept.add(header);
             }
         }
-        return kept.isEmpty() ? List.of(SnapshotHeader.EMPTY) : kept;
+        return kept.isEmpty() ? List.of(SnapshotHeader.EMPTY) : List.copyOf(kept);
     }
 
     /** Announces a snapshot whose pieces are all stored. */
@@ -73,16 +84,30 @@ public final class SnapshotCatalog {
         write(header);
     }
 
-    private void write(SnapshotHeader header) {
-        String key = Long.toString(header.takenAt().toEpochMilli());
-        KafkaAccess.await(
-                kafka.write(Topics.SNAPSHOTS, 0, key, wire.snapshotHeaders().encode(header)));
+    /** It takes a record, since a broker that crashes may forget that it has trimmed this topic, but not the others. */
+    void withdrawBefore(SnapshotHeader oldest) {
+        if (!oldest().equals(oldest)) {
+            KafkaAccess.await(kafka.write(Topics.SNAPSHOTS, 0, OLDEST + keyOf(oldest), null));
+        }
     }
 
-    /** Nothing if it has been trimmed. */
+    private void write(SnapshotHeader header) {
+        KafkaAccess.await(kafka.write(
+                Topics.SNAPSHOTS, 0, keyOf(header), wire.snapshotHeaders().encode(header)));
+    }
+
+    private static String keyOf(SnapshotHeader header) {
+        return Long.toString(header.takenAt().toEpochMilli());
+    }
+
+    /** Nothing if it has been withdrawn. */
     synchronized Optional<Long> offsetOf(SnapshotHeader header) {
+        return offsetWhere(header::equals);
+    }
+
+    private Optional<Long> offsetWhere(Predicate<SnapshotHeader> wanted) {
         return announced.entrySet().stream()
-                .filter(entry -> entry.getValue().equals(header))
+                .filter(entry -> wanted.test(entry.getValue()))
                 .map(Map.Entry::getKey)
                 .findFirst();
     }

@@ -44,7 +44,11 @@ final class SnapshotDuty {
         if (now.isAfter(restUntil) && isDue(retention, kept.get(kept.size() - 1), now)) {
             take();
         }
-        trimTo(retention.oldestNeeded(kept, now));
+        SnapshotHeader oldest = retention.oldestNeeded(kept, now);
+        if (!oldest.equals(kept.get(0))) {
+            log.readerOf(oldest).requireWhole();
+        }
+        trimTo(oldest);
         Pace pace = new Pace(retention, log.layout().allShards(config));
         if (!pace.equals(paced)) {
             trimmer.pace(retention, pace.shards());
@@ -82,7 +86,6 @@ final class SnapshotDuty {
     /** Deletes the events that led to this snapshot, and the snapshots before it. */
     private void trimTo(SnapshotHeader oldest) {
         if (!oldest.isEmpty() && !oldest.equals(trimmedTo)) {
-
             trimmer.trimTo(oldest);
             trimmedTo = oldest;
             LOG.info("Trimmed the log to the snapshot of {}", oldest.takenAt());

@@ -111,6 +111,12 @@ public final class SnapshotReader {
         return builder.build();
     }
 
+    /** @throws PbsException if a piece is missing or damaged. It decodes no entry. */
+    void requireWhole() {
+        header.sections().forEach(section -> decoders.put(section.name(), entry -> () -> {}));
+        read(progress -> {});
+    }
+
     /** @throws PbsException if the snapshot is not whole, or not of this release's format */
     public void read(Consumer<String> progress) {
         if (header.format() != SnapshotHeader.FORMAT) {

@@ -30,4 +30,15 @@ class AnswersTest {
         assertThat(answers.find(request.withDigest("a"))).contains(first.join());
         assertThat(answers.find(request.withDigest("b"))).contains(rival.join());
     }
+
+    @Test
+    void thatHoldsAfterAStartFromASnapshot() {
+        answers.heard(new CommonEvent.Answered("ada", "key", Answer.of("7.head"), true, "a"), Instant.now());
+        Answers restored = new Answers();
+
+        answers.recent().forEach(restored::heard);
+
+        assertThat(restored.find(request.withDigest("a"))).contains(Answer.of("7.head"));
+        assertThat(restored.find(request.withDigest("b")).orElseThrow().code()).isEqualTo(PbsError.KEY_REUSED.code());
+    }
 }

@@ -13,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -175,6 +176,30 @@ class RestIT {
         assertRefused(api.send("POST", job + "/rerun", ""), 409, PbsError.BAD_STATE, "state");
         api.succeed("DELETE", job + "?force", "");
         assertThat(attributesAt(job).get("job_state").asText()).isEqualTo("F");
+    }
+
+    @Test
+    void answersAsOfAPastMoment() {
+        String id = held("first");
+        Instant then = Instant.now();
+        Awaitility.await().until(() -> Instant.now().isAfter(then.plusMillis(1)));
+        cluster.output("qalter -N second " + id + "; qdel " + id + "; pbsnodes -C later n2");
+        String later = held("later");
+
+        assertThat(attributesAt("jobs/" + id + "?at=" + then).get("Job_Name").asText())
+                .isEqualTo("first");
+        assertThat(api.get("jobs?name=first&at=" + then).findValuesAsText("id")).containsExactly(id);
+        assertRefused(api.send("GET", "jobs/" + later + "?at=" + then, ""), 404, PbsError.UNKNOWN_JOB, later);
+        assertThat(cluster.output("qstat -f --at " + then + " " + id)).contains("Job_Name = first", "job_state = H");
+        assertThat(cluster.output("pbsnodes --at " + then + " n2"))
+                .contains("n2")
+                .doesNotContain("later");
+        assertThat(cluster.output("pbsnodes --at '0s ago' n2")).contains("comment = later");
+        assertRefused(api.send("GET", "jobs?at=2001-01-01", ""), 410, PbsError.HISTORY_GONE, "it begins at");
+        assertRefused(api.send("GET", "jobs?at=2999-01-01", ""), 400, PbsError.INVALID_REQUEST, "in the future");
+        assertThat(cluster.run("qstat --at teatime").err()).contains("is not a time");
+        assertThat(cluster.run("pbsnodes --at 0s -o n2").status()).isNotZero();
+        cluster.output("qdel " + later + "; pbsnodes -C '' n2");
     }
 
     @Test
