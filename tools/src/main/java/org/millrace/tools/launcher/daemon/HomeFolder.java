@@ -9,6 +9,8 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
@@ -100,6 +102,31 @@ public record HomeFolder(ClusterHome shared) {
                         "the cluster in %s belongs to %s. Start it as %s, or set MILLRACE_HOME to another folder."
                                 .formatted(root(), owner, owner));
             }
+        }
+        checkClosedToOthers(user);
+    }
+
+    /** Whoever can write to the home can put a folder of their own in the place of any of the cluster's. */
+    private void checkClosedToOthers(String user) {
+        if (!Files.isDirectory(root())) {
+            return;
+        }
+        PosixFileAttributes home;
+        try {
+            home = Files.readAttributes(root(), PosixFileAttributes.class);
+        } catch (IOException failure) {
+            throw new LaunchException("cannot read " + root(), failure);
+        }
+        if (home.permissions().contains(PosixFilePermission.OTHERS_WRITE)) {
+            throw new LaunchException(
+                    "every user can write to %s, and could take over a cluster there. Run chmod o-w on it, or set MILLRACE_HOME to another folder."
+                            .formatted(root()));
+        }
+        String owner = home.owner().getName();
+        if (!owner.equals(user) && !owner.equals("root")) {
+            throw new LaunchException(
+                    "%s belongs to %s, who could take over a cluster there. Run chown %s on it, or set MILLRACE_HOME to another folder."
+                            .formatted(root(), owner, user));
         }
     }
 

@@ -31,6 +31,15 @@ class HomeFolderTest {
     }
 
     @Test
+    void aHomeThatEveryoneCanWriteToIsRefused() throws IOException {
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
+
+        assertThatThrownBy(() -> home().checkBelongsTo(Files.getOwner(folder).getName()))
+                .isInstanceOf(LaunchException.class)
+                .hasMessageContaining("chmod o-w");
+    }
+
+    @Test
     void aHomeWithAnotherAccountsFolderInItIsRefused() throws IOException {
         Files.createDirectory(home().scratch());
         String owner = Files.getOwner(folder).getName();
