@@ -5,12 +5,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.owner.stream.StorePage;
@@ -18,6 +20,7 @@ import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.snapshot.SnapshotHeader;
+import org.millrace.server.events.EventReader;
 import org.millrace.server.replay.AccountingRebuild;
 import org.millrace.server.replay.Replay;
 import org.millrace.server.replay.StoreRebuild;
@@ -89,7 +92,8 @@ public final class ReplayCommand implements Callable<Integer>, Daemon.Watcher {
     private int verify(LocalCluster cluster) throws IOException {
         ExecutorService askers = Executors.newFixedThreadPool(PAGES_AT_ONCE);
         try (ClusterLog log = ClusterLog.of(cluster);
-                Replay replay = new Replay(log.kafka(), log.wire(), heldHere(cluster, log.shards()), this::progress)) {
+                Replay replay =
+                        new Replay(log.kafka(), log.wire(), heldHere(cluster, published(log)), this::progress)) {
             Optional<String> difference = new Verification(
                             replay,
                             log.wire(),
@@ -108,6 +112,17 @@ public final class ReplayCommand implements Callable<Integer>, Daemon.Watcher {
 
     private static String since(SnapshotHeader base) {
         return base.isEmpty() ? "" : ", since the snapshot of " + Moments.show(base.takenAt());
+    }
+
+    /** A partition's topics are made first. If it was then never published, it has no events and no store. */
+    private static List<ShardId> published(ClusterLog log) {
+        List<ShardId> all = log.shards();
+        Map<TopicPartition, Long> ends = log.kafka()
+                .stableOffsets(all.stream().map(EventReader::partitionOf).toList());
+        return all.stream()
+                .filter(shard -> shard.kind() != OwnerKind.SCHEDULER
+                        || ends.getOrDefault(EventReader.partitionOf(shard), 0L) > 0)
+                .toList();
     }
 
     private static List<ShardId> heldHere(LocalCluster cluster, List<ShardId> all) throws IOException {

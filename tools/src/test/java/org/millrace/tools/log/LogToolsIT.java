@@ -35,6 +35,7 @@ import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.RowRecord;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.topic.Topics;
+import org.millrace.server.kafka.ClusterTopics;
 import org.millrace.server.kafka.Owners;
 import org.millrace.tools.cluster.Shell;
 import org.millrace.tools.cluster.TestCluster;
@@ -190,7 +191,11 @@ class LogToolsIT {
 
     @Test
     @Order(5)
-    void verifyPassesUnderLoadAndAfterACrash() {
+    void verifyPassesUnderLoadAndAfterACrash() throws IOException {
+        try (ClusterLog log = log()) {
+            // What a server leaves that dies between making a partition's topics and publishing it.
+            ClusterTopics.ensure(log.kafka().admin(), List.of(ShardId.scheduler("unpublished")));
+        }
         Shell.Running load = cluster.shell()
                 .start("for i in $(seq 1000); do [ -e enough ] && break; qsub -o /dev/null -j oe -- /bin/true; done");
         Awaitility.await()
