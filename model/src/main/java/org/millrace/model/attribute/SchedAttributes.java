@@ -16,6 +16,9 @@ final class SchedAttributes {
 
     private static final List<AttributeDef> OWN = List.of(
             text("sched_host").means("The host where it runs now. A value written to it is ignored."),
+            text("owning_server_info")
+                    .onlyWhenNamed()
+                    .means("The process that it runs in now, as `HOST:PORT`. A `pbs_sched` has port 0."),
             text("partition").setBy(MANAGER).means("The partition that it serves. Unset, it schedules nothing."),
             flag("scheduling")
                     .setBy(MANAGER)

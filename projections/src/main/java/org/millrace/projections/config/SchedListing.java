@@ -57,6 +57,7 @@ public final class SchedListing {
                 values.put("state", "down");
             } else {
                 values.put("state", partition.filter(isInPass).isPresent() ? "scheduling" : "idle");
+                values.put("owning_server_info", instance);
                 values.put("sched_host", instance.replaceFirst(":\\d+$", ""));
             }
             PolicySettings settings = PolicySettings.ofSched(config, sched, now);

@@ -110,9 +110,12 @@ final class CommandSite implements Endpoint {
         return site.cluster.truth().query(query, user);
     }
 
+    /** Simulated agents report no session, so {@code qrun} is shown nothing to wait for. */
     @Override
     public Status awaitJob(String job, String states, Duration wait) {
-        throw new AssertionError("these commands wait for no job");
+        return query(Query.all(ObjectKind.JOB).named(List.of(job)).showing(List.of("job_state")))
+                .orThrow()
+                .get(0);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package org.millrace.tools.pbs.control;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.millrace.ifl.Ifl;
 import org.millrace.ifl.call.Call;
@@ -25,6 +27,9 @@ abstract class JobsCommand implements PbsCommand {
         return Invocation.exitStatus(refusal);
     }
 
+    /** What is left to do for the jobs whose calls were granted. */
+    void followUp(List<String> jobs, Arguments arguments, Caller caller, Ifl pbs) {}
+
     @Override
     public final int run(Arguments arguments, Caller caller, Ifl pbs) {
         List<String> jobs = jobs(arguments, caller);
@@ -35,8 +40,10 @@ abstract class JobsCommand implements PbsCommand {
         Failures failures = new Failures(syntax().name(), caller);
         ThisServer server = new ThisServer(pbs);
         Pipeline pipeline = new Pipeline(pbs);
+        Set<String> refused = new HashSet<>();
         for (String job : jobs) {
             pipeline.send(() -> calls.apply(wellFormed(job)), refusal -> {
+                refused.add(job);
                 if (JobRef.isWellFormed(job)) {
                     String message = refusal.getMessage() + " " + server.fullId(job);
                     failures.add(message, refusal.advice(), exitStatus(refusal.error()));
@@ -46,6 +53,14 @@ abstract class JobsCommand implements PbsCommand {
             });
         }
         pipeline.drain();
+        followUp(
+                jobs.stream()
+                        .filter(job -> !refused.contains(job))
+                        .map(String::strip)
+                        .toList(),
+                arguments,
+                caller,
+                pbs);
         return failures.exitStatus();
     }
 

@@ -18,6 +18,9 @@ import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Setting;
 import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.resource.ValueType;
+import org.millrace.model.status.Attribute;
+import org.millrace.model.status.Status;
 import org.millrace.tools.pbs.status.FakeCluster;
 import org.millrace.tools.pbs.status.FakeCluster.Result;
 
@@ -95,6 +98,33 @@ class ControlCommandsTest {
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.err()).contains("usage:");
         assertThat(cluster.calls).isEmpty();
+    }
+
+    @Test
+    void qrunWaitsForTheLaunchUnlessToldNotTo() {
+        Attribute running = new Attribute("substate", "42", ValueType.LONG);
+        Status starting = new Status("7.head", List.of(running));
+        Status launched = new Status("7.head", List.of(running, new Attribute("session_id", "900", ValueType.LONG)));
+        cluster.awaited.addAll(List.of(starting, starting, launched, launched));
+
+        run("qrun -a 7");
+        assertThat(cluster.awaited).hasSize(4);
+
+        run("qrun 7");
+        assertThat(cluster.awaited).hasSize(1);
+    }
+
+    @Test
+    void qtermStopsTheSchedulersOrNothing() {
+        cluster.with(ObjectKind.SCHED, "default", "owning_server_info=head:15001");
+        assertThat(run("qterm -s").status()).isZero();
+
+        cluster.with(ObjectKind.SCHED, "gpus", "owning_server_info=head:0");
+        Result refused = run("qterm -s");
+
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(refused.err()).contains("-s", "pbs_sched", "gpus");
+        assertThat(cluster.calls).hasSize(1);
     }
 
     @Test

@@ -1,8 +1,10 @@
 package org.millrace.tools.pbs.status;
 
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,6 +35,7 @@ public final class FakeCluster implements Endpoint {
     public final List<Query> queries = new ArrayList<>();
     public final List<Call> calls = new ArrayList<>();
     public final Map<String, List<TraceLine>> traces = new HashMap<>();
+    public final Deque<Status> awaited = new ArrayDeque<>();
     public Function<Call, Optional<PbsException>> refusals = call -> Optional.empty();
     public int queriesBeforeOutage = Integer.MAX_VALUE;
 
@@ -112,7 +115,7 @@ public final class FakeCluster implements Endpoint {
 
     @Override
     public Status awaitJob(String job, String states, Duration wait) {
-        throw new UnsupportedOperationException();
+        return awaited.isEmpty() ? new Status(job, List.of()) : awaited.remove();
     }
 
     @Override
