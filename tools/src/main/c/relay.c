@@ -201,6 +201,9 @@ static bool obey(int host, bool trusted, char type, const struct bytes *payload)
         append(&results, payload->data, payload->size);
         last_progress = now();
         return true;
+    case OWNS_JOB:
+        delete_when_interrupted(payload);
+        return true;
     case WAITING:
         waits_for_job = true;
         setsockopt(host, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0}, sizeof(struct timeval));

@@ -25,6 +25,7 @@ enum frame_type {
     WRITE = 'W',
     CHANGING = 'C',
     RESULT = 'K',
+    OWNS_JOB = 'O',
     WAITING = 'A',
     PROBE = 'N',
     TRY_AGAIN = 'T',
@@ -61,6 +62,10 @@ char *in_run_folder(const char *name);
 bool home_has(const char *name);
 bool read_home_line(const char *name, struct bytes *line);
 const char *server_name(void);
+
+/* interrupt.c: for a command that waits for its job. */
+
+void delete_when_interrupted(const struct bytes *id);
 
 /* hosts.c: choosing and reaching a command host. */
 

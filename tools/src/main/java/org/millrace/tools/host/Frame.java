@@ -34,6 +34,8 @@ record Frame(char type, byte[] payload) {
     static final char CHANGING = 'C';
     /** The outcome of a change, for the relay to keep. */
     static final char RESULT = 'K';
+    /** The id of a job that the relay is to delete if a signal ends it. */
+    static final char OWNS_JOB = 'O';
     /** The command waits for a job, so silence is no sign of an outage. */
     static final char WAITING = 'A';
     /** Ignored. Sending it fails if the relay has gone. */

@@ -51,6 +51,11 @@ final class HostedCaller extends DescribedCaller {
     }
 
     @Override
+    public void deleteIfInterrupted(String job) {
+        link.send(Frame.OWNS_JOB, job.getBytes(UTF_8));
+    }
+
+    @Override
     public PrintWriter out() {
         return out;
     }

@@ -44,6 +44,9 @@ public interface Caller {
     /** Replaces a file, with the caller's rights. */
     void writeFile(String path, byte[] content) throws IOException;
 
+    /** Has the job deleted if a signal ends the caller. Only a relay can, and a command that waits for a job has one. */
+    default void deleteIfInterrupted(String job) {}
+
     /** Buffered until flushed or until the command ends. */
     PrintWriter out();
 

@@ -128,8 +128,9 @@ final class Qsub implements PbsCommand {
         }
     }
 
-    /** A caller that goes away leaves its job running: it may only be reconnecting. */
+    /** A caller that just goes away leaves its job running: it may only be reconnecting. */
     private static int awaitEnd(String id, Caller caller, Ifl pbs) {
+        caller.deleteIfInterrupted(id);
         caller.out().flush();
         while (caller.isPresent()) {
             Status job = pbs.awaitJob(id, "F", CALLER_CHECK_INTERVAL);
