@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +42,13 @@ class UsersHabitsIT {
     @AfterAll
     void stop() {
         cluster.close();
+    }
+
+    @Nested
+    class OtherTools extends ClientCommandLines {
+        OtherTools() {
+            super(cluster);
+        }
     }
 
     private void write(String name, String text) throws IOException {
@@ -199,6 +207,22 @@ class UsersHabitsIT {
 
         assertThat(folder.resolve("tidy.out")).hasContent("tidied");
         assertThat(cluster.run("test -e /proc/$(cat stubborn)").status()).isOne();
+    }
+
+    @Test
+    void interruptingABlockedSubmissionDeletesItsJob() throws IOException {
+        Shell.Running qsub = cluster.shell().start("exec qsub -W block=true -- /bin/sleep 300");
+        cluster.await("test -s " + qsub.outFile());
+        String job = qsub.outSoFar().strip();
+        cluster.awaitState(job, "R");
+
+        qsub.process().destroy();
+
+        assertThat(qsub.finish())
+                .isEqualTo(
+                        new Shell.Result(2, job + "\n", "qsub: wait for job " + job + " interrupted by signal 15\n"));
+        cluster.awaitState(job, "F");
+        assertThat(attribute(job, "substate")).isEqualTo("91");
     }
 
     @Test
