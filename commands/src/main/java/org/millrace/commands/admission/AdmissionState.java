@@ -12,6 +12,7 @@ import org.millrace.commands.admission.reservation.ReservationQueues;
 import org.millrace.commands.pool.PoolState;
 import org.millrace.commands.slot.SlotState;
 import org.millrace.commands.token.Tokens;
+import org.millrace.model.config.Config;
 import org.millrace.owner.table.Store;
 import org.millrace.schemas.admission.AdmissionEvent.JobAdmitted;
 import org.millrace.schemas.admission.AdmissionEvent.RevisionApproved;
@@ -37,8 +38,8 @@ public final class AdmissionState {
     }
 
     /** Every job so far has a lower number. */
-    public long nextJobNumber() {
-        return numbers.nextNumber();
+    public long nextJobNumber(Config config) {
+        return numbers.nextNumber(config);
     }
 
     public QueuedCounts counts() {

@@ -123,6 +123,10 @@ final class ServerAttributes {
                     .byDefault(Integer.toString(Limits.SUBJOBS))
                     .taking(Forms.ARRAY_SIZE)
                     .means("The most subjobs in one array."),
+            number("first_job_id")
+                    .setBy(MANAGER)
+                    .taking(Allowed.between(0, 999_999_999_999L))
+                    .means("No new job or reservation gets a lower number. Numbers never go back."),
             number("max_user_read_rate")
                     .setBy(MANAGER)
                     .byDefault("200")

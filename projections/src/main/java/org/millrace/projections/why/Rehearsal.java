@@ -60,7 +60,7 @@ final class Rehearsal {
 
     /** The job as its shard would have it, or the refusal that a real submission would get. */
     Job submit(Origin origin, AdmissionCommand.Submit submit) {
-        long number = evidence.admission().nextJobNumber();
+        long number = evidence.admission().nextJobNumber(evidence.config());
         Deque<Outcome.Message> messages = new ArrayDeque<>();
         take(admission.handle(new CommandRecord(origin, false, submit), now), number, messages);
         while (!messages.isEmpty()) {

@@ -10,7 +10,11 @@ import org.millrace.tools.log.DeadLettersCommand;
 import org.millrace.tools.log.EventsCommand;
 import org.millrace.tools.log.ReplayCommand;
 import org.millrace.tools.log.SendCommand;
+import org.millrace.tools.pbsimport.ImportPbsCommand;
 import org.millrace.tools.schedconfig.ImportCommand;
+import org.millrace.tools.setup.CompletionCommand;
+import org.millrace.tools.setup.ManPagesCommand;
+import org.millrace.tools.setup.SetupHostCommand;
 import org.millrace.tools.why.WhyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -40,6 +44,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AgentCommand.class,
             PbsSched.class,
             KafkaConfigCommand.class,
+            SetupHostCommand.class,
+            ManPagesCommand.class,
+            CompletionCommand.class,
+            ImportPbsCommand.class,
             ImportCommand.class,
             EventsCommand.class,
             SendCommand.class,

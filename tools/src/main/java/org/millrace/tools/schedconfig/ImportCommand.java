@@ -6,12 +6,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.Ifl;
 import org.millrace.ifl.call.Call;
 import org.millrace.model.config.ObjectKind;
-import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.policy.Scheds;
@@ -68,7 +66,7 @@ public final class ImportCommand implements Callable<Integer> {
         try (Ifl pbs = Ifl.connect()) {
             List<Call.Manage> changes = ImportPlan.of(sched, files, kind -> existing(pbs, kind));
             if (dryRun) {
-                changes.stream().flatMap(ImportCommand::directives).forEach(out::println);
+                changes.stream().flatMap(Dump::directives).forEach(out::println);
             } else {
                 pbs.call(new Call.ManageAll(changes));
             }
@@ -86,16 +84,5 @@ public final class ImportCommand implements Callable<Integer> {
             }
             throw failure;
         }
-    }
-
-    static Stream<String> directives(Call.Manage change) {
-        String object = change.kind().attributes().noun() + " " + change.name();
-        Stream<String> settings = change.settings().stream().map(setting -> switch (setting.operation()) {
-            case UNSET -> "unset " + object + " " + setting.attribute();
-            case SET -> "set " + object + " " + setting.attribute() + " = " + Dump.quoted(setting.value());
-            case ADD -> "set " + object + " " + setting.attribute() + " += " + Dump.quoted(setting.value());
-            case REMOVE -> "set " + object + " " + setting.attribute() + " -= " + Dump.quoted(setting.value());
-        });
-        return change.verb() == Verb.CREATE ? Stream.concat(Stream.of("create " + object), settings) : settings;
     }
 }

@@ -19,6 +19,7 @@ import org.millrace.model.config.ObjectKind;
 import org.millrace.model.resource.ValueType;
 import org.millrace.model.status.Attribute;
 import org.millrace.model.status.Status;
+import org.millrace.tools.pbs.qmgr.Dump;
 
 class ImportPlanTest {
     @TempDir
@@ -135,7 +136,7 @@ class ImportPlanTest {
     private List<String> directives() throws IOException {
         SchedFiles files = SchedFiles.read(folder, warnings::add);
         return ImportPlan.of("default", files, kind -> cluster.getOrDefault(kind, List.of())).stream()
-                .flatMap(ImportCommand::directives)
+                .flatMap(Dump::directives)
                 .toList();
     }
 }

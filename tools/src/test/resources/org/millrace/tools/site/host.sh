@@ -13,7 +13,7 @@ for folder in /etc /var/lib; do
     mkdir -p "/run/changes$folder" "/run/work$folder"
     mount -t overlay -o "lowerdir=$folder,upperdir=/run/changes$folder,workdir=/run/work$folder" none $folder
 done
-for folder in /opt /home /root /var/log /etc/ssh /etc/profile.d; do
+for folder in /opt /home /root /var/log /etc/ssh /etc/profile.d /usr/local/share; do
     mount -t tmpfs -o mode=755 none $folder
 done
 mount -t tmpfs -o mode=1777 none /tmp

@@ -1,5 +1,6 @@
 package org.millrace.commands.admission.job;
 
+import org.millrace.model.config.Config;
 import org.millrace.owner.table.Key;
 import org.millrace.owner.table.Store;
 import org.millrace.owner.table.Table;
@@ -13,8 +14,10 @@ public final class JobNumbers {
         row = new Table<>(store, "counters", Counters.class);
     }
 
-    public long nextNumber() {
-        return counters().nextJobNumber();
+    public long nextNumber(Config config) {
+        return Math.max(
+                counters().nextJobNumber(),
+                config.server().number("first_job_id").orElse(0L));
     }
 
     long nextRank() {
@@ -28,7 +31,7 @@ public final class JobNumbers {
 
     /** For appliers only. */
     public void useRank(long rank) {
-        row.put(Key.ALL, new Counters(nextNumber(), rank + 1));
+        row.put(Key.ALL, new Counters(counters().nextJobNumber(), rank + 1));
     }
 
     /** For appliers only. */

@@ -79,7 +79,7 @@ public final class Reviews {
         JobSpec old = review.spec();
         List<Request> requests = RequestChanges.after(review, rights, config);
         SortedMap<String, String> attributes = new JobSettings(
-                        config, review.owner(), rights, review.job().number(), numbers.nextNumber())
+                        config, review.owner(), rights, review.job().number(), numbers.nextNumber(config))
                 .altered(old.attributes(), settings, review.started());
         String partition = attributes.get(Partitions.ATTRIBUTE);
         if (partition != null

@@ -42,7 +42,7 @@ public final class Submissions {
         HookGate.requirePassed(HookEvent.QUEUEJOB, step);
         requireOwnPayload(command.payload(), owner);
         Rights rights = Rights.of(step);
-        long number = numbers.nextNumber();
+        long number = numbers.nextNumber(config);
         SortedMap<String, String> attributes = new JobSettings(config, owner, rights, number, number)
                 .submitted(command.attributes(), command.workDir());
         ConfigObject queue = Destinations.resolve(Objects.requireNonNullElse(attributes.remove("queue"), ""), config);

@@ -55,7 +55,7 @@ public final class Admissions {
         List<SortedMap<String, String>> lists =
                 Submissions.resourceLists(command.requests(), ResourceLists.among(command.attributes()), step);
         ReservationSpec spec = Specs.submitted(command, lists, like, config, step.now());
-        ReservationId id = new ReservationId(sortOf(spec), numbers.nextNumber());
+        ReservationId id = new ReservationId(sortOf(spec), numbers.nextNumber(config));
         while (config.queue(id.queue()).isPresent()) {
             id = new ReservationId(id.sort(), id.number() + 1);
         }

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.millrace.commands.admission.AdmissionRig;
 import org.millrace.commands.admission.ShardRig;
 import org.millrace.model.access.Identity;
+import org.millrace.model.config.Config;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.job.JobId;
@@ -138,7 +139,7 @@ class SubmissionsTest {
         PbsException refusal = refused(error, () -> cluster.qsub(ALICE, given));
 
         assertThat(refusal.getMessage() + " " + refusal.advice()).contains(hint);
-        assertThat(cluster.state().nextJobNumber()).isZero();
+        assertThat(cluster.state().nextJobNumber(Config.EMPTY)).isZero();
     }
 
     @Test

@@ -11,6 +11,8 @@ import org.millrace.model.error.Spelling;
 
 /** Reads one directive at a cursor. */
 final class DirectiveParser {
+    static final String TRY_HELP = "Try 'help' if you are having trouble.";
+
     private static final String RULE = "rrule";
     private static final Pattern RULE_PART = Pattern.compile("(?i)FREQ|UNTIL|COUNT|INTERVAL|WKST|BY[A-Z]+");
 
@@ -43,9 +45,8 @@ final class DirectiveParser {
         cursor.take("Qmgr:");
         String word = cursor.word();
         return Action.abbreviatedBy(word)
-                .orElseThrow(() -> new BadDirective(
-                        "Illegal operation: " + word,
-                        nearest(word, Action.words(), "Try 'help' if you are having trouble.")));
+                .orElseThrow(
+                        () -> new BadDirective("Illegal operation: " + word, nearest(word, Action.words(), TRY_HELP)));
     }
 
     private Directive operandsOf(Action action) {

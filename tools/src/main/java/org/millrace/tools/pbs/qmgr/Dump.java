@@ -1,12 +1,19 @@
 package org.millrace.tools.pbs.qmgr;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.millrace.ifl.call.Call;
 import org.millrace.model.attribute.AttributeDef;
+import org.millrace.model.config.Setting;
+import org.millrace.model.config.Verb;
 import org.millrace.model.policy.Scheds;
 import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.model.resource.ResourceCatalog;
@@ -36,6 +43,30 @@ public final class Dump {
             return "'" + value + "'";
         }
         return '"' + value.replace("\"", "\"\"") + '"';
+    }
+
+    /** The directives that make this change. */
+    public static Stream<String> directives(Call.Manage change) {
+        String object = (change.kind().attributes().noun() + " " + change.name()).strip();
+        Map<Boolean, List<Setting>> byBeingHost = change.settings().stream()
+                .collect(
+                        Collectors.partitioningBy(setting -> setting.attribute().equals(HOST_ATTRIBUTE)));
+        Stream<String> settings =
+                requireNonNull(byBeingHost.get(false)).stream().map(setting -> directive(object, setting));
+        String host = requireNonNull(byBeingHost.get(true)).stream()
+                .map(setting -> " " + HOST_ATTRIBUTE + "=" + quoted(setting.value()))
+                .collect(Collectors.joining());
+        return change.verb() == Verb.CREATE ? Stream.concat(Stream.of("create " + object + host), settings) : settings;
+    }
+
+    private static String directive(String object, Setting setting) {
+        String target = object + " " + setting.attribute();
+        return switch (setting.operation()) {
+            case UNSET -> "unset " + target;
+            case SET -> "set " + target + " = " + quoted(setting.value());
+            case ADD -> "set " + target + " += " + quoted(setting.value());
+            case REMOVE -> "set " + target + " -= " + quoted(setting.value());
+        };
     }
 
     void heading(Kind kind) {
