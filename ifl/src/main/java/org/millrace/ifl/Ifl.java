@@ -260,7 +260,7 @@ public final class Ifl implements AutoCloseable {
         return endpoint.query(moment == null ? query : query.at(moment));
     }
 
-    /** This same connection, with every status and selection as of a past moment. Changes still act on the present. */
+    /** This same connection, with every status, selection and {@link #why} as of a past moment. Changes still act on the present. */
     public Ifl at(Instant past) {
         return new Ifl(endpoint, requestPrefix, requests, past);
     }
@@ -277,7 +277,7 @@ public final class Ifl implements AutoCloseable {
 
     /** What keeps the job from running, or kept it. */
     public Explanation why(String job) {
-        return endpoint.why(job);
+        return endpoint.why(job, moment);
     }
 
     /** When and where the job would start. It fails as {@link #submit} would, and submits nothing. */

@@ -293,12 +293,12 @@ public final class ReadModel {
     }
 
     /** Works something out from the owners' own state. Events wait meanwhile, so it must be quick. */
-    public <T> T examine(Function<Evidence, T> question) {
+    public <T> T examine(Identity caller, Function<Evidence, T> question) {
         synchronized (lock) {
             return question.apply(new Evidence(
                     layout,
                     live,
-                    snapshot.config(),
+                    viewer(caller, snapshot),
                     snapshot.jobs(),
                     snapshot.nodes(),
                     snapshot.reservations(),

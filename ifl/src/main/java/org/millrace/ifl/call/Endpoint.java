@@ -1,8 +1,10 @@
 package org.millrace.ifl.call;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.status.Explanation;
 import org.millrace.model.status.Listing;
@@ -27,8 +29,12 @@ public interface Endpoint extends AutoCloseable {
     /** The job's history, from the event log. */
     List<TraceLine> trace(String job);
 
-    /** What keeps the job from running, or kept it. */
-    default Explanation why(String job) {
+    /**
+     * What keeps the job from running, or kept it.
+     *
+     * @param at null for the present
+     */
+    default Explanation why(String job, @Nullable Instant at) {
         throw PbsError.UNKNOWN_REQUEST.exception();
     }
 

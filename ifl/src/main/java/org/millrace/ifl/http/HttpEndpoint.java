@@ -85,8 +85,12 @@ public final class HttpEndpoint implements Endpoint {
     }
 
     @Override
-    public Explanation why(String job) {
-        return read(Protocol.WHY, new Protocol.Why(job), Duration.ZERO, Explanation.class);
+    public Explanation why(String job, @Nullable Instant at) {
+        return read(
+                Protocol.WHY,
+                new Protocol.Why(job, at == null ? null : at.toEpochMilli()),
+                Duration.ZERO,
+                Explanation.class);
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.Limits;
 import org.millrace.model.access.TokenSummary;
 import org.millrace.model.error.PbsError;
@@ -79,7 +80,7 @@ public final class Protocol {
         public record Line(long atMillis, String source, String text) {}
     }
 
-    public record Why(String job) {}
+    public record Why(String job, @Nullable Long atMillis) {}
 
     public record Tokens(List<TokenSummary> tokens) {}
 

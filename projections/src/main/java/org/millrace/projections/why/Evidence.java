@@ -7,6 +7,7 @@ import org.millrace.owner.table.Store;
 import org.millrace.projections.LiveFacts;
 import org.millrace.projections.job.JobIndex;
 import org.millrace.projections.node.NodeIndex;
+import org.millrace.projections.query.Viewer;
 import org.millrace.projections.reservation.ReservationIndex;
 import org.millrace.scheduler.SchedulerState;
 import org.millrace.schemas.envelope.Layout;
@@ -20,10 +21,14 @@ import org.millrace.schemas.envelope.ShardId;
 public record Evidence(
         Layout layout,
         LiveFacts live,
-        Config config,
+        Viewer viewer,
         JobIndex jobs,
         NodeIndex nodes,
         ReservationIndex reservations,
         AdmissionState admission,
         Function<String, SchedulerState> schedulers,
-        Function<ShardId, Store> stores) {}
+        Function<ShardId, Store> stores) {
+    Config config() {
+        return viewer.config();
+    }
+}

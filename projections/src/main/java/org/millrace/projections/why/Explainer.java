@@ -5,31 +5,35 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
-import org.millrace.model.access.Identity;
+import java.util.List;
+import java.util.Optional;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.JobRef;
 import org.millrace.model.status.Explanation;
 import org.millrace.model.status.Explanation.Cause;
 import org.millrace.projections.job.JobEntry;
-import org.millrace.projections.query.Viewer;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.job.Job;
+import org.millrace.schemas.job.JobEnd;
 import org.millrace.schemas.job.Link;
 import org.millrace.schemas.job.Phase;
 
 /** Says what keeps a job from running, or would keep one that has not been submitted. */
 public final class Explainer {
+    /** What made room for a job comes a little before its start, and on a busy server longer. */
+    private static final List<Duration> MARGINS = List.of(Duration.ofSeconds(1), Duration.ofSeconds(4), Duration.ofSeconds(20));
+
     private final Evidence evidence;
     private final Phrases say;
     private final Findings findings;
 
     /** It answers one question. */
-    public Explainer(Evidence evidence, Identity caller) {
+    public Explainer(Evidence evidence) {
         this.evidence = evidence;
         Instant now = evidence.live().now().truncatedTo(ChronoUnit.MILLIS);
-        say = new Phrases(Viewer.of(caller, evidence.config()), evidence.jobs(), now, ZoneId.systemDefault());
+        say = new Phrases(evidence.viewer(), evidence.jobs(), now, ZoneId.systemDefault());
         findings = new Findings(now);
     }
 
@@ -55,6 +59,18 @@ public final class Explainer {
                         + obstacle.clause())
                 .orElseGet(() -> subject + unhindered(job));
         return findings.summedUp(say.id(job.id()), summary + ".");
+    }
+
+    /** For a job that waits no longer: moments near the end of its wait, the latest first. A short wait has none. */
+    public List<Instant> lateInItsWait(String jobId) {
+        Job job = find(jobId);
+        return Optional.ofNullable(job.progress().startedAt())
+                .or(() -> job.end().map(JobEnd::at))
+                .filter(end -> !isWaiting(job))
+                .stream()
+                .flatMap(end -> MARGINS.stream().map(end::minus))
+                .filter(job.times().created().plus(MARGINS.get(0))::isBefore)
+                .toList();
     }
 
     /** Fails as the submission would. */

@@ -20,6 +20,10 @@ record Phrases(Viewer viewer, JobIndex jobs, Instant now, ZoneId zone) {
     private static final int MOST_NAMED = 5;
 
     String time(Instant time) {
+        return time(time, zone);
+    }
+
+    static String time(Instant time, ZoneId zone) {
         return TIME.format(time.atZone(zone));
     }
 

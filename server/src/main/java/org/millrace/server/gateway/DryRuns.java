@@ -30,6 +30,6 @@ record DryRuns(Hooks hooks, DiskReserve disk) {
         var unused = Submissions.checkedPayload(origin, changed);
         AdmissionCommand.Submit submit =
                 CallTranslation.commandFor(changed, Payloads.newName(caller.user(), origin.requestId()));
-        return model.examine(evidence -> new Explainer(evidence, caller).dryRun(origin, submit));
+        return model.examine(caller, evidence -> new Explainer(evidence).dryRun(origin, submit));
     }
 }

@@ -1,10 +1,12 @@
 package org.millrace.server.gateway;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.call.Submission;
@@ -22,7 +24,6 @@ import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
 import org.millrace.projections.EventLog;
 import org.millrace.projections.ReadModel;
-import org.millrace.projections.why.Explainer;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.server.events.EventFeed;
@@ -49,6 +50,7 @@ public final class Gateway {
     private final Submissions submissions;
     private final Screenings screenings;
     private final DryRuns dryRuns;
+    private final Explanations explanations;
     private final DiskReserve disk;
     private final JobWaits waits = new JobWaits();
     private final CompletableFuture<Call.Terminate> termination = new CompletableFuture<>();
@@ -68,6 +70,7 @@ public final class Gateway {
         this.submissions = new Submissions(commander, payloads);
         this.screenings = new Screenings(hooks, events.answers(), this::deliver);
         this.dryRuns = new DryRuns(hooks, disk);
+        this.explanations = new Explanations(past);
         this.disk = disk;
         events.latest().listen(waits);
     }
@@ -162,8 +165,9 @@ public final class Gateway {
         }
 
         @Override
-        public Explanation why(String job) {
-            return readable().examine(evidence -> new Explainer(evidence, caller).why(job));
+        public Explanation why(String job, @Nullable Instant at) {
+            ReadModel present = readable();
+            return at == null ? explanations.of(job, caller, present) : explanations.at(at, job, caller);
         }
 
         @Override

@@ -5,6 +5,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -136,12 +137,10 @@ public final class IflRoutes {
     }
 
     private void why(Context http) {
-        reply(
-                http,
-                read(
-                        http,
-                        endpoint -> endpoint.why(
-                                JsonBodies.read(http, Protocol.Why.class).job())));
+        reply(http, read(http, endpoint -> {
+            Protocol.Why why = JsonBodies.read(http, Protocol.Why.class);
+            return endpoint.why(why.job(), why.atMillis() == null ? null : Instant.ofEpochMilli(why.atMillis()));
+        }));
     }
 
     /** It may run hooks, so it counts as a change. */

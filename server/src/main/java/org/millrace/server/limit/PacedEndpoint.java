@@ -1,8 +1,10 @@
 package org.millrace.server.limit;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.call.Submission;
@@ -46,9 +48,9 @@ public record PacedEndpoint(Endpoint cluster, Identity caller, RateLimits limits
     }
 
     @Override
-    public Explanation why(String job) {
+    public Explanation why(String job, @Nullable Instant at) {
         limits.await(caller, Demand.READ);
-        return cluster.why(job);
+        return cluster.why(job, at);
     }
 
     @Override

@@ -16,14 +16,18 @@ final class WhyRoute {
         return Operation.get(
                 "jobs/{id}/why",
                 "Say what keeps a job from running, or kept it",
-                List.of(),
+                List.of(ListQueries.AT),
                 Map.of(Operation.JSON, Schemas.ofRecord(Explanation.class, Set.of(), Set.of())),
                 WhyRoute::answer);
     }
 
     private static void answer(Exchange exchange) {
-        Explanation why =
-                exchange.backend().gateway().endpointFor(exchange.caller()).why(exchange.id());
+        Explanation why = exchange.backend()
+                .gateway()
+                .endpointFor(exchange.caller())
+                .why(
+                        exchange.id(),
+                        exchange.parameters().time(ListQueries.AT.name()).orElse(null));
         exchange.reply(Protocol.JSON.<ObjectNode>valueToTree(why).removeNulls());
     }
 }

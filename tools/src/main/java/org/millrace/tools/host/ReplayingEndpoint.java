@@ -1,12 +1,14 @@
 package org.millrace.tools.host;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.call.Submission;
@@ -86,8 +88,8 @@ final class ReplayingEndpoint implements Endpoint {
     }
 
     @Override
-    public Explanation why(String job) {
-        return reach(() -> cluster.why(job));
+    public Explanation why(String job, @Nullable Instant at) {
+        return reach(() -> cluster.why(job, at));
     }
 
     @Override

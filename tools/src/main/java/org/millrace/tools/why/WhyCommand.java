@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
+import java.time.Instant;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.Ifl;
 import org.millrace.ifl.http.Protocol;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.status.Explanation;
 import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.log.Moments;
 import org.millrace.tools.pbs.Invocation;
 import org.millrace.tools.pbs.status.Why;
 import picocli.CommandLine.Command;
@@ -24,6 +27,14 @@ public final class WhyCommand implements Callable<Integer> {
     @Parameters(paramLabel = "JOB", description = "A job, an array or one subjob.")
     String job = "";
 
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            converter = Moments.class,
+            description = "Answer as of then: 2030-01-31T12:00, or \"2h ago\".")
+    @Nullable
+    Instant at;
+
     @Option(names = "--json", description = "Print what the REST API gives.")
     boolean json;
 
@@ -31,7 +42,7 @@ public final class WhyCommand implements Callable<Integer> {
     public Integer call() {
         PrintWriter out = new PrintWriter(System.out, true, UTF_8);
         try (Ifl pbs = Ifl.connect()) {
-            Explanation why = pbs.why(job);
+            Explanation why = (at == null ? pbs : pbs.at(at)).why(job);
             if (json) {
                 out.println(
                         Protocol.JSON.<ObjectNode>valueToTree(why).removeNulls().toPrettyString());

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.call.Submission;
@@ -124,15 +126,20 @@ final class CommandSite implements Endpoint {
     }
 
     @Override
-    public Explanation why(String job) {
-        return site.cluster.truth().examine(evidence -> new Explainer(evidence, user).why(job));
+    public Explanation why(String job, @Nullable Instant at) {
+        assertThat(at).as("this cluster keeps no past").isNull();
+        return why(job);
+    }
+
+    Explanation why(String job) {
+        return site.cluster.truth().examine(user, evidence -> new Explainer(evidence).why(job));
     }
 
     @Override
     public Explanation dryRun(Submission job) {
         Origin origin = new Origin(user, "dry", site.cluster.now().plusSeconds(60));
         AdmissionCommand.Submit submit = CallTranslation.commandFor(job, user.user() + "/dry");
-        return site.cluster.truth().examine(evidence -> new Explainer(evidence, user).dryRun(origin, submit));
+        return site.cluster.truth().examine(user, evidence -> new Explainer(evidence).dryRun(origin, submit));
     }
 
     @Override

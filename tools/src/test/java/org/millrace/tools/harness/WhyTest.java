@@ -2,7 +2,9 @@ package org.millrace.tools.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -14,6 +16,7 @@ import org.millrace.model.status.Explanation.Basis;
 import org.millrace.model.status.Explanation.Cause;
 import org.millrace.model.status.Explanation.Removal;
 import org.millrace.projections.why.Explainer;
+import org.millrace.projections.why.Hindsight;
 
 /** {@code millrace why}, on four nodes of four CPUs. */
 class WhyTest {
@@ -151,11 +154,30 @@ class WhyTest {
         String stopped = images.qsub("select=1:host=n3");
         images.call(new Call.SignalJob(stopped, "suspend"));
         Function<String, Explanation> why = job ->
-                images.cluster.truth().examine(evidence -> new Explainer(evidence, SimulatedCluster.ROOT).why(job));
+                images.cluster.truth().examine(SimulatedCluster.ROOT, evidence -> new Explainer(evidence).why(job));
 
         assertThat(why.apply(changing).cause()).isEqualTo(Cause.PROVISIONING);
         assertThat(why.apply(changing).lines()).contains("Vnode n1 is to get aoe=rhel, and is rebooting.");
         assertThat(why.apply(stopped).summary()).endsWith("it was suspended, until qsig -s resume.");
+    }
+
+    @Test
+    void aJobThatHasStartedIsExplainedFromTheEndOfItsWait() {
+        String first = desk.qsub(ALL_FOR_AN_HOUR);
+        String job = desk.qsub("-l ncpus=1");
+        site.pass(9);
+        Explanation then = desk.why(job);
+        site.pass(1);
+        site.end(first);
+        Function<String, List<Instant>> moment =
+                id -> site.cluster.truth().examine(desk.user, evidence -> new Explainer(evidence).lateInItsWait(id));
+
+        Explanation why = Hindsight.of(desk.why(job), then);
+
+        assertThat(moment.apply(job)).containsExactly(Instant.ofEpochSecond(began + 9), Instant.ofEpochSecond(began + 6));
+        assertThat(moment.apply(first)).as("of a job that did not wait").isEmpty();
+        assertThat(why.summary()).endsWith("10 s after it was submitted, having last waited for resources.");
+        assertThat(why.lines()).contains("  Of 4 vnodes: 4 too busy for ncpus=1; none left.");
     }
 
     @Test
