@@ -100,6 +100,21 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
             .apply(Reviewed.class, (state, event, at) -> state.agenda().reviewed(event.through(), at))
             .build();
 
+    private final boolean reviews;
+
+    public SchedulerOwner() {
+        this(true);
+    }
+
+    private SchedulerOwner(boolean reviews) {
+        this.reviews = reviews;
+    }
+
+    /** For simulations. It starts the same jobs, but does not keep the comments of waiting ones up to date. */
+    public static SchedulerOwner withoutReviews() {
+        return new SchedulerOwner(false);
+    }
+
     @Override
     public OwnerKind kind() {
         return OwnerKind.SCHEDULER;
@@ -118,7 +133,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
     @Override
     public Optional<Instant> nextDeadline(SchedulerState state, Config config) {
         return Stream.of(
-                        state.agenda().nextReview(),
+                        state.agenda().nextReview().filter(due -> reviews),
                         state.cycleGap().nextCycle(),
                         UsageChanges.nextDue(state),
                         state.backlog().deferrals().next(),
@@ -137,7 +152,11 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
         if (state.cycleGap().nextCycle().filter(due -> !due.isAfter(step.now())).isPresent()) {
             Vacating.refill(state, step);
         }
-        if (state.agenda().nextReview().filter(due -> !due.isAfter(step.now())).isPresent()) {
+        if (reviews
+                && state.agenda()
+                        .nextReview()
+                        .filter(due -> !due.isAfter(step.now()))
+                        .isPresent()) {
             Reviews.reviewSome(state, step);
         }
     }

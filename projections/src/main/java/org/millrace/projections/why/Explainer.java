@@ -23,7 +23,8 @@ import org.millrace.schemas.job.Phase;
 /** Says what keeps a job from running, or would keep one that has not been submitted. */
 public final class Explainer {
     /** What made room for a job comes a little before its start, and on a busy server longer. */
-    private static final List<Duration> MARGINS = List.of(Duration.ofSeconds(1), Duration.ofSeconds(4), Duration.ofSeconds(20));
+    private static final List<Duration> MARGINS =
+            List.of(Duration.ofSeconds(1), Duration.ofSeconds(4), Duration.ofSeconds(20));
 
     private final Evidence evidence;
     private final Phrases say;

@@ -15,6 +15,7 @@ import org.millrace.tools.schedconfig.ImportCommand;
 import org.millrace.tools.setup.CompletionCommand;
 import org.millrace.tools.setup.ManPagesCommand;
 import org.millrace.tools.setup.SetupHostCommand;
+import org.millrace.tools.simulate.SimulateCommand;
 import org.millrace.tools.why.WhyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -40,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             StatusCommand.class,
             ShardsCommand.class,
             WhyCommand.class,
+            SimulateCommand.class,
             IssueTokenCommand.class,
             AgentCommand.class,
             PbsSched.class,

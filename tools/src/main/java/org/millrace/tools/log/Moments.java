@@ -9,7 +9,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Times as people type and read them, in this machine's zone unless they name one. */
-final class Moments implements ITypeConverter<Instant> {
+public final class Moments implements ITypeConverter<Instant> {
     private static final DateTimeFormatter SHOWN = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS", Locale.ROOT);
 
     @Override

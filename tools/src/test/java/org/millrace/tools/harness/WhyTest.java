@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -174,7 +173,8 @@ class WhyTest {
 
         Explanation why = Hindsight.of(desk.why(job), then);
 
-        assertThat(moment.apply(job)).containsExactly(Instant.ofEpochSecond(began + 9), Instant.ofEpochSecond(began + 6));
+        assertThat(moment.apply(job))
+                .containsExactly(Instant.ofEpochSecond(began + 9), Instant.ofEpochSecond(began + 6));
         assertThat(moment.apply(first)).as("of a job that did not wait").isEmpty();
         assertThat(why.summary()).endsWith("10 s after it was submitted, having last waited for resources.");
         assertThat(why.lines()).contains("  Of 4 vnodes: 4 too busy for ncpus=1; none left.");

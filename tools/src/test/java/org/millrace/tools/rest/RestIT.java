@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -68,6 +69,27 @@ class RestIT {
         assertThat(answer.status()).as("%s", answer).isEqualTo(status);
         assertThat(answer.json().get("code").asInt()).as("%s", answer).isEqualTo(error.code());
         assertThat(answer.text()).contains(words);
+    }
+
+    @Test
+    void saysWhatHeldAJobAndReplaysItsHistory() throws IOException {
+        Instant since = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+        String first = api.submit(job("sleep 3", "'Hold_Types': 'u'"));
+        String second = api.submit(job("true", "'depend': 'afterok:" + first + "'"));
+        assertThat(cluster.output("qsub --dry-run -h -- /bin/true")).contains("a user hold", "Nothing was submitted");
+        cluster.output("qrls " + first);
+        cluster.awaitState(second, "F");
+
+        JsonNode why = api.get("jobs/" + second + "/why");
+
+        assertThat(why.get("cause").asText()).isEqualTo("DEPENDENCY");
+        assertThat(why.get("summary").asText()).contains("has ended", "having last waited for other jobs");
+        assertThat(cluster.output("millrace why " + second + " --at "
+                        + Instant.ofEpochSecond(why.get("asOf").longValue())))
+                .contains("waits because it needs job " + first);
+        assertThat(cluster.output("millrace simulate --since " + since))
+                .containsPattern("Jobs run +[2-9]")
+                .containsPattern("Jobs not run +0");
     }
 
     @Test
