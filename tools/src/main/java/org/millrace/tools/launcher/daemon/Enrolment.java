@@ -23,6 +23,10 @@ final class Enrolment {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
+    private interface Write {
+        void run() throws IOException;
+    }
+
     private final Daemon daemon;
     private final AgentConfig config;
     private String lastComplaint = "";
@@ -39,7 +43,7 @@ final class Enrolment {
             return kept.get();
         }
         String fresh = join(kept.isPresent() ? "the credential of %s is no longer accepted" : "%s has not joined yet");
-        daemon.home().keepCredential(daemon.member(), fresh);
+        store(() -> daemon.home().keepCredential(daemon.member(), fresh));
         if (!isAccepted(fresh)) {
             throw new LaunchException(
                     "another agent has just joined as " + config.host() + ". Give each its own host.");
@@ -86,7 +90,8 @@ final class Enrolment {
             while (true) {
                 try {
                     Query name = Query.all(ObjectKind.SERVER).showing(List.of("server_state"));
-                    daemon.home().announceName(pbs.query(name).orThrow().get(0).name());
+                    String cluster = pbs.query(name).orThrow().get(0).name();
+                    store(() -> daemon.home().announceName(cluster));
                     return Optional.empty();
                 } catch (PbsException failure) {
                     if (!failure.error().isOutage()) {
@@ -99,8 +104,24 @@ final class Enrolment {
         }
     }
 
+    /** Waits out a full disk: the join token may be spent, so a new start could not get the credential again. */
+    private void store(Write write) throws InterruptedException {
+        while (true) {
+            try {
+                write.run();
+                return;
+            } catch (IOException failure) {
+                complain("Waiting to write in " + daemon.home().root() + ": " + failure.getMessage());
+            }
+            Thread.sleep(PAUSE.toMillis());
+        }
+    }
+
     private void complain(PbsException outage) {
-        String complaint = "Waiting for a server: " + LaunchException.describe(outage);
+        complain("Waiting for a server: " + LaunchException.describe(outage));
+    }
+
+    private void complain(String complaint) {
         if (!complaint.equals(lastComplaint)) {
             daemon.progress(complaint);
         }

@@ -253,8 +253,12 @@ public record HomeFolder(ClusterHome shared) {
             return;
         }
         Path draft = Files.createTempFile(root(), "draft", "");
-        Files.writeString(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(permissions));
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        try {
+            Files.writeString(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(permissions));
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
     }
 }
