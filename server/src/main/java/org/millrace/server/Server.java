@@ -151,7 +151,7 @@ public final class Server implements AutoCloseable {
         Wire wire = new Wire(registry);
 
         progress.accept("Starting the shards");
-        OwnerStreams owners = startOwners(wire);
+        OwnerStreams owners = startOwners(kafka, wire);
         shards = parts.add(new ShardOwners(instance, layout, owners));
         shards.onChange(parts.add(new AbandonedTransactions(kafka.admin()))::abortSoon);
         shards.start();
@@ -211,11 +211,11 @@ public final class Server implements AutoCloseable {
         return outside == null ? parts.add(new HostedRegistry(kafka)) : new RegistryClient(outside);
     }
 
-    private OwnerStreams startOwners(Wire wire) {
+    private OwnerStreams startOwners(KafkaAccess kafka, Wire wire) {
         Instance instance = settings.instance();
         Properties member = GroupSettings.forMember(instance.id(), settings.kafka());
         OwnerStreams owners = parts.add(
-                new OwnerStreams(layout, wire, instance.memberName(), instance.stores(), member, this::giveUp));
+                new OwnerStreams(kafka, layout, wire, instance.memberName(), instance.stores(), member, this::giveUp));
         owners.start();
         return owners;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +36,9 @@ import org.slf4j.LoggerFactory;
 public final class EventFeed implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventFeed.class);
     private static final Duration BARRIER_PATIENCE = Duration.ofSeconds(30);
+
+    /** Of Kafka, that a start waits out. */
+    private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
 
     private final Map<TopicPartition, ShardId> shards = new HashMap<>();
     private final Answers answers;
@@ -189,11 +193,13 @@ public final class EventFeed implements AutoCloseable {
     public boolean catchUp(Consumer<String> progress) {
         long first = follower.progress();
         long before = -1;
-        int stalls = 0;
+        Instant moved = Instant.now();
         while (!follower.awaitCurrent(Duration.ofSeconds(3))) {
             long now = follower.progress();
-            stalls = now == before ? stalls + 1 : 0;
-            if (stalls == 10) {
+            if (now != before) {
+                moved = Instant.now();
+            } else if (moved.plus(follower.isStuck() ? BARRIER_PATIENCE : LONGEST_OUTAGE)
+                    .isBefore(Instant.now())) {
                 return false;
             }
             before = now;

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.StreamsMetadata;
@@ -36,6 +37,7 @@ public final class OwnerStreams implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OwnerStreams.class);
     private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(15);
 
+    private final KafkaClientSupplier clients;
     private final Layout layout;
     private final Wire wire;
     private final String instance;
@@ -47,7 +49,15 @@ public final class OwnerStreams implements AutoCloseable {
     private boolean closed;
 
     /** @param onDeath told if an application stops for good */
-    public OwnerStreams(Layout layout, Wire wire, String instance, Path stores, Properties client, Runnable onDeath) {
+    public OwnerStreams(
+            KafkaAccess kafka,
+            Layout layout,
+            Wire wire,
+            String instance,
+            Path stores,
+            Properties client,
+            Runnable onDeath) {
+        clients = ProvenEnds.clients(kafka);
         this.layout = layout;
         this.wire = wire;
         this.instance = instance;
@@ -105,7 +115,7 @@ public final class OwnerStreams implements AutoCloseable {
     }
 
     private void run(String name, OwnerTopology topology, Properties settings) {
-        KafkaStreams application = new KafkaStreams(topology.build(), settings);
+        KafkaStreams application = new KafkaStreams(topology.build(), settings, clients);
         closeStoresToOthers();
         application.setUncaughtExceptionHandler(failure -> {
             LOG.error("A thread of {} failed and is replaced", name, failure);

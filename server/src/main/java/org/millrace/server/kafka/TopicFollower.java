@@ -39,6 +39,7 @@ public final class TopicFollower implements AutoCloseable {
     private final Thread thread;
     private final SharedLookUp<Map<TopicPartition, Long>> stableOffsets;
     private Map<TopicPartition, Long> positions;
+    private volatile boolean stuck;
     private volatile boolean closed;
 
     /** @param from the first offset to read in each partition */
@@ -87,8 +88,10 @@ public final class TopicFollower implements AutoCloseable {
         while (!closed) {
             try {
                 reader.read(record);
+                stuck = false;
                 return;
             } catch (RuntimeException failure) {
+                stuck = true;
                 pause(
                         "paused at offset " + record.offset() + " of " + record.topic() + "/" + record.partition(),
                         failure);
@@ -150,6 +153,11 @@ public final class TopicFollower implements AutoCloseable {
             Thread.currentThread().interrupt();
             return false;
         }
+    }
+
+    /** Whether the reader has failed on the record that it is at. */
+    public boolean isStuck() {
+        return stuck;
     }
 
     /** How many committed offsets the reader has yet to pass. It asks Kafka. */

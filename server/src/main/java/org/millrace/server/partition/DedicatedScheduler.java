@@ -78,7 +78,7 @@ public final class DedicatedScheduler implements AutoCloseable {
     private void serve(ShardId scheduler, ConfigFeed config, Consumer<String> progress) throws InterruptedException {
         requireVacant(scheduler);
         Layout layout = Owners.layoutIn(kafka);
-        try (OwnerStreams streams = new OwnerStreams(layout, wire, memberName, stores, member, this::giveUp)) {
+        try (OwnerStreams streams = new OwnerStreams(kafka, layout, wire, memberName, stores, member, this::giveUp)) {
             streams.host(scheduler);
             boolean joined = false;
             while (!stopWanted.await(LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS)

@@ -3,6 +3,7 @@ package org.millrace.tools.faults;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.millrace.tools.faults.site.Host;
 import org.millrace.tools.faults.site.Service;
 import org.millrace.tools.faults.site.Site;
@@ -12,8 +13,10 @@ import org.millrace.tools.faults.site.Site.Role;
 final class Saboteur {
     private final Site site;
     private final Journal journal;
+    private final BooleanSupplier runHasFailed;
 
-    Saboteur(Site site, Journal journal) {
+    Saboteur(Site site, Journal journal, BooleanSupplier runHasFailed) {
+        this.runHasFailed = runHasFailed;
         this.site = site;
         this.journal = journal;
     }
@@ -21,7 +24,7 @@ final class Saboteur {
     /** Returns once the role has recovered from the last of its faults. */
     void afflict(Role role, List<Fault> schedule) throws Exception {
         for (Fault fault : schedule) {
-            if (fault.role() == role) {
+            if (fault.role() == role && !runHasFailed.getAsBoolean()) {
                 Thread.sleep(fault.calm().toMillis());
                 Host host = site.hosts(role).get(fault.host());
                 Progress.say(

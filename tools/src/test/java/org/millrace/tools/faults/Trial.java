@@ -61,7 +61,7 @@ final class Trial {
         AtomicBoolean atRest = new AtomicBoolean();
         CompletableFuture<?> watching =
                 forEach(site.hosts(Role.SERVER), server -> () -> watchers.watch(server, atRest::get));
-        Saboteur saboteur = new Saboteur(site, journal);
+        Saboteur saboteur = new Saboteur(site, journal, () -> !mishaps.isEmpty());
         CompletableFuture<?> faults = forEach(List.of(Role.values()), role -> () -> saboteur.afflict(role, schedule));
         CompletableFuture<?> counting = inBackground(() -> tellCount(atRest::get));
         load.submit(jobsPerSecond, () -> isStuck() || (faults.isDone() && load.acknowledgedJobs() >= jobs));
