@@ -18,6 +18,7 @@ import org.millrace.projections.job.RunLists;
 import org.millrace.projections.load.LoadCounter;
 import org.millrace.projections.load.Loads;
 import org.millrace.projections.reservation.ReservationIndex;
+import org.millrace.projections.series.LoadHistory;
 import org.millrace.projections.usage.UsageLedger;
 import org.millrace.schemas.envelope.CommonEvent;
 import org.millrace.schemas.envelope.EventRecord;
@@ -33,6 +34,7 @@ final class JobProjection {
     private final Accountant accountant = new Accountant();
     private final UsageLedger usage = new UsageLedger();
     private final JobOwners owners = new JobOwners();
+    private final LoadHistory loadHistory = new LoadHistory();
     private LoadCounter counter = LoadCounter.EMPTY;
     private JobIndex jobs = JobIndex.EMPTY;
     private ReservationIndex reservations = ReservationIndex.EMPTY;
@@ -72,6 +74,7 @@ final class JobProjection {
         Set<JobId> touched = index(shard, record);
         Config config = shard.config();
         for (JobId id : touched) {
+            loadHistory.jobChanged(before.find(id), jobs.find(id), record.at());
             jobs.find(id).ifPresent(job -> relist(job, config, news));
             news.add(listener -> listener.jobChanged(id));
         }
@@ -111,7 +114,7 @@ final class JobProjection {
 
     /** As they are now. They may be read later, on any thread. */
     List<Stream<SnapshotItem.Ledger>> ledgers() {
-        return List.of(usage.items(), owners.items(), accountant.items());
+        return List.of(usage.items(), owners.items(), accountant.items(), loadHistory.items());
     }
 
     void read(SnapshotItem.Ledger item) {
@@ -121,6 +124,8 @@ final class JobProjection {
             owners.read(owned);
         } else if (item instanceof SnapshotItem.ShrunkRun shrunk) {
             accountant.read(shrunk);
+        } else if (item instanceof SnapshotItem.LoadStep step) {
+            loadHistory.read(step);
         }
     }
 
@@ -138,6 +143,10 @@ final class JobProjection {
 
     Loads loads() {
         return counter.loads();
+    }
+
+    LoadHistory loadHistory() {
+        return loadHistory;
     }
 
     UsageLedger usage() {

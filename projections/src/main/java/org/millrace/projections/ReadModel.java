@@ -25,6 +25,7 @@ import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobRef;
+import org.millrace.model.partition.Partitions;
 import org.millrace.model.request.Request;
 import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
@@ -41,6 +42,8 @@ import org.millrace.projections.query.Page;
 import org.millrace.projections.query.Viewer;
 import org.millrace.projections.reservation.ReservationListing;
 import org.millrace.projections.reservation.ReservedVnodes;
+import org.millrace.projections.series.LoadHistory;
+import org.millrace.projections.series.LoadSeries;
 import org.millrace.projections.trace.JobTrace;
 import org.millrace.projections.usage.UsageQuery;
 import org.millrace.projections.why.Evidence;
@@ -99,6 +102,7 @@ public final class ReadModel {
     public ReadModel(Layout layout, LiveFacts live, Checkpoint start, List<SnapshotItem.Ledger> ledgers) {
         this(layout, live, null, start);
         ledgers.forEach(jobs::read);
+        jobs.loadHistory().beginWith(start.jobs(), start.nodes());
         jobs.listRuns(job -> jobShard(layout.shardOf(Address.job(job.number()))).config());
     }
 
@@ -208,6 +212,14 @@ public final class ReadModel {
 
     public Loads loads() {
         return snapshot.loads();
+    }
+
+    /** Each partition's load over time. A model of the past has only its own moment's. */
+    public LoadSeries load(Instant from, Instant now) {
+        Snapshot moment = snapshot;
+        LoadHistory history =
+                present == null ? jobs.loadHistory() : new LoadHistory().beginWith(moment.jobs(), moment.nodes());
+        return history.series(Partitions.all(moment.config()), from, now);
     }
 
     /** The shard's rows, as its events so far have made them. */
@@ -387,6 +399,7 @@ public final class ReadModel {
         NodeIndex before = nodes;
         for (RowChange write : replica(from).apply(record)) {
             nodes = nodes.following(write);
+            jobs.loadHistory().nodeWritten(write, record.at());
         }
         if (!nodes.equals(before)) {
             news.add(Listener::nodesChanged);

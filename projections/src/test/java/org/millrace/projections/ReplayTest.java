@@ -36,6 +36,8 @@ import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.owner.MemoryShard;
 import org.millrace.projections.accounting.AccountingRecord;
+import org.millrace.projections.series.LoadSeries;
+import org.millrace.projections.series.Measure;
 import org.millrace.projections.usage.UsageQuery;
 import org.millrace.scheduler.SchedulerState;
 import org.millrace.schemas.codec.WireFormat;
@@ -135,6 +137,7 @@ class ReplayTest {
         IntStream.range(0, STEPS / 2).forEach(step -> act(cluster, random));
         Instant moment = cluster.now();
         List<List<Status>> then = everything(cluster.model);
+        Map<Measure, Long> loadThen = loadOf(cluster.model, cluster).levels();
         cluster.pass(Duration.ofMillis(1));
         IntStream.range(0, STEPS / 2).forEach(step -> act(cluster, random));
         List<List<Status>> now = everything(cluster.model);
@@ -145,6 +148,7 @@ class ReplayTest {
         assertThat(everything(cluster.model)).isEqualTo(now);
         cluster.turnClockBackTo(moment);
         assertThat(everything(past)).isEqualTo(then);
+        assertThat(loadOf(past, cluster).levels()).isEqualTo(loadThen);
     }
 
     @Test
@@ -178,7 +182,7 @@ class ReplayTest {
         }
         List<UsageQuery.Line> used = cluster.model.usage(ALL_USAGE, ROOT);
         cluster.model.forgetBefore(START);
-        assertThat(cluster.model.contents().ledgers()).hasSize(5 + 1);
+        assertThat(detailOf(cluster.model)).hasSize(5 + 1);
 
         cluster.pass(Duration.ofMinutes(2));
         cluster.model.forgetBefore(cluster.now());
@@ -188,8 +192,12 @@ class ReplayTest {
         cluster.model.forgetBefore(cluster.now().plusMillis(1));
 
         assertThat(cluster.model.ownerOfJob(last)).isEmpty();
-        assertThat(cluster.model.contents().ledgers()).hasSize(1);
+        assertThat(detailOf(cluster.model)).hasSize(1);
         assertThat(cluster.model.usage(ALL_USAGE, ROOT)).isEqualTo(used).isNotEmpty();
+    }
+
+    private static Stream<SnapshotItem.Ledger> detailOf(ReadModel model) {
+        return model.contents().ledgers().filter(item -> !(item instanceof SnapshotItem.LoadStep));
     }
 
     /** Every row and item passes through its Avro form. */
@@ -233,6 +241,7 @@ class ReplayTest {
     }
 
     private static void assertSameAnswers(ReadModel model, MemoryCluster cluster) {
+        assertThat(loadOf(model, cluster)).usingRecursiveComparison().isEqualTo(loadOf(cluster.model, cluster));
         assertThat(everything(model)).isEqualTo(everything(cluster.model));
         assertThat(model.usage(ALL_USAGE, ROOT)).isEqualTo(cluster.model.usage(ALL_USAGE, ROOT));
         for (String host : List.of("n1", "n2")) {
@@ -310,6 +319,20 @@ class ReplayTest {
         Query running = Query.all(ObjectKind.JOB).with(Query.Option.SUBJOBS).where(Criterion.is("job_state", "R"));
         assertThat(cluster.show(ObjectKind.SERVER, "head").get("state_count"))
                 .contains("Running:" + cluster.names(running).size() + " ");
+        Query waiting = Query.all(ObjectKind.JOB).with(Query.Option.SUBJOBS).where(Criterion.is("job_state", "QH"));
+        Map<Measure, Long> levels = loadOf(cluster.model, cluster).levels();
+        assertThat(levels.get(Measure.NCPUS_ASSIGNED))
+                .isEqualTo(Stream.of("n1", "n2")
+                        .mapToLong(node -> scheduler.ledger().assigned(node).getOrDefault("ncpus", 0L))
+                        .sum());
+        assertThat(levels.get(Measure.QUEUED) + levels.get(Measure.HELD))
+                .isEqualTo(cluster.names(waiting).stream()
+                        .filter(name -> !name.contains("[]"))
+                        .count());
+    }
+
+    private static LoadSeries.OfPartition loadOf(ReadModel model, MemoryCluster cluster) {
+        return model.load(START, cluster.now()).partitions().get(0);
     }
 
     private static void assertRemaining(MemoryCluster cluster, JobState jobs, Job array) {

@@ -41,6 +41,7 @@ import org.millrace.schemas.topic.Wire;
 import org.millrace.server.agents.AgentHub;
 import org.millrace.server.agents.AgentRoutes;
 import org.millrace.server.agents.UsageSamples;
+import org.millrace.server.console.ConsoleRoutes;
 import org.millrace.server.dynamic.DynamicResources;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.events.StoredEvents;
@@ -244,6 +245,7 @@ public final class Server implements AutoCloseable {
                     new IflRoutes(gateway, callers, limits).addTo(routes);
                     rest.addTo(routes);
                     tokenRoutes.addTo(routes);
+                    ConsoleRoutes.addTo(routes);
                     if (registry instanceof HostedRegistry hosted) {
                         new RegistryRoutes(hosted, callers::isManager).addTo(routes);
                     }

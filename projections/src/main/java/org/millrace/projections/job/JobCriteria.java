@@ -15,7 +15,10 @@ import org.millrace.projections.query.Filters;
 import org.millrace.projections.query.Viewer;
 
 /** The criteria of a query for jobs. Three of them mean more than a comparison of values. */
-final class JobCriteria {
+public final class JobCriteria {
+    /** Stands in place of an attribute, for a word that is looked for in several. */
+    public static final String SEARCH = "search";
+
     private static final String STATES = "BEFHMQRSTUWX";
 
     private JobCriteria() {}
@@ -28,6 +31,9 @@ final class JobCriteria {
     }
 
     private static Predicate<ListedJob> of(Criterion criterion, Viewer viewer, JobValues values) {
+        if (criterion.equals(Criterion.is(SEARCH, criterion.value()))) {
+            return new JobSearch(criterion.value(), viewer.config());
+        }
         Predicate<ListedJob> compared = Filters.of(criterion, AttributeTable.JOB, viewer, values);
         Optional<Predicate<ListedJob>> chosen =
                 switch (AttributeTable.JOB.require(criterion.attribute()).name()) {

@@ -2,6 +2,7 @@ package org.millrace.schemas.snapshot;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Identity;
 import org.millrace.model.job.IndexSet;
@@ -66,6 +67,16 @@ public sealed interface SnapshotItem {
 
     /** A run that has released nodes, with the job as it was before. */
     record ShrunkRun(Job whole, Instant since) implements Ledger {}
+
+    /**
+     * How a partition's load changed in one step of time, by the names of its measures.
+     *
+     * @param number counts steps of this length since 1970
+     * @param area the sum of each change times the milliseconds from it to the step's end
+     */
+    record LoadStep(
+            String partition, long lengthMillis, long number, SortedMap<String, Long> net, SortedMap<String, Long> area)
+            implements Ledger {}
 
     /** An answer that a retry may still ask for. */
     record RecentAnswer(

@@ -171,7 +171,7 @@ public final class Callers {
         return PbsError.UNAUTHORIZED.exception().advising("only its agent may speak for " + host);
     }
 
-    static Optional<String> hashOf(Context http) {
+    public static Optional<String> hashOf(Context http) {
         return tokenOf(http).map(BearerToken::hash);
     }
 

@@ -18,6 +18,7 @@ import org.millrace.model.resource.ValueType;
 import org.millrace.model.status.Criterion;
 import org.millrace.model.status.Criterion.Comparison;
 import org.millrace.model.status.Query;
+import org.millrace.projections.job.JobCriteria;
 import org.millrace.projections.query.Page;
 
 /** Reads the parameters of a listing as a query. */
@@ -66,6 +67,9 @@ final class ListQueries {
             all.add(Parameter.list("user", "Jobs of any of these users."));
             all.add(Parameter.list("state", "Jobs in any of these states, as letters."));
             all.add(Parameter.text("name", "Jobs with this `Job_Name`."));
+            all.add(Parameter.text(
+                    "search",
+                    "Jobs that have each of these words in their id, name, owner, queue, project or vnodes."));
             all.add(Parameter.flag("history", "Finished jobs too. Asking for state F implies it."));
             all.add(Parameter.flag("subjobs", "After each array, its subjobs."));
         } else if (kind == ObjectKind.NODE) {
@@ -85,6 +89,7 @@ final class ListQueries {
         given.text("state")
                 .ifPresent(any -> criteria.add(Criterion.is("job_state", String.join("", given.items("state")))));
         given.text("name").ifPresent(name -> criteria.add(Criterion.is("Job_Name", name)));
+        given.text("search").ifPresent(words -> criteria.add(Criterion.is(JobCriteria.SEARCH, words)));
         Query query = atGivenMoment(new Query(kind, List.of(), given.items("attributes"), criteria, Set.of()), given);
         if (given.flag("history").orElse(criteria.stream().anyMatch(ListQueries::asksForFinished))) {
             query = query.with(Query.Option.HISTORY);

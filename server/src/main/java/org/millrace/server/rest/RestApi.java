@@ -36,6 +36,8 @@ public final class RestApi implements AutoCloseable {
                 WhyRoute.operation(),
                 UsageRoute.operation(),
                 EventsRoute.operation()));
+        all.add(LoadRoute.operation());
+        all.addAll(SessionRoutes.operations());
         all.addAll(CallRoutes.generic());
         return all;
     }

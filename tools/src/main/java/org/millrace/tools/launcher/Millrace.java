@@ -39,6 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DownCommand.class,
             ServerCommand.class,
             StatusCommand.class,
+            ConsoleCommand.class,
             ShardsCommand.class,
             WhyCommand.class,
             SimulateCommand.class,

@@ -305,6 +305,33 @@ class RestIT {
     }
 
     @Test
+    void searchesJobsAndChartsTheLoad() {
+        String id = held("Needle");
+
+        assertThat(api.get("jobs?search=nEEd+workq").get("items").findValuesAsText("id"))
+                .containsExactly(id);
+        JsonNode load = api.get("load?from=10m+ago");
+        assertThat(load.get("step").intValue()).isEqualTo(5);
+        assertThat(load.at("/items/0/levels/held").intValue()).isPositive();
+        assertThat(load.at("/items/0/means/ncpus_up").size()).isBetween(119, 121);
+        assertThat(load.at("/items/0/means/ncpus_up/0").doubleValue()).isZero();
+        assertRefused(api.send("GET", "load?from=2999-01-01", ""), 400, PbsError.INVALID_REQUEST, "future");
+        assertRefused(api.send("GET", "load?from=1&at=1s+ago", ""), 400, PbsError.INVALID_REQUEST, "not go with");
+    }
+
+    @Test
+    void aTokenIsExchangedOnceAndRevokesItself() {
+        Api link = api.withToken(cluster.output("millrace token --lifetime 5m"));
+        Api session =
+                api.withToken(link.succeed("POST", "session", "").get("token").asText());
+
+        assertThat(link.send("POST", "session", "").status()).isEqualTo(401);
+        assertThat(session.get("session").get("role").asText()).isEqualTo("manager");
+        session.succeed("DELETE", "session", "");
+        assertThat(session.send("GET", "session", "").status()).isEqualTo(401);
+    }
+
+    @Test
     void textStaysTextInCsv() {
         String id = api.submit(
                 job("true", "'Hold_Types': 'u', 'Job_Name': '-2+3', 'Account_Name': '=SUM(A1,A2)', 'Priority': -7"));

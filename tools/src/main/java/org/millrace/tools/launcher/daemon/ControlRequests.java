@@ -22,7 +22,7 @@ final class ControlRequests implements AutoCloseable {
             .with(Query.Option.SUBJOBS)
             .where(Criterion.is("job_state", "RESU"))
             .showing(List.of("job_state"));
-    private static final Set<Request> OPEN_TO_ALL = Set.of(Request.STATUS, Request.SHARDS, Request.PING);
+    private static final Set<Request> OPEN_TO_ALL = Set.of(Request.STATUS, Request.URL, Request.SHARDS, Request.PING);
 
     interface AgentRestart {
         void restart(String node) throws IOException, InterruptedException;
@@ -50,6 +50,7 @@ final class ControlRequests implements AutoCloseable {
                     argument.equals("json")
                             ? new StatusReport(host).asJson(pbs.issueToken())
                             : new StatusReport(host).asText();
+                case URL -> server.url().toString();
                 case DOWN -> prepareToStop(pbs, argument.equals("kill-jobs"));
                 case RESTART_AGENT -> restartAgent(argument);
                 case KAFKA_CONFIG ->

@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class ControlSocket {
     public enum Request {
         STATUS,
+        URL,
         DOWN,
         RESTART_AGENT,
         KAFKA_CONFIG,
