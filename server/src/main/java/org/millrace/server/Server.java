@@ -41,6 +41,7 @@ import org.millrace.schemas.topic.Wire;
 import org.millrace.server.agents.AgentHub;
 import org.millrace.server.agents.AgentRoutes;
 import org.millrace.server.agents.UsageSamples;
+import org.millrace.server.backup.RestoreMark;
 import org.millrace.server.console.ConsoleRoutes;
 import org.millrace.server.dynamic.DynamicResources;
 import org.millrace.server.events.EventFeed;
@@ -200,9 +201,14 @@ public final class Server implements AutoCloseable {
     }
 
     private void prepareStorage(KafkaAccess kafka, Consumer<String> progress) throws IOException {
+        RestoreMark.refuseIfSet(kafka.admin());
         List<ShardId> all = Owners.shardsIn(kafka, layout);
         ClusterTopics.ensure(kafka.admin(), all);
-        if (new LocalCopies(settings.instance().stores()).eraseIfStale(kafka, all, Instant.now())) {
+        LocalCopies copies = new LocalCopies(settings.instance().stores());
+        if (copies.eraseIfOfAnotherLog(kafka)) {
+            progress.accept("Erased the stores, which were of a log that has been replaced");
+        }
+        if (copies.eraseIfStale(kafka, all, Instant.now())) {
             progress.accept("Erased the stores, which have fallen too far behind, to copy them anew");
         }
     }

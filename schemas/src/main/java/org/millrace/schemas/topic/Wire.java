@@ -49,6 +49,10 @@ public final class Wire {
         origins = new WireFormat<>(new RecordCodec<>(OriginOnly.class, "OriginOnly", Map.of()), registry, "");
     }
 
+    public SchemaRegistry registry() {
+        return registry;
+    }
+
     public WireFormat<CommandRecord> commands(ShardId shard) {
         return commands.computeIfAbsent(
                 shard.family(),

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -21,6 +23,7 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.topic.Topics;
 
 /** Creates the topics that a cluster lacks, and refuses those that could lose what they hold. */
 public final class ClusterTopics {
@@ -56,6 +59,23 @@ public final class ClusterTopics {
                 LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
             }
         }
+    }
+
+    /** Every topic of a cluster with these shards. */
+    public static List<String> namesOf(List<ShardId> shards) {
+        return TopicPlan.allFor(shards).stream().map(TopicPlan::name).toList();
+    }
+
+    /** Where such a cluster keeps its history: all but its commands, its changelogs and what is soon thrown away. */
+    public static List<TopicPartition> historyOf(List<ShardId> shards) {
+        Set<String> working = shards.stream()
+                .flatMap(shard -> Stream.of(Topics.commands(shard), Owners.changelog(shard)))
+                .collect(Collectors.toSet());
+        return TopicPlan.allFor(shards).stream()
+                .filter(plan -> !plan.isDisposable() && !working.contains(plan.name()))
+                .flatMap(plan -> IntStream.range(0, plan.partitions())
+                        .mapToObj(number -> new TopicPartition(plan.name(), number)))
+                .toList();
     }
 
     private void ensure(List<TopicPlan> plans) {

@@ -106,6 +106,15 @@ public final class KafkaAccess implements AutoCloseable {
         return transactional;
     }
 
+    /** For very many records at once, of which none is waited for. */
+    public KafkaProducer<String, byte[]> newBulkProducer() {
+        Map<String, Object> own = Map.of(
+                ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10,
+                ProducerConfig.LINGER_MS_CONFIG, 50,
+                ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
+        return new KafkaProducer<>(with(own), new StringSerializer(), new ByteArraySerializer());
+    }
+
     /** For large records that compress well. */
     public KafkaProducer<String, byte[]> newCompressingProducer() {
         Map<String, Object> own = Map.of(
@@ -175,6 +184,11 @@ public final class KafkaAccess implements AutoCloseable {
     public Map<TopicPartition, Long> firstOffsets(Collection<TopicPartition> partitions) {
         return offsets(partitions.stream()
                 .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.earliest())));
+    }
+
+    /** The offsets after all that has been written, even by transactions that are open. */
+    public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions) {
+        return endOffsets(partitions, IsolationLevel.READ_UNCOMMITTED);
     }
 
     private Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions, IsolationLevel isolation) {

@@ -1,5 +1,7 @@
 package org.millrace.server.snapshot;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
@@ -12,6 +14,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.topic.Topics;
 import org.millrace.server.events.EventReader;
 import org.millrace.server.kafka.KafkaAccess;
 
@@ -46,12 +49,36 @@ public final class LocalCopies {
                 .isEmpty()) {
             return false;
         }
+        erase();
+        return true;
+    }
+
+    /** Before anything opens them: erases them if the topics have been made anew, as by a restore. */
+    public boolean eraseIfOfAnotherLog(KafkaAccess kafka) throws IOException {
+        String topic = Topics.events(ShardId.ADMISSION);
+        String id = requireNonNull(KafkaAccess.await(
+                                kafka.admin().describeTopics(List.of(topic)).allTopicNames())
+                        .get(topic))
+                .topicId()
+                .toString();
+        Path note = folder.resolve("log-id");
+        String known = Files.exists(note) ? Files.readString(note) : "";
+        boolean isAnother = !known.isEmpty() && !known.equals(id);
+        if (isAnother) {
+            erase();
+        }
+        if (!known.equals(id)) {
+            Files.writeString(note, id);
+        }
+        return isAnother;
+    }
+
+    private void erase() throws IOException {
         try (DirectoryStream<Path> copies = Files.newDirectoryStream(folder, "{millrace.*,payloads}")) {
             for (Path copy : copies) {
                 Utils.delete(copy.toFile());
             }
         }
-        return true;
     }
 
     /** For a server that is running: whether it stood still for so long that Kafka may have forgotten a deletion. */

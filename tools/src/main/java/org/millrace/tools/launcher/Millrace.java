@@ -2,6 +2,8 @@ package org.millrace.tools.launcher;
 
 import java.io.PrintWriter;
 import org.millrace.model.Version;
+import org.millrace.tools.backup.BackupCommand;
+import org.millrace.tools.backup.RestoreCommand;
 import org.millrace.tools.bench.BenchCommand;
 import org.millrace.tools.demo.DemoCommand;
 import org.millrace.tools.launcher.config.BadConfig;
@@ -55,6 +57,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             EventsCommand.class,
             SendCommand.class,
             ReplayCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
             DeadLettersCommand.class
         },
         footer = {"%nExample:", "  millrace up && echo 'sleep 5' | qsub && qstat"})

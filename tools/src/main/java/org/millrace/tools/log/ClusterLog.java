@@ -15,6 +15,7 @@ import org.millrace.schemas.topic.Wire;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.Owners;
 import org.millrace.server.registry.HostedRegistry;
+import org.millrace.tools.launcher.daemon.ClusterSettings;
 import org.millrace.tools.launcher.daemon.ControlSocket;
 import org.millrace.tools.launcher.daemon.LocalCluster;
 
@@ -31,6 +32,14 @@ public record ClusterLog(
     public static ClusterLog of(LocalCluster cluster) throws IOException {
         Properties settings = new Properties();
         settings.load(new StringReader(cluster.ask(ControlSocket.Request.KAFKA_CONFIG, "java")));
+        return of(settings);
+    }
+
+    /** For {@link org.millrace.tools.launcher.daemon.Maintenance}, which has no server to ask. */
+    public static ClusterLog of(Properties client, ClusterSettings cluster) {
+        Properties settings = new Properties();
+        settings.putAll(client);
+        cluster.schemaRegistry().ifPresent(url -> settings.setProperty(REGISTRY, url.toString()));
         return of(settings);
     }
 

@@ -80,8 +80,7 @@ public final class ReplayCommand implements Callable<Integer>, Daemon.Watcher {
         }
         requireKnown(what, new ClusterSettings(cluster.home().rememberedSettings()).layout());
         Maintenance.run(cluster.home(), this, (client, settings) -> {
-            settings.schemaRegistry().ifPresent(url -> client.setProperty(ClusterLog.REGISTRY, url.toString()));
-            try (ClusterLog log = ClusterLog.of(client)) {
+            try (ClusterLog log = ClusterLog.of(client, settings)) {
                 rebuild(what, log, cluster.home().shared());
             }
         });

@@ -46,6 +46,9 @@ public final class ClusterSettings {
     private static final String SERVER_HOST = "server-host";
     private static final String JOB_SHARDS = "job-shards";
 
+    /** The settings that say which local nodes there are. */
+    public static final List<String> LOCAL_NODES = List.of(HOST, "nodes", "ncpus", "ngpus", "mem");
+
     private final Properties values;
 
     public ClusterSettings(Properties values) {
@@ -101,7 +104,7 @@ public final class ClusterSettings {
     }
 
     /** A server with no local nodes. The Kafka settings stay in their file, since they may hold secrets. */
-    static ClusterSettings of(ServerConfig config) {
+    public static ClusterSettings of(ServerConfig config) {
         Properties values = new Properties();
         values.putAll(Map.of("name", config.name(), "nodes", "0", SERVER_HOST, config.host()));
         values.setProperty(JOB_SHARDS, Integer.toString(config.layout().jobShards()));
@@ -113,7 +116,7 @@ public final class ClusterSettings {
     }
 
     /** Nothing for a cluster that {@code millrace up} runs. */
-    Optional<Path> configFile() {
+    public Optional<Path> configFile() {
         return value(CONFIG).map(Path::of);
     }
 
@@ -135,6 +138,13 @@ public final class ClusterSettings {
                         .mapToObj(number -> "n" + number)
                         .toList())
                 .orElseGet(() -> List.of(values.getProperty(HOST, "localhost")));
+    }
+
+    /** Those of {@link #LOCAL_NODES} that are set. */
+    public Map<String, String> ofLocalNodes() {
+        return LOCAL_NODES.stream()
+                .filter(values::containsKey)
+                .collect(Collectors.toMap(name -> name, values::getProperty));
     }
 
     void requireLocalNode(String node) {

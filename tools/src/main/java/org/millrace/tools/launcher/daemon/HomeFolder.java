@@ -174,7 +174,7 @@ public record HomeFolder(ClusterHome shared) {
         return values;
     }
 
-    void remember(ClusterSettings cluster) throws IOException {
+    public void remember(ClusterSettings cluster) throws IOException {
         StringWriter text = new StringWriter();
         cluster.toProperties().store(text, "The options of `millrace up`, kept for the next start");
         replace(settings(), text.toString(), "rw-------");

@@ -18,14 +18,24 @@ public final class Maintenance {
 
     private Maintenance() {}
 
-    public static void run(HomeFolder home, Daemon.Watcher watcher, Work work)
-            throws IOException, InterruptedException {
+    /** Refuses a home that has no cluster, or another account's. */
+    public static ClusterSettings settingsOf(HomeFolder home) {
         home.checkBelongsTo(LocalAccounts.ownName());
         Properties remembered = home.rememberedSettings();
         if (remembered.isEmpty()) {
             throw new LaunchException("there is no cluster in " + home.root() + ".");
         }
-        ClusterSettings settings = new ClusterSettings(remembered);
+        return new ClusterSettings(remembered);
+    }
+
+    public static void run(HomeFolder home, Daemon.Watcher watcher, Work work)
+            throws IOException, InterruptedException {
+        run(home, settingsOf(home), watcher, work);
+    }
+
+    /** For work that may give the home these settings. */
+    public static void run(HomeFolder home, ClusterSettings settings, Daemon.Watcher watcher, Work work)
+            throws IOException, InterruptedException {
         home.prepare();
         boolean isOursToRestart = settings.configFile().isEmpty();
         if (!isOursToRestart && HomeLock.holder(home, Member.WHOLE).isPresent()) {
@@ -40,7 +50,7 @@ public final class Maintenance {
             withKafka(home, settings, work);
         } finally {
             if (wasUp) {
-                new Startup(home, settings, watcher).inBackground();
+                new Startup(home, settingsOf(home), watcher).inBackground();
             }
         }
     }
