@@ -52,14 +52,20 @@ enum Safeguard {
         if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments) != 0) {
             throw new IllegalStateException(file + " does not compile without " + this);
         }
-        Path owner = jars.stream()
-                .filter(jar -> jar.getFileName().toString().startsWith("millrace-owner-"))
-                .findFirst()
-                .orElseThrow();
-        try (FileSystem jar = FileSystems.newFileSystem(owner)) {
+        for (Path ours : jars) {
+            if (ours.getFileName().toString().startsWith("millrace-")) {
+                replaceClasses(ours, classes);
+            }
+        }
+    }
+
+    private static void replaceClasses(Path jarFile, Path classes) throws IOException {
+        try (FileSystem jar = FileSystems.newFileSystem(jarFile)) {
             for (Path compiled : filesUnder(classes)) {
                 Path entry = jar.getPath(classes.relativize(compiled).toString());
-                Files.copy(compiled, entry, StandardCopyOption.REPLACE_EXISTING);
+                if (Files.exists(entry)) {
+                    Files.copy(compiled, entry, StandardCopyOption.REPLACE_EXISTING);
+                }
             }
         }
     }
