@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.Ifl;
@@ -31,6 +32,7 @@ import org.millrace.tools.faults.site.Site;
 final class Load {
     private static final Duration USUAL_PATIENCE = Duration.ofSeconds(60);
     private static final int CLIENTS = 3;
+    private static final int JOBS_PER_CLIENT = 40;
     private static final int MOST_UNANSWERED = 150;
     private static final Set<PbsError> NO_ANSWER =
             Set.of(PbsError.OUTCOME_UNKNOWN, PbsError.NO_SERVER, PbsError.UNAVAILABLE);
@@ -49,8 +51,23 @@ final class Load {
         this.journal = journal;
         random = new Random(seed);
         for (int client = 0; client < CLIENTS; client++) {
-            clients.add(site.connect(site.hosts(Site.Role.SERVER), USUAL_PATIENCE));
+            clients.add(connect());
         }
+    }
+
+    private Ifl connect() {
+        return site.connect(site.hosts(Site.Role.SERVER), USUAL_PATIENCE);
+    }
+
+    /** A client stays with a server that works, so old ones would gather where no fault meets their requests. */
+    private Ifl clientFor(int job) {
+        if (job % JOBS_PER_CLIENT == JOBS_PER_CLIENT - 1) {
+            Ifl retired = clients.remove(0);
+            clients.add(connect());
+            CompletableFuture.delayedExecutor(3 * USUAL_PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                    .execute(retired::close);
+        }
+        return clients.get(job % CLIENTS);
     }
 
     /** Returns once it is enough, and every request has its outcome. */
@@ -59,8 +76,7 @@ final class Load {
         for (int count = 0; !enough.getAsBoolean(); count++) {
             Thread.sleep(1000 / jobsPerSecond);
             room.acquire();
-            var unused = submitOne("job-" + count, clients.get(count % CLIENTS))
-                    .whenComplete((done, failure) -> room.release());
+            var unused = submitOne("job-" + count, clientFor(count)).whenComplete((done, failure) -> room.release());
         }
         room.acquire(MOST_UNANSWERED);
         room.release(MOST_UNANSWERED);

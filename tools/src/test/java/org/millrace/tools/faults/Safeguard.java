@@ -13,48 +13,59 @@ import javax.tools.ToolProvider;
 
 /**
  * What the suite can take out of its own copy of the build, to show that the checker notices. The product has no switch
- * for these, so a source file is changed and compiled.
+ * for these, so source files are changed and compiled.
  */
 enum Safeguard {
     /** Without transactions, nothing refuses the writes of a server that has been replaced. */
-    FENCING("stream/StreamSettings.java", "StreamsConfig.EXACTLY_ONCE_V2", "StreamsConfig.AT_LEAST_ONCE"),
-    /** A request that a client repeats is decided again. */
-    DEDUPLICATION("Shard.java", "if (!answerRetry(input, decision))", "if (true)");
+    FENCING(new Edit(
+            "owner", "stream/StreamSettings.java", "StreamsConfig.EXACTLY_ONCE_V2", "StreamsConfig.AT_LEAST_ONCE")),
+    /** A request that a client repeats is passed on by the gateway, and decided again by its owner. */
+    DEDUPLICATION(
+            new Edit("server", "gateway/Screenings.java", "answers.find(origin)", "Optional.empty()"),
+            new Edit("owner", "Shard.java", "if (!answerRetry(input, decision))", "if (true)"));
 
-    private static final String SOURCES = "owner/src/main/java/org/millrace/owner";
+    record Edit(String module, String file, String with, String without) {
+        Path original(Path checkout) {
+            return checkout.resolve("%1$s/src/main/java/org/millrace/%1$s/%2$s".formatted(module, file));
+        }
 
-    private final String file;
-    private final String with;
-    private final String without;
-
-    Safeguard(String file, String with, String without) {
-        this.file = file;
-        this.with = with;
-        this.without = without;
+        String edited(Path checkout) throws IOException {
+            String source = Files.readString(original(checkout));
+            if (!source.contains(with)) {
+                throw new IllegalStateException(file + " no longer has `" + with + "`");
+            }
+            return source.replace(with, without);
+        }
     }
 
-    String sourceWithout(Path checkout) throws IOException {
-        String source = Files.readString(checkout.resolve(SOURCES).resolve(file));
-        if (!source.contains(with)) {
-            throw new IllegalStateException(file + " no longer has `" + with + "`");
-        }
-        return source.replace(with, without);
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final List<Edit> edits;
+
+    Safeguard(Edit... edits) {
+        this.edits = List.of(edits);
+    }
+
+    List<Edit> edits() {
+        return edits;
     }
 
     /** @param lib the jars to change */
     void takeOut(Path checkout, Path lib) throws IOException {
         Path scratch = Files.createTempDirectory("without");
-        Path source = Files.writeString(scratch.resolve(Path.of(file).getFileName()), sourceWithout(checkout));
         Path classes = scratch.resolve("classes");
         List<Path> jars = filesUnder(lib);
         String classPath = jars.stream().map(Path::toString).collect(Collectors.joining(":"));
-        String[] arguments = {"-proc:none", "-cp", classPath, "-d", classes.toString(), source.toString()};
-        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments) != 0) {
-            throw new IllegalStateException(file + " does not compile without " + this);
+        for (Edit edit : edits) {
+            Path source =
+                    Files.writeString(scratch.resolve(edit.original(checkout).getFileName()), edit.edited(checkout));
+            String[] arguments = {"-proc:none", "-cp", classPath, "-d", classes.toString(), source.toString()};
+            if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments) != 0) {
+                throw new IllegalStateException(edit.file() + " does not compile without " + this);
+            }
         }
-        for (Path ours : jars) {
-            if (ours.getFileName().toString().startsWith("millrace-")) {
-                replaceClasses(ours, classes);
+        for (Path jar : jars) {
+            if (jar.getFileName().toString().startsWith("millrace-")) {
+                replaceClasses(jar, classes);
             }
         }
     }

@@ -11,6 +11,8 @@ class SafeguardTest {
     @ParameterizedTest
     @EnumSource
     void isStillWhereTheSuiteLooksForIt(Safeguard safeguard) throws IOException {
-        assertThat(safeguard.sourceWithout(Path.of(".."))).contains("package org.millrace.owner");
+        for (Safeguard.Edit edit : safeguard.edits()) {
+            assertThat(edit.edited(Path.of(".."))).contains(edit.without()).doesNotContain(edit.with());
+        }
     }
 }
