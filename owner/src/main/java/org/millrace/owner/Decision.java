@@ -40,6 +40,8 @@ final class Decision implements Step {
     /** Null once the request is left for later or for another owner. */
     private @Nullable Answer answer = Answer.DONE;
 
+    private @Nullable Answer promised;
+
     Decision(ShardId shard, Layout layout, ShardState<?> state, CommandRecord input, Instant now) {
         this.shard = shard;
         this.layout = layout;
@@ -103,6 +105,11 @@ final class Decision implements Step {
     }
 
     @Override
+    public void promise(Answer certain) {
+        promised = certain;
+    }
+
+    @Override
     public void answer(Answer given) {
         answer = given;
     }
@@ -155,7 +162,7 @@ final class Decision implements Step {
         if (answer != null) {
             emit(new Answered(origin.caller().user(), origin.requestId(), answer, takenHere, origin.digest()));
         } else if (takenHere) {
-            emit(new Taken(origin.caller().user(), origin.requestId()));
+            emit(new Taken(origin.caller().user(), origin.requestId(), promised));
         }
     }
 

@@ -24,6 +24,7 @@ import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.envelope.UserCommand;
+import org.millrace.schemas.job.JobCommand;
 
 /**
  * Turns commands into outcomes, one at a time. It only reads its store: whoever drives it writes each outcome there
@@ -80,7 +81,7 @@ public final class Shard<S> {
             throw passing.original();
         } catch (PbsException refusal) {
             undo(decision);
-            return refuse(input, now, refusal, input.origin() == null ? refusal.getMessage() : null);
+            return refuse(input, now, refusal, hasNobodyToTell(input) ? refusal.getMessage() : null);
         } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError fault) {
             undo(decision);
             String cause = fault
@@ -91,6 +92,11 @@ public final class Shard<S> {
             return refuse(
                     input, now, PbsError.INTERNAL.exception().advising("millrace dead-letters shows the cause"), cause);
         }
+    }
+
+    /** The submitter of a new job may have left with admission's promise. */
+    private static boolean hasNobodyToTell(CommandRecord input) {
+        return input.origin() == null || input.command() instanceof JobCommand.Create;
     }
 
     /** Takes back the last outcome, which has not been written, and refuses its command instead. */

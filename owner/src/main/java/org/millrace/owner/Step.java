@@ -59,6 +59,12 @@ public interface Step {
     /** Sends a command that carries the current request, if any, for its receiver to answer. */
     void handOver(Address to, Command command);
 
+    /**
+     * For admission: the owner that it hands the request to is certain to give this answer, so the caller may be told
+     * before this step is committed. That is safe because admission's steps follow from its input alone, time included.
+     */
+    void promise(Answer certain);
+
     /** Hands over a request that was deferred earlier. */
     void handOver(Origin deferred, Address to, Command command);
 

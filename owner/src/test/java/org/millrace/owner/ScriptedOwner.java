@@ -76,6 +76,15 @@ public final class ScriptedOwner implements Owner<ScriptedOwner.Words> {
             case "refuse" -> throw PbsError.BAD_STATE.exception();
             case "crash" -> throw new IllegalStateException("a bug");
             case "pass" -> step.handOver(Address.job(9), new JobCommand.Hold(new JobRef(9, null), "u"));
+            case "promise" -> {
+                step.handOver(Address.job(9), new JobCommand.Hold(new JobRef(9, null), "u"));
+                step.promise(Answer.of("certain"));
+            }
+            case "promise too much" -> {
+                step.handOver(
+                        Address.job(9), new JobCommand.Hold(new JobRef(9, null), "u".repeat(Limits.RECORD_BYTES)));
+                step.promise(Answer.of("never"));
+            }
             case "swell" -> step.emit(new TokenAdded("x".repeat(Limits.RECORD_BYTES), ADA, step.now()));
             default -> step.answer(Answer.of("heard " + word));
         }

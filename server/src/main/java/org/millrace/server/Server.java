@@ -45,10 +45,12 @@ import org.millrace.server.backup.RestoreMark;
 import org.millrace.server.console.ConsoleRoutes;
 import org.millrace.server.dynamic.DynamicResources;
 import org.millrace.server.events.EventFeed;
+import org.millrace.server.events.Promises;
 import org.millrace.server.events.StoredEvents;
 import org.millrace.server.gateway.Commander;
 import org.millrace.server.gateway.DiskReserve;
 import org.millrace.server.gateway.Gateway;
+import org.millrace.server.gateway.SubmissionDrain;
 import org.millrace.server.hook.Hooks;
 import org.millrace.server.http.Callers;
 import org.millrace.server.http.ConnectionCap;
@@ -111,6 +113,7 @@ public final class Server implements AutoCloseable {
     private final Readiness readiness;
     private final RateLimits limits;
     private final Commander commander;
+    private final Promises promises = new Promises();
 
     /**
      * Returns once a job can be submitted.
@@ -176,7 +179,8 @@ public final class Server implements AutoCloseable {
         TimeTravel past = new TimeTravel(log, events, moment -> new PastFacts(facts, payloads, moment));
 
         limits = new RateLimits(model::config);
-        commander = new Commander(kafka, wire, layout, events.answers());
+        commander = new Commander(kafka, wire, layout, events.answers(), promises);
+        events.onPromise(promises::heard);
         Hooks hooks = parts.add(newHooks(payloads));
         EventLog stored = new StoredEvents(kafka, wire, log.extent()::trimmedBefore);
         gateway = new Gateway(events, stored, past, commander, payloads, new DiskReserve(home.root()), hooks);
@@ -223,7 +227,7 @@ public final class Server implements AutoCloseable {
         Properties member = GroupSettings.forMember(instance.id(), settings.kafka());
         OwnerStreams owners = parts.add(
                 new OwnerStreams(kafka, layout, wire, instance.memberName(), instance.stores(), member, this::giveUp));
-        owners.start();
+        owners.start(promises::heard);
         return owners;
     }
 
@@ -287,12 +291,15 @@ public final class Server implements AutoCloseable {
         if (!shards.awaitJoined(TIME_TO_JOIN)) {
             throw new StartFailure("cannot join the other servers; the server's log gives the cause", null);
         }
+        SubmissionDrain drain =
+                parts.add(new SubmissionDrain(events.submissions(), commander, accounts.self(), layout));
+        drain.start();
         agents.start();
         hooks.start();
         parts.add(new DynamicResources(
                         () -> events.latest().config(), commander::tell, () -> shards.holds(Address.ADMISSION)))
                 .start();
-        parts.add(new Sweeper(payloads, layout, events, commander, accounts.self(), shards));
+        parts.add(new Sweeper(payloads, layout, events, drain, shards));
         parts.add(new Postman(
                         layout, events.latest(), shards, (to, command) -> commander.ask(accounts.self(), to, command)))
                 .start();
@@ -369,7 +376,7 @@ public final class Server implements AutoCloseable {
 
     /** As of the last answer that any server gave. */
     public Config config() {
-        return events.current().config();
+        return events.committed().config();
     }
 
     public URI url() {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
@@ -26,6 +27,7 @@ import org.millrace.model.resource.ValueType;
 public final class Config {
     public static final Config EMPTY = new Config(List.of());
 
+    private static final Pattern PORT = Pattern.compile(":\\d+$");
     private static final ConfigObject NO_SERVER = new ConfigObject(ObjectKind.SERVER, "", 0, new TreeMap<>());
 
     private final Map<ObjectKind, Map<String, ConfigObject>> objects = new EnumMap<>(ObjectKind.class);
@@ -76,7 +78,7 @@ public final class Config {
 
     /** Whether a name in a job id or destination means this cluster: its own name, or its host's. */
     public boolean isThisServer(String name) {
-        String host = name.replaceFirst(":\\d+$", "");
+        String host = PORT.matcher(name).replaceFirst("");
         return Stream.concat(Stream.of(serverName()), server().text("server_host").stream())
                 .anyMatch(own -> own.equalsIgnoreCase(host) || own.split("\\.")[0].equalsIgnoreCase(host));
     }
@@ -129,7 +131,8 @@ public final class Config {
 
     /** The user who first started the cluster. Unless that is root, it runs only this user's jobs. */
     public String account() {
-        return server().list("server_accounts").stream().findFirst().orElse("").replaceFirst("@[^@]*$", "");
+        String first = server().list("server_accounts").stream().findFirst().orElse("");
+        return first.contains("@") ? first.substring(0, first.lastIndexOf('@')) : first;
     }
 
     /** Refuses a caller whom the server's access lists leave out. They never lock out its own accounts or host. */

@@ -29,7 +29,20 @@ public record ConfigObject(ObjectKind kind, String name, long serial, SortedMap<
 
     /** A whole number, or a duration in seconds. */
     public Optional<Long> number(String attribute) {
-        return text(attribute).map(value -> Durations.parse(value).orElseGet(() -> Long.parseLong(value)));
+        return text(attribute)
+                .map(value -> isDigits(value)
+                        ? Long.parseLong(value)
+                        : Durations.parse(value).orElseGet(() -> Long.parseLong(value)));
+    }
+
+    /** Owners look up numbers for every command, and most are plain. */
+    private static boolean isDigits(String value) {
+        for (int i = 0; i < value.length(); i++) {
+            if (value.charAt(i) < '0' || value.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return true;
     }
 
     public List<String> list(String attribute) {

@@ -16,8 +16,11 @@ public final class QueuedLimits {
     }
 
     public static boolean isSetOn(ConfigObject serverOrQueue) {
-        return serverOrQueue.attributes().keySet().stream()
-                .map(AttributeTable::baseOf)
-                .anyMatch(ATTRIBUTES::contains);
+        for (String name : serverOrQueue.attributes().keySet()) {
+            if (ATTRIBUTES.contains(AttributeTable.baseOf(name))) {
+                return true;
+            }
+        }
+        return false;
     }
 }

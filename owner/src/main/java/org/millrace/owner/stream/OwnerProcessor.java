@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.Cancellable;
@@ -22,8 +23,11 @@ import org.millrace.owner.table.Table;
 import org.millrace.schemas.codec.UnreadableRecordException;
 import org.millrace.schemas.envelope.CommandRecord;
 import org.millrace.schemas.envelope.CommonCommand.Tick;
+import org.millrace.schemas.envelope.CommonEvent.Taken;
 import org.millrace.schemas.envelope.CommonRow.LastInput;
+import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Layout;
+import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.topic.DeadLetter;
 import org.millrace.schemas.topic.Topics;
@@ -49,7 +53,9 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
     private final Table<LastInput> lastInput;
     private final Shard<?> shard;
     private final LiveStores liveStores;
+    private final Consumer<Taken> promises;
     private @Nullable Cancellable nextCheck;
+    private @Nullable Cancellable endOfGathering;
     private boolean checkIsSoon;
     private Instant noTickBefore = Instant.EPOCH;
 
@@ -59,7 +65,9 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
             Layout layout,
             Wire wire,
             LiveStores liveStores,
+            Consumer<Taken> promises,
             ProcessorContext<String, Outgoing> context) {
+        this.promises = promises;
         this.liveStores = liveStores;
         this.id = id;
         this.wire = wire;
@@ -76,14 +84,45 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
         long offset = context.recordMetadata().orElseThrow().offset();
         // Kafka forgets the offsets of a group that has been away, so the store has the last word.
         if (offset > lastInput.get(Key.ALL).map(LastInput::offset).orElse(-1L)) {
-            handle(record, offset, Instant.ofEpochMilli(context.currentSystemTimeMs()));
+            handle(record, offset, timeOf(record));
             lastInput.put(Key.ALL, new LastInput(offset));
             checkSoon();
         }
         liveStores.serveNext(id, store::pageAfter);
         if (PolledBatch.endsWith(input, offset)) {
-            context.commit();
+            store.flush();
         }
+        commitIfBatchIsOver();
+    }
+
+    /** Never sooner: when commits are slow, a tick is due after each, and there would be one for every few commands. */
+    private void commitIfBatchIsOver() {
+        if (!PolledBatch.isOver()) {
+            return;
+        }
+        Gathering gathering = Gathering.ofThisThread();
+        Duration left = gathering.timeLeft(System.nanoTime()).orElse(Duration.ZERO);
+        if (left.isZero()) {
+            gathering.end();
+            context.commit();
+        } else if (endOfGathering == null) {
+            endOfGathering =
+                    context.schedule(left.plusMillis(1), PunctuationType.WALL_CLOCK_TIME, this::commitGathered);
+        }
+    }
+
+    private void commitGathered(long nowMillis) {
+        Objects.requireNonNull(endOfGathering).cancel();
+        endOfGathering = null;
+        if (Gathering.ofThisThread().timeLeft(System.nanoTime()).isPresent()) {
+            commitIfBatchIsOver();
+        }
+    }
+
+    /** Admission goes by the log's time, so that it decides the same again if a crash undoes a step that it has promised. */
+    private Instant timeOf(Record<String, byte[]> record) {
+        return Instant.ofEpochMilli(
+                id.kind() == OwnerKind.ADMISSION ? record.timestamp() : context.currentSystemTimeMs());
     }
 
     private void handle(Record<String, byte[]> record, long offset, Instant now) {
@@ -126,6 +165,12 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
             if (command.command() instanceof Tick && outcome.failure() == null) {
                 noTickBefore = now;
             }
+            for (EventRecord event : outcome.events()) {
+                if (event.event() instanceof Taken taken && taken.promised() != null) {
+                    promises.accept(taken);
+                    Gathering.ofThisThread().notePromise(System.nanoTime());
+                }
+            }
             return encoded;
         } catch (PbsException unwritable) {
             return encode(shard.retract(command, now, unwritable));
@@ -164,7 +209,7 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
             byte[] tick = wire.commands(id).encode(new CommandRecord(null, true, new Tick()));
             context.forward(
                     new Record<>(id.toString(), new Outgoing(input.topic(), input.partition(), tick), nowMillis));
-            context.commit();
+            commitIfBatchIsOver();
         }
         checkIsSoon = false;
         checkAfter(deadline.map(due -> Duration.between(now, due.isAfter(noTickBefore) ? due : noTickBefore))
@@ -174,5 +219,6 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
     @Override
     public void close() {
         PolledBatch.forget(input);
+        Gathering.ofThisThread().end();
     }
 }

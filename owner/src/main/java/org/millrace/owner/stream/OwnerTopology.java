@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.streams.Topology;
@@ -15,6 +16,7 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 import org.millrace.owner.Owner;
+import org.millrace.schemas.envelope.CommonEvent.Taken;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.topic.Topics;
@@ -26,11 +28,18 @@ public final class OwnerTopology {
     private final Layout layout;
     private final Wire wire;
     private final LiveStores liveStores;
+    private Consumer<Taken> promises = taken -> {};
 
     public OwnerTopology(Layout layout, Wire wire, LiveStores liveStores) {
         this.liveStores = liveStores;
         this.layout = layout;
         this.wire = wire;
+    }
+
+    /** The listener is told on a stream's thread, before the step is committed. */
+    public OwnerTopology onPromise(Consumer<Taken> listener) {
+        promises = listener;
+        return this;
     }
 
     /** @param partition the partition of nodes, for a scheduler; else empty */
@@ -75,7 +84,7 @@ public final class OwnerTopology {
         @Override
         public void init(ProcessorContext<String, Outgoing> context) {
             ShardId id = new ShardId(owner.kind(), partition, context.taskId().partition());
-            processor = new OwnerProcessor(owner, id, layout, wire, liveStores, context);
+            processor = new OwnerProcessor(owner, id, layout, wire, liveStores, promises, context);
         }
 
         @Override

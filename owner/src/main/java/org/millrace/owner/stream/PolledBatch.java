@@ -16,11 +16,13 @@ import org.apache.kafka.common.TopicPartition;
 public final class PolledBatch implements ConsumerInterceptor<byte[], byte[]> {
     private static final ThreadLocal<Map<TopicPartition, Long>> LAST_POLLED = ThreadLocal.withInitial(HashMap::new);
 
-    /** Notes a record as processed, and says whether none is left. */
+    /** Notes a record as processed, and says whether it was the last of its partition. */
     static boolean endsWith(TopicPartition partition, long offset) {
-        Map<TopicPartition, Long> lastPolled = LAST_POLLED.get();
-        lastPolled.remove(partition, offset);
-        return lastPolled.isEmpty();
+        return LAST_POLLED.get().remove(partition, offset);
+    }
+
+    static boolean isOver() {
+        return LAST_POLLED.get().isEmpty();
     }
 
     static void forget(TopicPartition partition) {

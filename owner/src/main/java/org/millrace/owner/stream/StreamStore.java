@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.internals.CachedStateStore;
 import org.jspecify.annotations.Nullable;
 import org.millrace.owner.table.Store;
 import org.millrace.schemas.codec.WireFormat;
@@ -69,6 +70,14 @@ final class StreamStore implements Store {
         // Unlike delete, this does not read the old value first.
         bytes.put(key, null);
         recent.remove(key);
+    }
+
+    /**
+     * Hands the changed rows to the producer now. At a commit Streams would do so one shard after another, and wait for
+     * the broker's disk each time. Its public interface cannot empty the cache short of flushing RocksDB too.
+     */
+    void flush() {
+        ((CachedStateStore<?, ?>) bytes).flushCache();
     }
 
     /** The bytes as they are stored, not the rows that are kept decoded. */

@@ -6,6 +6,8 @@ import static org.millrace.owner.ScriptedOwner.NOON;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
@@ -23,9 +25,11 @@ import org.millrace.model.job.JobRef;
 import org.millrace.owner.ScriptedOwner;
 import org.millrace.owner.table.Key;
 import org.millrace.schemas.codec.WireFormat;
+import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.CommandRecord;
 import org.millrace.schemas.envelope.CommonEvent.Answered;
 import org.millrace.schemas.envelope.CommonEvent.RequestsForgotten;
+import org.millrace.schemas.envelope.CommonEvent.Taken;
 import org.millrace.schemas.envelope.CommonRow;
 import org.millrace.schemas.envelope.CommonRow.LastInput;
 import org.millrace.schemas.envelope.Event;
@@ -47,6 +51,7 @@ class OwnerTopologyTest {
     private final SchemaRegistry registry = new MemoryRegistry();
     private final Wire wire = new Wire(registry);
     private final LiveStores liveStores = new LiveStores();
+    private final List<Taken> promises = new ArrayList<>();
     private TopologyTestDriver driver;
 
     @BeforeEach
@@ -55,6 +60,7 @@ class OwnerTopologyTest {
         settings.put(StreamsConfig.STATE_DIR_CONFIG, stores.toString());
         driver = new TopologyTestDriver(
                 new OwnerTopology(Layout.DEFAULT, wire, liveStores)
+                        .onPromise(promises::add)
                         .add(new ScriptedOwner(), "")
                         .build(),
                 settings,
@@ -67,11 +73,15 @@ class OwnerTopologyTest {
     }
 
     private void send(byte[] value) {
+        send(value, NOON);
+    }
+
+    private void send(byte[] value, Instant written) {
         driver.createInputTopic(
                         Topics.commands(SHARD),
                         Serdes.String().serializer(),
                         Serdes.ByteArray().serializer())
-                .pipeInput("server", value);
+                .pipeInput("server", value, written);
     }
 
     private void say(String word) {
@@ -139,6 +149,24 @@ class OwnerTopologyTest {
                 .isEqualTo(PbsError.TOO_LARGE.code());
         assertThat(driver.<String, byte[]>getKeyValueStore(SHARD.family()).get("word:" + Key.of("swell")))
                 .isNull();
+    }
+
+    @Test
+    void aPromiseIsPassedOnOnlyIfItsStepCanBeWritten() {
+        say("promise too much");
+        say("pass");
+        say("promise");
+
+        assertThat(promises).containsExactly(new Taken("ada", "promise", Answer.of("certain")));
+    }
+
+    @Test
+    void admissionDecidesByTheTimeInItsInputHoweverLateItGetsThere() {
+        driver.advanceWallClockTime(Duration.ofHours(1));
+        say("in time");
+        send(wire.commands(SHARD).encode(ScriptedOwner.request("late", "late")), NOON.plusSeconds(61));
+
+        assertThat(answerCodes()).containsExactly(0, PbsError.EXPIRED.code());
     }
 
     @Test

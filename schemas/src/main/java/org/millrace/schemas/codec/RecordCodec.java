@@ -19,6 +19,9 @@ import org.apache.avro.io.EncoderFactory;
 
 /** Turns one type of record into Avro and back. Its schema is derived from the record's components. */
 public final class RecordCodec<T> {
+    /** Unbuffered, each byte would take the stream's lock. Most records are small. */
+    private static final EncoderFactory ENCODERS = new EncoderFactory().configureBufferSize(256);
+
     private final Class<T> type;
     private final RecordShape shape;
 
@@ -37,8 +40,9 @@ public final class RecordCodec<T> {
 
     public void write(T value, OutputStream out) {
         try {
-            Encoder encoder = EncoderFactory.get().directBinaryEncoder(out, null);
+            Encoder encoder = ENCODERS.binaryEncoder(out, null);
             shape.write(value, encoder);
+            encoder.flush();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

@@ -25,8 +25,12 @@ public sealed interface CommonEvent extends Event {
         }
     }
 
-    /** The request was taken here and will be answered later, perhaps by another owner. */
-    record Taken(String user, String requestId) implements CommonEvent {}
+    /**
+     * The request was taken here and will be answered later, perhaps by another owner.
+     *
+     * @param promised that answer, if it is certain already
+     */
+    record Taken(String user, String requestId, @Nullable Answer promised) implements CommonEvent {}
 
     /** The oldest {@code count} requests can no longer be retried. */
     record RequestsForgotten(int count) implements CommonEvent {}

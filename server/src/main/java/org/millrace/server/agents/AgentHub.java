@@ -112,7 +112,7 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     }
 
     private Connection join(HostReport host) {
-        ReadModel model = events.current();
+        ReadModel model = events.committed();
         AgentConnection connection = new AgentConnection(host, model, commander, samples, silences, peers::isDraining);
         connections.put(host.host(), connection);
         List<String> vnodes =
@@ -147,7 +147,7 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
 
     /** On any host that can still report, whichever server it calls. */
     private boolean isAnyRunEnding() {
-        ReadModel model = events.current();
+        ReadModel model = events.committed();
         return model.nodes().stream()
                 .filter(Node::up)
                 .flatMap(node -> model.runsOf(node.host()).runs().stream())

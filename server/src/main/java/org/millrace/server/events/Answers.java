@@ -23,8 +23,6 @@ public final class Answers {
     /** As long as an owner may remember a request, since it does not answer every retry itself. */
     public static final Duration KEPT = Duration.ofMinutes(31);
 
-    private record RequestName(String user, String requestId) {}
-
     private record Given(
             Instant at, Answer answer, @Nullable String digest) {
         /** Whoever asks something else under the same name is told so, and does not get the first one's answer. */
@@ -40,15 +38,21 @@ public final class Answers {
     private final Map<RequestName, CompletableFuture<Given>> awaited = new HashMap<>();
 
     public synchronized Optional<Answer> find(Origin request) {
-        return Optional.ofNullable(given.get(nameOf(request)))
+        return Optional.ofNullable(given.get(RequestName.of(request)))
                 .filter(found -> isRecent(found.at()))
                 .map(found -> found.to(request));
+    }
+
+    /** An old answer does not count, since its name may be used again for a new request. */
+    synchronized boolean has(RequestName request) {
+        Given found = given.get(request);
+        return found != null && isRecent(found.at());
     }
 
     /** Completes with the request's answer, or fails with a {@link TimeoutException} once its deadline is past. */
     public synchronized CompletableFuture<Answer> await(Origin request) {
         return find(request).map(CompletableFuture::completedFuture).orElseGet(() -> {
-            RequestName name = nameOf(request);
+            RequestName name = RequestName.of(request);
             CompletableFuture<Given> answer = awaited.computeIfAbsent(name, absent -> new CompletableFuture<>());
             long millis = Duration.between(Instant.now(), request.deadline()).toMillis();
             return answer.orTimeout(Math.max(1, millis), TimeUnit.MILLISECONDS)
@@ -113,9 +117,5 @@ public final class Answers {
 
     private static boolean isRecent(Instant at) {
         return at.plus(KEPT).isAfter(Instant.now());
-    }
-
-    private static RequestName nameOf(Origin request) {
-        return new RequestName(request.caller().user(), request.requestId());
     }
 }

@@ -26,6 +26,7 @@ import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.partition.PartitionEvent;
 import org.millrace.schemas.snapshot.ShardPosition;
+import org.millrace.schemas.topic.Topics;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.TopicFollower;
@@ -36,6 +37,7 @@ import org.slf4j.LoggerFactory;
 public final class EventFeed implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventFeed.class);
     private static final Duration BARRIER_PATIENCE = Duration.ofSeconds(30);
+    private static final TopicPartition ADMISSION_INPUT = new TopicPartition(Topics.commands(ShardId.ADMISSION), 0);
 
     /** Of Kafka, that a start waits out. */
     private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
@@ -53,8 +55,11 @@ public final class EventFeed implements AutoCloseable {
     private final ReadModel model;
     private final AccountingLog accounting;
     private final TopicFollower follower;
+    private final OpenSubmissions submissions =
+            new OpenSubmissions(request -> answers().has(request));
     private boolean accountingFailed;
     private volatile Runnable partitionNews = () -> {};
+    private volatile Consumer<CommonEvent.Taken> promises = taken -> {};
 
     /** Goes on from where the model is. */
     public EventFeed(
@@ -74,10 +79,15 @@ public final class EventFeed implements AutoCloseable {
             start.put(EventReader.partitionOf(shard), offset);
         });
         checkpoints.add(begun);
+        start.putAll(kafka.stableOffsets(List.of(ADMISSION_INPUT)));
         follower = new TopicFollower("events", kafka, start, new TopicFollower.Reader() {
             @Override
             public void read(ConsumerRecord<String, byte[]> record) {
-                apply(record);
+                if (record.topic().equals(ADMISSION_INPUT.topic())) {
+                    submissions.seen(record.headers());
+                } else {
+                    apply(record);
+                }
             }
 
             @Override
@@ -113,6 +123,9 @@ public final class EventFeed implements AutoCloseable {
         }
         if (event.event() instanceof Answered answered) {
             answers.heard(answered, event.at());
+            submissions.answered(new RequestName(answered.user(), answered.requestId()));
+        } else if (event.event() instanceof CommonEvent.Taken taken) {
+            promises.accept(taken);
         }
     }
 
@@ -171,8 +184,26 @@ public final class EventFeed implements AutoCloseable {
         return answers;
     }
 
-    /** The read model, once it shows every change that was answered, by any server, before this call. */
+    public OpenSubmissions submissions() {
+        return submissions;
+    }
+
+    /** The listener is told on the feed's thread. */
+    public void onPromise(Consumer<CommonEvent.Taken> listener) {
+        promises = listener;
+    }
+
+    /** The read model, once it shows every change that was answered or promised, by any server, before this call. */
     public ReadModel current() {
+        ReadModel committed = committed();
+        if (!submissions.awaitClosed(BARRIER_PATIENCE)) {
+            throw Outage.of(PbsError.UNAVAILABLE, model.config().serverName());
+        }
+        return committed;
+    }
+
+    /** As {@link #current}, but it may lack the jobs that have just been submitted, and so waits for no owner. */
+    public ReadModel committed() {
         if (!follower.awaitCurrent(BARRIER_PATIENCE)) {
             throw Outage.of(PbsError.UNAVAILABLE, model.config().serverName());
         }

@@ -5,10 +5,12 @@ import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.Limits;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsError;
+import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.Command;
@@ -21,6 +23,9 @@ import org.millrace.schemas.envelope.UserCommand;
 import org.millrace.schemas.topic.Topics;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.events.Answers;
+import org.millrace.server.events.OpenSubmissions;
+import org.millrace.server.events.Promises;
+import org.millrace.server.events.RequestName;
 import org.millrace.server.kafka.KafkaAccess;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +43,7 @@ public final class Commander {
     private final Wire wire;
     private final Layout layout;
     private final Answers answers;
+    private final Promises promises;
     private volatile Watcher watcher = (command, answer, time) -> {};
 
     /** Told how each user's command has ended, on one of Kafka's threads. */
@@ -46,7 +52,8 @@ public final class Commander {
         void ended(UserCommand command, @Nullable Answer answer, Duration time);
     }
 
-    public Commander(KafkaAccess kafka, Wire wire, Layout layout, Answers answers) {
+    public Commander(KafkaAccess kafka, Wire wire, Layout layout, Answers answers, Promises promises) {
+        this.promises = promises;
         this.kafka = kafka;
         this.wire = wire;
         this.layout = layout;
@@ -74,11 +81,29 @@ public final class Commander {
 
     /** Sends a user's command. The result fails only if the outcome is unknown. */
     public CompletableFuture<Answer> request(Origin origin, UserCommand command) {
+        return watched(
+                command,
+                write(command.address(), new CommandRecord(origin, false, command))
+                        .thenCompose(offset -> answers.await(origin)));
+    }
+
+    /** As {@link #request}, but a promise is as good as the answer, once the command is stored. */
+    CompletableFuture<Answer> submit(Origin origin, AdmissionCommand.Submit command) {
+        RequestName name = RequestName.of(origin);
+        CommandRecord record = new CommandRecord(origin, false, command);
+        return watched(
+                command,
+                promises.during(
+                        name,
+                        promise -> write(command.address(), record, OpenSubmissions.mark(name))
+                                .thenCompose(
+                                        offset -> answers.await(origin).applyToEither(promise, answer -> answer))));
+    }
+
+    private CompletableFuture<Answer> watched(UserCommand command, CompletableFuture<Answer> result) {
         long began = System.nanoTime();
-        return write(command.address(), new CommandRecord(origin, false, command))
-                .thenCompose(offset -> answers.await(origin))
-                .whenComplete((answer, failure) ->
-                        watcher.ended(command, answer, Duration.ofNanos(System.nanoTime() - began)));
+        return result.whenComplete(
+                (answer, failure) -> watcher.ended(command, answer, Duration.ofNanos(System.nanoTime() - began)));
     }
 
     /** Sends one of the server's own commands, for an answer. It sets off no hooks. */
@@ -96,7 +121,7 @@ public final class Commander {
         });
     }
 
-    private CompletableFuture<Long> write(Address to, CommandRecord record) {
+    private CompletableFuture<Long> write(Address to, CommandRecord record, Header... headers) {
         ShardId shard = layout.shardOf(to);
         byte[] bytes = wire.commands(shard).encode(record);
         if (bytes.length > Limits.RECORD_BYTES) {
@@ -104,6 +129,6 @@ public final class Commander {
                     .exception()
                     .advising("it takes " + bytes.length + " bytes, and the limit is " + Limits.RECORD_BYTES);
         }
-        return kafka.write(Topics.commands(shard), shard.number(), to.key(), bytes);
+        return kafka.write(Topics.commands(shard), shard.number(), to.key(), bytes, headers);
     }
 }

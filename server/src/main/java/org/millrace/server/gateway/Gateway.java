@@ -3,6 +3,7 @@ package org.millrace.server.gateway;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -11,6 +12,7 @@ import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Endpoint;
 import org.millrace.ifl.call.Submission;
 import org.millrace.model.access.Identity;
+import org.millrace.model.alternative.Expansion;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.Outage;
@@ -24,10 +26,14 @@ import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
 import org.millrace.projections.EventLog;
 import org.millrace.projections.ReadModel;
+import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.Origin;
+import org.millrace.schemas.envelope.OwnerKind;
+import org.millrace.schemas.envelope.UserCommand;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.hook.Hooks;
+import org.millrace.server.limit.Intake;
 import org.millrace.server.past.TimeTravel;
 import org.millrace.server.payload.Payloads;
 import org.millrace.server.schedlog.SchedSwitches;
@@ -42,6 +48,7 @@ public final class Gateway {
     });
 
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+    private static final Set<String> SUBMISSION_SETTINGS = Set.of("default_qsub_arguments", Expansion.LIMIT);
 
     private final EventFeed events;
     private final EventLog log;
@@ -53,6 +60,7 @@ public final class Gateway {
     private final Explanations explanations;
     private final DiskReserve disk;
     private final JobWaits waits = new JobWaits();
+    private final Intake intake = new Intake();
     private final CompletableFuture<Call.Terminate> termination = new CompletableFuture<>();
 
     public Gateway(
@@ -67,7 +75,7 @@ public final class Gateway {
         this.log = log;
         this.past = past;
         this.commander = commander;
-        this.submissions = new Submissions(commander, payloads);
+        this.submissions = new Submissions(commander, payloads, events.submissions());
         this.screenings = new Screenings(hooks, events.answers(), this::deliver);
         this.dryRuns = new DryRuns(hooks, disk);
         this.explanations = new Explanations(past);
@@ -105,7 +113,24 @@ public final class Gateway {
 
     private CompletableFuture<Answer> send(Origin origin, Call call) {
         Commander.checkRequestId(origin.requestId());
-        return screenings.send(origin, call);
+        Runnable leave = intake.enter(
+                origin.caller().user(), call instanceof Call.SubmitJob submit ? Submissions.bytesOf(submit.job()) : 0);
+        try {
+            return screenings.send(origin, call).whenComplete((answer, failure) -> leave.run());
+        } catch (RuntimeException refusal) {
+            leave.run();
+            throw refusal;
+        }
+    }
+
+    /** A command goes straight to its job's shard, and must not get there before a job that has been promised. */
+    private void awaitJobsOf(Call call, Address to) {
+        boolean namesSeveral = call instanceof Call.OrderJobs || call instanceof Call.PreemptJobs;
+        if (namesSeveral
+                || (to.kind() == OwnerKind.JOBS
+                        && events.latest().ownerOfJob(Long.parseLong(to.key())).isEmpty())) {
+            var unused = events.current();
+        }
     }
 
     private CompletableFuture<Answer> deliver(Origin origin, Call call) {
@@ -114,7 +139,9 @@ public final class Gateway {
             disk.checkRoomForJobs();
             return submissions.submit(origin, submit.job());
         }
-        CompletableFuture<Answer> answer = commander.request(origin, new CallTranslation(config()).commandFor(call));
+        UserCommand command = new CallTranslation(config()).commandFor(call);
+        awaitJobsOf(call, command.address());
+        CompletableFuture<Answer> answer = commander.request(origin, command);
         return call instanceof Call.Terminate terminate
                 ? answer.thenApply(given -> stopIfGranted(given, terminate))
                 : answer;
@@ -125,6 +152,21 @@ public final class Gateway {
             termination.complete(terminate);
         }
         return answer;
+    }
+
+    private static boolean showsNewJobs(Query query) {
+        return switch (query.kind()) {
+            case JOB, QUEUE, RESERVATION -> true;
+            case SERVER -> !asksForSubmissionSettings(query);
+            case RESOURCE, HOOK, NODE, SCHED, POLICY, TIME_WINDOW -> false;
+        };
+    }
+
+    /** Every {@code qsub} does, and need not wait for the jobs of those before it. */
+    private static boolean asksForSubmissionSettings(Query query) {
+        return query.criteria().isEmpty()
+                && !query.attributes().isEmpty()
+                && SUBMISSION_SETTINGS.containsAll(query.attributes());
     }
 
     private Config config() {
@@ -145,7 +187,8 @@ public final class Gateway {
 
         @Override
         public Listing query(Query query) {
-            return modelFor(query, readable()).query(query, caller);
+            ReadModel model = readable(showsNewJobs(query) ? events.current() : events.committed());
+            return modelFor(query, model).query(query, caller);
         }
 
         @Override
@@ -176,7 +219,10 @@ public final class Gateway {
         }
 
         private ReadModel readable() {
-            ReadModel model = events.current();
+            return readable(events.current());
+        }
+
+        private ReadModel readable(ReadModel model) {
             model.config().requireAccess(caller);
             return model;
         }

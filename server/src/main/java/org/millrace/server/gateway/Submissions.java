@@ -1,23 +1,40 @@
 package org.millrace.server.gateway;
 
+import java.time.Duration;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.millrace.ifl.call.Submission;
+import org.millrace.model.config.StoredSize;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.payload.Payload;
+import org.millrace.server.events.OpenSubmissions;
+import org.millrace.server.limit.Intake;
 import org.millrace.server.payload.PayloadLimits;
 import org.millrace.server.payload.Payloads;
 
 /** Takes a submission in: checks its size, stores its payload, and only then sends the command that names it. */
 final class Submissions {
+    /** With more open than this, a shard has fallen behind. Callers then wait for it, which holds them back. */
+    private static final int MOST_PROMISED = 5 * Intake.PLACES;
+
+    private static final int FLOOD = 100;
+    private static final Duration GATHERING = Duration.ofMillis(20);
+
+    private final AtomicInteger underWay = new AtomicInteger();
+    private final OpenSubmissions open;
     private final Commander commander;
     private final Payloads payloads;
 
-    Submissions(Commander commander, Payloads payloads) {
+    Submissions(Commander commander, Payloads payloads, OpenSubmissions open) {
+        this.open = open;
         this.commander = commander;
         this.payloads = payloads;
     }
@@ -30,8 +47,9 @@ final class Submissions {
             return request(origin, command);
         }
         // Not on the producer's thread, which must never wait for itself.
-        return payloads.write(name, payload)
+        return gathered(() -> payloads.write(name, payload))
                 .thenComposeAsync(stored -> request(origin, command), Gateway.CONTINUATIONS)
+                .whenComplete((answer, failure) -> underWay.decrementAndGet())
                 .thenApplyAsync(
                         answer -> {
                             if (answer.code() != 0) {
@@ -42,9 +60,30 @@ final class Submissions {
                         Gateway.CONTINUATIONS);
     }
 
+    /** In a flood, writes wait for the same moment, since the broker's cost is by the batch. A lone one goes at once. */
+    private CompletableFuture<Void> gathered(Supplier<CompletableFuture<Void>> write) {
+        long wait = GATHERING.toNanos() - Math.floorMod(System.nanoTime(), GATHERING.toNanos());
+        Executor when = underWay.incrementAndGet() > FLOOD
+                ? CompletableFuture.delayedExecutor(wait, TimeUnit.NANOSECONDS, Gateway.CONTINUATIONS)
+                : Runnable::run;
+        return CompletableFuture.completedFuture(write).thenComposeAsync(Supplier::get, when);
+    }
+
+    /** Roughly, of what the server holds while it works on the job. */
+    static long bytesOf(Submission job) {
+        return job.script().length
+                + StoredSize.of(job.environment())
+                + StoredSize.of(job.attributes())
+                + job.submitArguments().length()
+                + job.command().stream().mapToLong(String::length).sum();
+    }
+
     private CompletableFuture<Answer> request(Origin origin, AdmissionCommand.Submit command) {
         try {
-            return commander.request(origin, command);
+            // A promise does not say whether it was made to another request under the same key.
+            return open.count() < MOST_PROMISED && origin.digest() == null
+                    ? commander.submit(origin, command)
+                    : commander.request(origin, command);
         } catch (PbsException tooLarge) {
             return CompletableFuture.completedFuture(Answer.refusing(tooLarge));
         }

@@ -112,7 +112,7 @@ final class ProvisionHooks implements Listener, AutoCloseable {
             if (mayHaveRestartedUnheard(vnode)) {
                 pause();
             } else {
-                awaitingUs(vnode, events.current()).flatMap(this::begin).ifPresent(this::make);
+                awaitingUs(vnode, events.committed()).flatMap(this::begin).ifPresent(this::make);
             }
         } catch (RuntimeException failure) {
             LOG.warn("Cannot provision vnode {} yet: {}", vnode, failure.toString());
@@ -148,7 +148,7 @@ final class ProvisionHooks implements Listener, AutoCloseable {
             return Optional.empty();
         }
         answer.orThrow();
-        return provisionOf(waiting.vnode(), events.current()).filter(now -> now.isMaking(waiting.ticket(), number));
+        return provisionOf(waiting.vnode(), events.committed()).filter(now -> now.isMaking(waiting.ticket(), number));
     }
 
     /** If the hook has been deleted this very moment, the next attempt to begin finds that out. */

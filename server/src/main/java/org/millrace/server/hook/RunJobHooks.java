@@ -106,7 +106,7 @@ final class RunJobHooks implements Listener {
     }
 
     private CompletableFuture<Void> judge(long number) {
-        ReadModel model = events.current();
+        ReadModel model = events.committed();
         AwaitedVerdict awaited = model.awaitedVerdict(number).orElse(null);
         if (awaited == null) {
             return CompletableFuture.completedFuture(null);

@@ -45,7 +45,7 @@ public final class TokenRoutes {
 
     private void list(Context http) {
         limits.admit(callers.identify(http), Demand.READ);
-        ReadModel model = events.current();
+        ReadModel model = events.committed();
         Identity caller = callers.identify(http);
         model.config().requireAccess(caller);
         List<TokenSummary> tokens =

@@ -25,6 +25,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -39,6 +40,9 @@ public final class KafkaAccess implements AutoCloseable {
     /** An open transaction holds up the readers of all that it has written to. */
     private static final int TRANSACTION_MILLIS = 10_000;
 
+    /** The broker syncs each batch, and a partition has one under way at a time. */
+    private static final int BATCH_BYTES = 256 << 10;
+
     private final Properties client;
     private final Admin admin;
     private final TrueOffsets offsets;
@@ -52,6 +56,8 @@ public final class KafkaAccess implements AutoCloseable {
                 with(Map.of(
                         ProducerConfig.LINGER_MS_CONFIG,
                         0,
+                        ProducerConfig.BATCH_SIZE_CONFIG,
+                        BATCH_BYTES,
                         ProducerConfig.MAX_BLOCK_MS_CONFIG,
                         TIMEOUT_MILLIS,
                         // If a new partition refuses our first batch and takes the second, it never takes the first.
@@ -76,16 +82,18 @@ public final class KafkaAccess implements AutoCloseable {
     }
 
     /** Completes, with its offset, once the record is stored. A null value deletes the key from a compacted topic. */
-    public CompletableFuture<Long> write(String topic, int partition, String key, byte @Nullable [] value) {
+    public CompletableFuture<Long> write(
+            String topic, int partition, String key, byte @Nullable [] value, Header... headers) {
         CompletableFuture<Long> stored = new CompletableFuture<>();
         try {
-            var unused = producer.send(new ProducerRecord<>(topic, partition, key, value), (where, failure) -> {
-                if (failure == null) {
-                    stored.complete(where.offset());
-                } else {
-                    stored.completeExceptionally(failure);
-                }
-            });
+            var unused = producer.send(
+                    new ProducerRecord<>(topic, partition, key, value, List.of(headers)), (where, failure) -> {
+                        if (failure == null) {
+                            stored.complete(where.offset());
+                        } else {
+                            stored.completeExceptionally(failure);
+                        }
+                    });
         } catch (KafkaException | IllegalStateException closed) {
             stored.completeExceptionally(closed);
         }

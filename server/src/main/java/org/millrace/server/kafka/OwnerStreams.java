@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Consumer;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaClientSupplier;
@@ -25,6 +26,7 @@ import org.millrace.owner.stream.LiveStores;
 import org.millrace.owner.stream.OwnerTopology;
 import org.millrace.owner.stream.StreamSettings;
 import org.millrace.scheduler.SchedulerOwner;
+import org.millrace.schemas.envelope.CommonEvent;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
@@ -71,9 +73,10 @@ public final class OwnerStreams implements AutoCloseable {
     }
 
     /** Starts the shards that every cluster has. */
-    public synchronized void start() {
+    public synchronized void start(Consumer<CommonEvent.Taken> promises) {
         String name = Owners.application(ShardId.ADMISSION);
         OwnerTopology owners = new OwnerTopology(layout, wire, liveStores)
+                .onPromise(promises)
                 .add(new AdmissionOwner(), "")
                 .add(new JobOwner(), "")
                 .add(new NodeOwner(), "");

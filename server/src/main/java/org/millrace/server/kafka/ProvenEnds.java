@@ -17,8 +17,8 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.internals.KafkaFutureImpl;
 import org.apache.kafka.streams.KafkaClientSupplier;
-import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 import org.jspecify.annotations.Nullable;
+import org.millrace.owner.stream.StreamClients;
 
 /**
  * Tells Kafka Streams where a changelog ends by writing to it.
@@ -39,10 +39,10 @@ final class ProvenEnds {
         this.writeMark = writeMark;
     }
 
-    /** Kafka Streams' usual clients, but for the ends of changelogs. */
+    /** The owners' clients, but for the ends of changelogs. */
     static KafkaClientSupplier clients(KafkaAccess kafka) {
         ProvenEnds ends = new ProvenEnds(log -> kafka.write(log.topic(), log.partition(), UNUSED_KEY, null));
-        return new DefaultKafkaClientSupplier() {
+        return new StreamClients() {
             @Override
             public Admin getAdmin(Map<String, Object> settings) {
                 return ends.around(super.getAdmin(settings));

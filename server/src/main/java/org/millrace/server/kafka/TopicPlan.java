@@ -101,7 +101,10 @@ record TopicPlan(String name, int partitions, Keeping keeping, String witness) {
         }
         demands.putAll(keeping.settings);
         demands.put(UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG, "false");
-        if (keeping == Keeping.EVERYTHING) {
+        if (name.equals(Topics.commands(ShardId.ADMISSION))) {
+            // Admission's clock, on which its promises rest.
+            demands.put(MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
+        } else if (keeping == Keeping.EVERYTHING) {
             // A snapshot finds its pieces and its events by the times that their writers gave them.
             demands.put(MESSAGE_TIMESTAMP_TYPE_CONFIG, "CreateTime");
         }

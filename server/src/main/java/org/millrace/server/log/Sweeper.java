@@ -2,21 +2,16 @@ package org.millrace.server.log;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.millrace.model.access.Identity;
 import org.millrace.projections.ReadModel;
 import org.millrace.schemas.envelope.Address;
-import org.millrace.schemas.envelope.CommonCommand;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.Row;
-import org.millrace.schemas.envelope.ShardId;
 import org.millrace.server.events.EventFeed;
-import org.millrace.server.gateway.Commander;
+import org.millrace.server.gateway.SubmissionDrain;
 import org.millrace.server.instance.Holdings;
 import org.millrace.server.payload.PayloadSweep;
 import org.millrace.server.payload.Payloads;
@@ -34,7 +29,7 @@ public final class Sweeper implements AutoCloseable {
         return thread;
     });
 
-    private record OwnersState(Layout layout, EventFeed events, Commander commander, Identity account)
+    private record OwnersState(Layout layout, EventFeed events, SubmissionDrain submissions)
             implements PayloadSweep.Namers {
         @Override
         public Stream<Row> rows() {
@@ -42,29 +37,14 @@ public final class Sweeper implements AutoCloseable {
             return layout.allShards(model.config()).stream().flatMap(shard -> model.rows(shard).values().stream());
         }
 
-        /** In the order that a submission passes them. */
         @Override
         public void drain() {
-            Map<ShardId, Address> jobShards = new LinkedHashMap<>();
-            for (long number = 0; jobShards.size() < layout.jobShards(); number++) {
-                jobShards.putIfAbsent(layout.shardOf(Address.job(number)), Address.job(number));
-            }
-            Stream.concat(Stream.of(Address.ADMISSION), jobShards.values().stream())
-                    .forEach(owner -> commander
-                            .ask(account, owner, new CommonCommand.Tick())
-                            .join()
-                            .orThrow());
+            submissions.drain();
         }
     }
 
-    public Sweeper(
-            Payloads payloads,
-            Layout layout,
-            EventFeed events,
-            Commander commander,
-            Identity account,
-            Holdings holdings) {
-        PayloadSweep sweep = payloads.sweep(new OwnersState(layout, events, commander, account));
+    public Sweeper(Payloads payloads, Layout layout, EventFeed events, SubmissionDrain submissions, Holdings holdings) {
+        PayloadSweep sweep = payloads.sweep(new OwnersState(layout, events, submissions));
         var unused = timer.scheduleWithFixedDelay(() -> run(sweep, holdings), 1, PERIOD.toMinutes(), TimeUnit.MINUTES);
     }
 

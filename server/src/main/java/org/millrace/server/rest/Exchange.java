@@ -49,12 +49,10 @@ final class Exchange {
         this.operation = operation;
         this.backend = backend;
         this.waits = waits;
-        backend.limits()
-                .admit(
-                        backend.callers().identify(http),
-                        operation.method().equals("GET") ? Demand.READ : Demand.CHANGE);
+        boolean reads = operation.method().equals("GET");
+        backend.limits().admit(backend.callers().identify(http), reads ? Demand.READ : Demand.CHANGE);
         parameters = new Parameters(http.queryString(), operation.parameters(), operation.filters());
-        model = backend.events().current();
+        model = reads ? backend.events().current() : backend.events().committed();
         // Behind the barrier, no revocation is missed.
         caller = backend.callers().identify(http);
         model.config().requireAccess(caller);

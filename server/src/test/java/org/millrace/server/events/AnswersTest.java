@@ -19,6 +19,18 @@ class AnswersTest {
     private final Answers answers = new Answers();
 
     @Test
+    void anAnswerThatHasGrownOldNoLongerStandsForItsName() {
+        Instant almostOld = Instant.now().minus(Answers.KEPT).plusMillis(200);
+        answers.heard(new CommonEvent.Answered("ada", "key", Answer.of("7.head"), true), almostOld);
+
+        while (answers.find(request).isPresent()) {
+            Thread.onSpinWait();
+        }
+
+        assertThat(answers.has(RequestName.of(request))).isFalse();
+    }
+
+    @Test
     void anAnswerGoesOnlyToThoseWhoAskedTheSame() {
         CompletableFuture<Answer> first = answers.await(request.withDigest("a"));
         CompletableFuture<Answer> rival = answers.await(request.withDigest("b"));

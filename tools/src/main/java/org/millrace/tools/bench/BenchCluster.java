@@ -36,16 +36,21 @@ record BenchCluster(ClusterHome home, OwnCluster running, Nodes nodes, Ifl pbs) 
             }
         });
         Server server = running.server();
-        Ifl pbs = options.http
-                ? Ifl.connect(home)
-                : new Ifl(
-                        server.endpointFor(server.identify(LocalAccounts.ownName())),
-                        UUID.randomUUID().toString());
+        Ifl pbs = options.http ? Ifl.connect(home) : inside(server, LocalAccounts.ownName());
         configure(pbs, server, options.serverSettings);
         Nodes nodes = options.realAgents
                 ? new RealNodes(home.root().resolve("bench-runs"), options.runTime())
                 : simulate(options, running, progress);
         return new BenchCluster(home, running, nodes, pbs);
+    }
+
+    Ifl connectAs(String user) {
+        return inside(running.server(), user);
+    }
+
+    private static Ifl inside(Server server, String user) {
+        return new Ifl(
+                server.endpointFor(server.identify(user)), UUID.randomUUID().toString());
     }
 
     private static ClusterSettings settings(BenchOptions options) {

@@ -47,7 +47,7 @@ public final class BenchCommand implements Callable<Integer> {
                 this::progress);
         cluster.running().server().listen(trial);
         for (Workload workload : options.workloads()) {
-            Result result = measure(trial, workload);
+            Result result = measure(cluster, trial, workload);
             print(result);
             if (!result.faults().isEmpty()) {
                 return 1;
@@ -71,7 +71,8 @@ public final class BenchCommand implements Callable<Integer> {
     }
 
     /** The warm-up's result if that has gone wrong. */
-    private Result measure(Trial trial, Workload workload) throws IOException, InterruptedException {
+    private Result measure(BenchCluster cluster, Trial trial, Workload workload)
+            throws IOException, InterruptedException {
         if (options.warmUp() > 0) {
             progress("Warming up for " + workload);
             Result warmUp = trial.run(workload, options.load().warmingUp(options.warmUp()));
@@ -80,7 +81,13 @@ public final class BenchCommand implements Callable<Integer> {
             }
         }
         progress("Measuring " + workload);
-        return trial.run(workload, options.load());
+        String otherUser = options.bystander;
+        if (otherUser == null) {
+            return trial.run(workload, options.load());
+        }
+        try (Bystander bystander = new Bystander(cluster.connectAs(otherUser))) {
+            return trial.run(workload, options.load()).with("another user's qsub", bystander.finish());
+        }
     }
 
     private void print(Result result) throws IOException {

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.resource.Durations;
+import org.millrace.server.identity.LocalAccounts;
+import org.millrace.server.limit.Intake;
 import org.millrace.tools.launcher.daemon.ClusterSettings;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -53,8 +55,9 @@ final class BenchOptions {
     @Option(
             names = "--in-flight",
             paramLabel = "N",
-            description = "Submissions that wait for their answers at once. Default: 2000.")
-    private int inFlight = 2000;
+            description = "Submissions that wait for their answers at once. Default, and a server's most: "
+                    + Intake.PLACES + ".")
+    private int inFlight = Intake.PLACES;
 
     @Option(names = "--run-time", paramLabel = "TIME", description = "How long each job runs. Default: 0.")
     private String runTime = "0";
@@ -69,6 +72,13 @@ final class BenchOptions {
             names = "--http",
             description = "Submit through the Java client and HTTP. Default: inside the server, as qsub does.")
     boolean http;
+
+    @Option(
+            names = "--bystander",
+            paramLabel = "USER",
+            description = "Meanwhile, time this other user's submissions of held jobs. For root only.")
+    @Nullable
+    String bystander;
 
     @Option(names = "--set", paramLabel = "ATTRIBUTE=VALUE", description = "Set a server attribute first.")
     Map<String, String> serverSettings = new LinkedHashMap<>();
@@ -95,6 +105,10 @@ final class BenchOptions {
         requireWithin("--in-flight", inFlight, 1, MOST_JOBS);
         requireWithin("--warm-up", warmUp(), 0, MOST_JOBS);
         var unused = runTime();
+        if (bystander != null
+                && (bystander.equals("root") || !LocalAccounts.ownName().equals("root"))) {
+            throw new TypeConversionException("--bystander takes another user, whose jobs only root's cluster accepts");
+        }
         if (load().duration().isZero()) {
             throw new TypeConversionException("--duration takes a time of a second or more");
         }

@@ -1,6 +1,7 @@
 package org.millrace.tools.bench;
 
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,6 +20,12 @@ record Result(
 
     /** @param perSecond from the first submission until the last of these jobs was counted */
     record Count(long jobs, double perSecond) {}
+
+    Result with(String name, Latency latency) {
+        Map<String, Latency> more = new LinkedHashMap<>(latencies);
+        more.put(name, latency);
+        return new Result(workload, counts, more, cpuMicrosPerJob, faults);
+    }
 
     void print(PrintWriter out) {
         line(out, "%n%-24s %9s %9s", "== " + workload, "jobs", "a second");

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.HdrHistogram.Histogram;
 import org.millrace.model.job.JobId;
@@ -60,7 +61,7 @@ final class Scoreboard {
         Event event = record.event();
         if (event instanceof AdmissionEvent.JobAdmitted admitted) {
             stages.note(admitted.job(), Stage.ADMITTED, record.at());
-        } else if (event instanceof JobEvent.Created created) {
+        } else if (event instanceof JobEvent.Created created && isOfTheLoad(created)) {
             stages.note(created.job(), Stage.STORED, record.at());
             stored.reached(created.job(), now);
         } else if (event instanceof SchedulerEvent.Allocated allocated) {
@@ -71,6 +72,10 @@ final class Scoreboard {
         } else if (event instanceof JobEvent.Finished end) {
             finish(end, record.at(), now);
         }
+    }
+
+    private static boolean isOfTheLoad(JobEvent.Created created) {
+        return created.terms().spec().attribute("Job_Name").equals(Optional.of(Submitter.JOB_NAME));
     }
 
     private void finish(JobEvent.Finished event, Instant at, Instant now) {

@@ -6,7 +6,7 @@ import java.util.Locale;
 enum Stage {
     /** The submitter has called the gateway. */
     SENT,
-    /** Admission has numbered it. */
+    /** It is on disk in admission's input. */
     ADMITTED,
     /** Its shard has it. */
     STORED,

@@ -15,6 +15,7 @@ import org.millrace.tools.launcher.daemon.LaunchException;
 /** Submits a workload's jobs, each in a request of its own, with many waiting for their answers at once. */
 final class Submitter {
     static final String STOPPED_QUEUE = "waiting";
+    static final String JOB_NAME = "bench";
     private static final int ARRAY_SIZE = 10_000;
 
     private final Ifl pbs;
@@ -23,7 +24,7 @@ final class Submitter {
     Submitter(Ifl pbs, String script) {
         this.pbs = pbs;
         job = Submission.ofScript(script)
-                .withAttribute("Job_Name", "bench")
+                .withAttribute("Job_Name", JOB_NAME)
                 .withAttribute("Output_Path", "/dev/null")
                 .withAttribute("Join_Path", "oe");
     }

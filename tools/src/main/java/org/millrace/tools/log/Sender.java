@@ -14,6 +14,7 @@ import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.envelope.UserCommand;
 import org.millrace.schemas.payload.Payload;
 import org.millrace.server.events.Answers;
+import org.millrace.server.events.Promises;
 import org.millrace.server.gateway.Commander;
 import org.millrace.server.gateway.DiskReserve;
 import org.millrace.server.payload.PayloadWriter;
@@ -36,7 +37,7 @@ final class Sender implements AutoCloseable {
     private CompletableFuture<?> lastWritten = CompletableFuture.completedFuture(null);
 
     Sender(ClusterLog log, Answers answers, DiskReserve disk) {
-        this.commander = new Commander(log.kafka(), log.wire(), log.layout(), answers);
+        this.commander = new Commander(log.kafka(), log.wire(), log.layout(), answers, new Promises());
         this.answers = answers;
         this.payloads = new PayloadWriter(log.kafka(), log.wire());
         this.disk = disk;

@@ -30,6 +30,7 @@ import org.millrace.schemas.envelope.Command;
 import org.millrace.schemas.envelope.CommandRecord;
 import org.millrace.schemas.envelope.CommonCommand.Tick;
 import org.millrace.schemas.envelope.CommonEvent.Answered;
+import org.millrace.schemas.envelope.CommonEvent.Taken;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.Origin;
@@ -56,6 +57,7 @@ final class SimulatedCluster {
     private final Map<ShardId, SimulatedShard> shards = new LinkedHashMap<>();
     private final List<InFlight> network = new ArrayList<>();
     private final Map<String, Answer> answers = new HashMap<>();
+    private final Map<String, Answer> promises = new HashMap<>();
     private final Follower truth = new Follower(LAYOUT, this::now);
     private final Follower gateway = new Follower(LAYOUT, this::now);
     private final Wire wire = new Wire(new MemoryRegistry());
@@ -71,7 +73,7 @@ final class SimulatedCluster {
             LAYOUT.shards(owner.kind()).forEach(id -> shards.put(id, new SimulatedShard(owner, id, LAYOUT, wire)));
         }
         shards.get(ShardId.ADMISSION)
-                .append(new CommandRecord(origin(ROOT), true, new AdmissionCommand.Initialize("head")));
+                .append(new CommandRecord(origin(ROOT), true, new AdmissionCommand.Initialize("head")), now);
         settle();
     }
 
@@ -135,7 +137,7 @@ final class SimulatedCluster {
         } else if (dice < 46) {
             any.restart();
         } else if (dice < 48 && !busy.isEmpty()) {
-            pick(busy).crashInStep(now);
+            notePromises(pick(busy).crashInStep(now));
         } else if (!busy.isEmpty()) {
             commit(pick(busy));
         }
@@ -171,12 +173,13 @@ final class SimulatedCluster {
     private void deliver(boolean andAgainLater) {
         int index = random.nextInt(network.size());
         InFlight message = andAgainLater ? network.get(index) : network.remove(index);
-        shards.get(LAYOUT.shardOf(message.to())).append(message.command());
+        shards.get(LAYOUT.shardOf(message.to())).append(message.command(), now);
     }
 
     private void commit(SimulatedShard shard) {
         Outcome outcome = shard.step(now);
-        outcome.messages().forEach(message -> shards.get(message.to()).append(message.record()));
+        notePromises(outcome);
+        outcome.messages().forEach(message -> shards.get(message.to()).append(message.record(), now));
         for (EventRecord record : outcome.events()) {
             if (record.event() instanceof PartitionEvent.PartitionsAwaited awaited) {
                 createTopics(awaited.request().partitions());
@@ -185,18 +188,29 @@ final class SimulatedCluster {
                 Answer first = answers.computeIfAbsent(answered.requestId(), request -> answered.answer());
                 assertThat(answered.answer())
                         .as("the answer to a repeat of %s", answered.requestId())
-                        .isEqualTo(first);
+                        .isEqualTo(first)
+                        .as("the answer to %s, which was promised", answered.requestId())
+                        .isEqualTo(promises.getOrDefault(answered.requestId(), first));
             }
         }
         truth.catchUp(shard);
         afterCommit.run();
     }
 
+    /** A caller may have heard them, whether or not the step is committed. */
+    private void notePromises(Outcome outcome) {
+        for (EventRecord record : outcome.events()) {
+            if (record.event() instanceof Taken taken && taken.promised() != null) {
+                promises.putIfAbsent(taken.requestId(), taken.promised());
+            }
+        }
+    }
+
     void pass(Duration time) {
         now = now.plus(time);
         for (SimulatedShard shard : shards.values()) {
             if (shard.nextDeadline().filter(due -> !due.isAfter(now)).isPresent()) {
-                shard.append(new CommandRecord(null, true, new Tick()));
+                shard.append(new CommandRecord(null, true, new Tick()), now);
             }
         }
     }

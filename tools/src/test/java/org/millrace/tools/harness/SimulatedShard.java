@@ -25,12 +25,14 @@ import org.millrace.schemas.topic.Wire;
 
 /** A real shard with lists for its two Kafka partitions. All that it reads and writes passes through the real codec. */
 final class SimulatedShard {
+    private record Appended(byte[] command, Instant at) {}
+
     private final Owner<?> owner;
     private final ShardId id;
     private final Layout layout;
     private final Wire wire;
     private final MemoryStore store = new MemoryStore();
-    private final Deque<byte[]> input = new ArrayDeque<>();
+    private final Deque<Appended> input = new ArrayDeque<>();
     private final List<EventRecord> events = new ArrayList<>();
     private Shard<?> shard;
 
@@ -46,8 +48,8 @@ final class SimulatedShard {
         return id;
     }
 
-    void append(CommandRecord command) {
-        input.add(fitting(wire.commands(id).encode(command)));
+    void append(CommandRecord command, Instant now) {
+        input.add(new Appended(fitting(wire.commands(id).encode(command)), now));
     }
 
     boolean hasInput() {
@@ -56,9 +58,7 @@ final class SimulatedShard {
 
     /** Decides the next command and commits. */
     Outcome step(Instant now) {
-        CommandRecord command = wire.commands(id).decode(input.remove());
-        Outcome outcome = shard.handle(command, now);
-        assertThat(outcome.failure()).as("dead letter at %s: %s", id, command).isNull();
+        Outcome outcome = decide(input.remove(), now);
         WireFormat<RowRecord> rows = wire.rows(id.kind());
         outcome.writes()
                 .forEach((key, row) -> row.ifPresentOrElse(
@@ -74,9 +74,18 @@ final class SimulatedShard {
     }
 
     /** Decides the next command and dies before the commit, so the command comes again. */
-    void crashInStep(Instant now) {
-        shard.handle(wire.commands(id).decode(input.element()), now);
+    Outcome crashInStep(Instant now) {
+        Outcome undone = decide(input.element(), now);
         restart();
+        return undone;
+    }
+
+    /** Admission goes by the log's time, as it does in a stream. */
+    private Outcome decide(Appended next, Instant now) {
+        CommandRecord command = wire.commands(id).decode(next.command());
+        Outcome outcome = shard.handle(command, id.equals(ShardId.ADMISSION) ? next.at() : now);
+        assertThat(outcome.failure()).as("dead letter at %s: %s", id, command).isNull();
+        return outcome;
     }
 
     void restart() {

@@ -20,10 +20,12 @@ import org.millrace.schemas.admission.AdmissionCommand.Submit;
 import org.millrace.schemas.admission.AdmissionEvent.JobAdmitted;
 import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.envelope.Address;
+import org.millrace.schemas.envelope.Answer;
+import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobSpec;
 
-/** Judges a new job, numbers it, and hands it to its shard, which answers. */
+/** Judges a new job, numbers it, and hands it to its shard, which answers as admission has promised. */
 public final class Submissions {
     private static final int PAYLOAD_NAME_LENGTH = 1024;
 
@@ -59,6 +61,10 @@ public final class Submissions {
         Tally tally = Tally.of(owner, spec, job.jobs(), waiting, config.resources());
         step.emit(new JobAdmitted(id, spec.rank(), tally));
         step.handOver(Address.job(number), new JobCommand.Create(id, owner, spec, command.payload(), tally));
+        // Only the job shards can tell whether a dependency can be met.
+        if (!spec.attributes().containsKey(Job.DEPEND)) {
+            step.promise(Answer.of(id.at(config.serverName())));
+        }
     }
 
     public static void requireWelcome(Identity owner, Config config) {

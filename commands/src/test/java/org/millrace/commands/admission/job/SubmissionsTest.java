@@ -24,6 +24,8 @@ import org.millrace.model.error.PbsException;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.Outcome;
 import org.millrace.schemas.admission.AdmissionCommand.Submit;
+import org.millrace.schemas.envelope.Answer;
+import org.millrace.schemas.envelope.CommonEvent;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.JobCommand.Create;
 import org.millrace.schemas.job.JobSpec;
@@ -59,6 +61,19 @@ class SubmissionsTest {
             assertThat(message.to()).isEqualTo(ShardId.jobs(0));
             assertThat(message.record().origin()).isNotNull();
         });
+    }
+
+    @Test
+    void anIdIsPromisedUnlessAShardMayStillRefuseADependency() {
+        Outcome plain = cluster.ask(ALICE, new Submit(new TreeMap<>(), List.of(), "/", "alice/1"));
+        Outcome dependent =
+                cluster.ask(ALICE, new Submit(new TreeMap<>(Map.of("depend", "afterok:0")), List.of(), "/", "alice/2"));
+
+        assertThat(List.of(plain, dependent))
+                .map(outcome ->
+                        outcome.events().get(outcome.events().size() - 1).event())
+                .map(last -> ((CommonEvent.Taken) last).promised())
+                .containsExactly(Answer.of("0.head"), null);
     }
 
     @Test

@@ -1,0 +1,103 @@
+package org.millrace.server.limit;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.millrace.model.error.PbsError;
+
+/**
+ * Bounds the changes that a server has taken and not yet answered. That bounds its heap, and the queue that anybody's
+ * request can find in front of it. The places are shared equally among the users who want any, managers included, and a
+ * user who has none always gets in.
+ */
+public final class Intake {
+    public static final int PLACES = 1000;
+
+    /** A request takes one place, and one more for each so many bytes. */
+    private static final int BYTES_IN_A_PLACE = 8 << 10;
+
+    /** Each holds a thread, and the HTTP listener needs most of its own for others. One Java client has 64 connections. */
+    private static final int MOST_WAITING = 160;
+
+    private static final int MOST_WAITING_OF_ONE_USER = 64;
+    private static final long MOST_WAITING_BYTES_OF_ONE_USER = 64L << 20;
+
+    private final int places;
+    private final Duration patience;
+    private final Map<String, Share> shares = new HashMap<>();
+    private int waiting;
+
+    private static final class Share {
+        private long taken;
+        private int waiting;
+        private long waitingBytes;
+    }
+
+    public Intake() {
+        this(PLACES, Duration.ofSeconds(10));
+    }
+
+    Intake(int places, Duration patience) {
+        this.places = places;
+        this.patience = patience;
+    }
+
+    /**
+     * Waits for room, in the caller's thread. The result gives the room back, and is to be run once.
+     *
+     * @throws org.millrace.model.error.PbsException if the wait is long, or too many wait already
+     */
+    public synchronized Runnable enter(String user, long bytes) {
+        long wanted = 1 + bytes / BYTES_IN_A_PLACE;
+        Share share = shares.computeIfAbsent(user, first -> new Share());
+        if (!hasRoom(share, wanted) && mayWait(share, bytes)) {
+            awaitRoom(share, wanted, bytes);
+        }
+        if (!hasRoom(share, wanted)) {
+            throw PbsError.RATE_LIMITED
+                    .exception()
+                    .advising("the server is still working on earlier requests of " + user + "; try again");
+        }
+        share.taken += wanted;
+        return () -> leave(user, share, wanted);
+    }
+
+    private boolean hasRoom(Share share, long wanted) {
+        return share.taken == 0 || share.taken + wanted <= places / shares.size();
+    }
+
+    private boolean mayWait(Share share, long bytes) {
+        return waiting < MOST_WAITING
+                && share.waiting < MOST_WAITING_OF_ONE_USER
+                && share.waitingBytes + bytes <= MOST_WAITING_BYTES_OF_ONE_USER;
+    }
+
+    private synchronized void awaitRoom(Share share, long wanted, long bytes) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        countWaiting(share, 1, bytes);
+        try {
+            while (!hasRoom(share, wanted) && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        } finally {
+            countWaiting(share, -1, -bytes);
+        }
+    }
+
+    private void countWaiting(Share share, int requests, long bytes) {
+        waiting += requests;
+        share.waiting += requests;
+        share.waitingBytes += bytes;
+    }
+
+    private synchronized void leave(String user, Share share, long taken) {
+        share.taken -= taken;
+        if (share.taken == 0 && share.waiting == 0) {
+            shares.remove(user);
+        }
+        notifyAll();
+    }
+}
