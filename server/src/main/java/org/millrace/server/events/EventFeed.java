@@ -210,6 +210,14 @@ public final class EventFeed implements AutoCloseable {
         return model;
     }
 
+    /** As {@link #current}, but only for what admission owns: the configuration and tokens. */
+    public ReadModel configured() {
+        if (!follower.awaitCurrent(EventReader.partitionOf(ShardId.ADMISSION), BARRIER_PATIENCE)) {
+            throw Outage.of(PbsError.UNAVAILABLE, model.config().serverName());
+        }
+        return model;
+    }
+
     /** The read model as it is, which may be a moment behind. */
     public ReadModel latest() {
         return model;

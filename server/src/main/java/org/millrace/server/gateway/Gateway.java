@@ -154,11 +154,13 @@ public final class Gateway {
         return answer;
     }
 
-    private static boolean showsNewJobs(Query query) {
+    /** Waits for no more than the query can show. */
+    private ReadModel presentFor(Query query) {
         return switch (query.kind()) {
-            case JOB, QUEUE, RESERVATION -> true;
-            case SERVER -> !asksForSubmissionSettings(query);
-            case RESOURCE, HOOK, NODE, SCHED, POLICY, TIME_WINDOW -> false;
+            case JOB, QUEUE, RESERVATION -> events.current();
+            case SERVER -> asksForSubmissionSettings(query) ? events.configured() : events.current();
+            case RESOURCE -> events.configured();
+            case HOOK, NODE, SCHED, POLICY, TIME_WINDOW -> events.committed();
         };
     }
 
@@ -187,8 +189,7 @@ public final class Gateway {
 
         @Override
         public Listing query(Query query) {
-            ReadModel model = readable(showsNewJobs(query) ? events.current() : events.committed());
-            return modelFor(query, model).query(query, caller);
+            return modelFor(query, readable(presentFor(query))).query(query, caller);
         }
 
         @Override

@@ -42,7 +42,7 @@ public final class Callers {
     /** Refuses a token whose revocation any server has answered. */
     public Identity confirm(Context http) {
         if (hashOf(http).isPresent()) {
-            var unused = events.committed();
+            var unused = events.configured();
         }
         return identify(http);
     }
@@ -90,7 +90,7 @@ public final class Callers {
 
     public boolean isManager(Context http) {
         try {
-            Config config = events.committed().config();
+            Config config = events.configured().config();
             return config.roleOf(identify(http)) == Role.MANAGER;
         } catch (PbsException stranger) {
             return false;
@@ -146,7 +146,7 @@ public final class Callers {
 
     /** Only a token that this server has not heard of yet is worth the wait for the whole log. */
     Optional<TokenRow> find(String hash) {
-        return lookUp(hash, events.latest()).or(() -> lookUp(hash, events.committed()));
+        return lookUp(hash, events.latest()).or(() -> lookUp(hash, events.configured()));
     }
 
     private static Optional<TokenRow> lookUp(String hash, ReadModel model) {

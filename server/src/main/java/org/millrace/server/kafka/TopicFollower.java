@@ -6,8 +6,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -33,17 +35,20 @@ public final class TopicFollower implements AutoCloseable {
         default void batchRead() {}
     }
 
+    private final KafkaAccess kafka;
     private final KafkaConsumer<String, byte[]> consumer;
     private volatile Set<TopicPartition> partitions;
     private final Reader reader;
     private final Thread thread;
     private final SharedLookUp<Map<TopicPartition, Long>> stableOffsets;
+    private final Map<TopicPartition, SharedLookUp<Map<TopicPartition, Long>>> stableOffsetOf = new ConcurrentHashMap<>();
     private Map<TopicPartition, Long> positions;
     private volatile boolean stuck;
     private volatile boolean closed;
 
     /** @param from the first offset to read in each partition */
     public TopicFollower(String name, KafkaAccess kafka, Map<TopicPartition, Long> from, Reader reader) {
+        this.kafka = kafka;
         this.reader = reader;
         partitions = Set.copyOf(from.keySet());
         stableOffsets = new SharedLookUp<>(() -> kafka.stableOffsets(partitions));
@@ -116,15 +121,27 @@ public final class TopicFollower implements AutoCloseable {
 
     /** Waits until the reader has seen everything that was committed before this call. False if it has not in time. */
     public boolean awaitCurrent(Duration patience) {
+        // What has just been read may have added partitions, with committed records of their own.
+        return awaitEnds(stableOffsets, ends -> ends.size() == partitions.size(), patience);
+    }
+
+    /** The same for one of its partitions, which costs less and is seldom a wait. */
+    public boolean awaitCurrent(TopicPartition partition, Duration patience) {
+        SharedLookUp<Map<TopicPartition, Long>> end = stableOffsetOf.computeIfAbsent(
+                partition, first -> new SharedLookUp<>(() -> kafka.stableOffsets(Set.of(partition))));
+        return awaitEnds(end, ends -> true, patience);
+    }
+
+    private boolean awaitEnds(
+            SharedLookUp<Map<TopicPartition, Long>> ends, Predicate<Map<TopicPartition, Long>> areAll, Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
         while (!closed && System.nanoTime() < deadline) {
             try {
-                Map<TopicPartition, Long> wanted = stableOffsets.get(Duration.ofNanos(deadline - System.nanoTime()));
+                Map<TopicPartition, Long> wanted = ends.get(Duration.ofNanos(deadline - System.nanoTime()));
                 if (!awaitPositions(wanted, deadline)) {
                     return false;
                 }
-                // What has just been read may have added partitions, with committed records of their own.
-                if (wanted.size() == partitions.size()) {
+                if (areAll.test(wanted)) {
                     return true;
                 }
             } catch (KafkaException unreachable) {
