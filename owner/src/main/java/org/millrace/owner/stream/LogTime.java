@@ -1,15 +1,33 @@
 package org.millrace.owner.stream;
 
+import java.nio.ByteBuffer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.streams.processor.TimestampExtractor;
 
-/** A command's time is the broker's, if its topic stamps it. A producer's word is never taken for it. */
+/** A command's time is the broker's, if its topic stamps it: the first broker's, if it was copied from another log. */
 public final class LogTime implements TimestampExtractor {
+    private static final String HEADER = "millrace-first-stored";
+
+    /** For a copy, which the broker will stamp anew. */
+    public static Header firstStoredAt(long millis) {
+        return new RecordHeader(
+                HEADER, ByteBuffer.allocate(Long.BYTES).putLong(millis).array());
+    }
+
+    public static long firstStored(ConsumerRecord<?, ?> record) {
+        Header earlier = record.headers().lastHeader(HEADER);
+        return earlier != null && earlier.value() != null && earlier.value().length == Long.BYTES
+                ? Math.max(0, ByteBuffer.wrap(earlier.value()).getLong())
+                : record.timestamp();
+    }
+
     @Override
     public long extract(ConsumerRecord<Object, Object> record, long partitionTime) {
         return record.timestampType() == TimestampType.LOG_APPEND_TIME
-                ? record.timestamp()
+                ? firstStored(record)
                 : System.currentTimeMillis();
     }
 }

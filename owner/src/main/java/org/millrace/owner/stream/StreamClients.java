@@ -3,14 +3,10 @@ package org.millrace.owner.stream;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.commons.lang3.ObjectUtils;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 
 /** Kafka Streams' usual clients, except that a poll does not sleep past the end of a {@link Gathering}. */

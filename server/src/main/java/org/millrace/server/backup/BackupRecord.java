@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
+import org.millrace.owner.stream.LogTime;
 
 /**
  * One Kafka record, as it is.
@@ -27,7 +28,12 @@ record BackupRecord(
 
     static BackupRecord of(ConsumerRecord<String, byte[]> record) {
         return new BackupRecord(
-                record.topic(), record.partition(), record.offset(), record.timestamp(), record.key(), record.value());
+                record.topic(),
+                record.partition(),
+                record.offset(),
+                LogTime.firstStored(record),
+                record.key(),
+                record.value());
     }
 
     void writeTo(DataOutputStream out) throws IOException {

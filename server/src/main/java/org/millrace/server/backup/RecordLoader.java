@@ -2,11 +2,15 @@ package org.millrace.server.backup;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.header.Header;
+import org.millrace.owner.stream.LogTime;
+import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.topic.Topics;
 import org.millrace.server.kafka.KafkaAccess;
 
@@ -65,7 +69,8 @@ final class RecordLoader implements AutoCloseable {
                         record.partition(),
                         Math.max(0, record.timestamp()),
                         record.key(),
-                        record.value()),
+                        record.value(),
+                        headersOf(record)),
                 (stored, refusal) -> {
                     if (refusal != null) {
                         failure.compareAndSet(null, refusal);
@@ -73,6 +78,13 @@ final class RecordLoader implements AutoCloseable {
                         failure.compareAndSet(null, new KafkaException("another process writes to " + Topics.SCHEMAS));
                     }
                 });
+    }
+
+    /** Admission may have promised a job before the cluster was killed, and must not find its command expired. */
+    private static List<Header> headersOf(BackupRecord record) {
+        return record.topic().equals(Topics.commands(ShardId.ADMISSION))
+                ? List.of(LogTime.firstStoredAt(record.timestamp()))
+                : List.of();
     }
 
     private void throwIfFailed() {

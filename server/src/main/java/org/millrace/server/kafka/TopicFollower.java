@@ -41,7 +41,8 @@ public final class TopicFollower implements AutoCloseable {
     private final Reader reader;
     private final Thread thread;
     private final SharedLookUp<Map<TopicPartition, Long>> stableOffsets;
-    private final Map<TopicPartition, SharedLookUp<Map<TopicPartition, Long>>> stableOffsetOf = new ConcurrentHashMap<>();
+    private final Map<TopicPartition, SharedLookUp<Map<TopicPartition, Long>>> stableOffsetOf =
+            new ConcurrentHashMap<>();
     private Map<TopicPartition, Long> positions;
     private volatile boolean stuck;
     private volatile boolean closed;
@@ -133,7 +134,9 @@ public final class TopicFollower implements AutoCloseable {
     }
 
     private boolean awaitEnds(
-            SharedLookUp<Map<TopicPartition, Long>> ends, Predicate<Map<TopicPartition, Long>> areAll, Duration patience) {
+            SharedLookUp<Map<TopicPartition, Long>> ends,
+            Predicate<Map<TopicPartition, Long>> areAll,
+            Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
         while (!closed && System.nanoTime() < deadline) {
             try {
