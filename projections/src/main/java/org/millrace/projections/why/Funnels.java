@@ -14,16 +14,16 @@ record Funnels(Phrases say) {
         return new Explanation.Chunks(sieve.chunks(), sieve.vnodes(), removed, sieve.left(), sieve.room());
     }
 
-    /** As in "Of 4 vnodes, 1 offline, 2 without ncpus=4 free; 1 left, with room for 1 of its 2 chunks". */
+    /** As in "Of 4 vnodes: 1 offline, 2 too busy for ncpus=4; 1 left, with room for 1 of the 2 chunks". */
     static String sentence(Explanation.Chunks chunks) {
         String removed = chunks.removed().stream()
-                .map(removal -> removal.vnodes() + " " + removal.constraint())
+                .map(removal -> Phrases.number(removal.vnodes()) + " " + removal.constraint())
                 .collect(Collectors.joining(", "));
         String room = chunks.left() == 0 || chunks.count() == 1
                 ? ""
-                : ", with room for " + chunks.room() + " of the " + chunks.count() + " chunks";
+                : ", with room for " + Phrases.number(chunks.room()) + " of the " + Phrases.count(chunks.count(), "chunk");
         return "Of " + Phrases.count(chunks.vnodes(), "vnode") + ": " + (removed.isEmpty() ? "none ruled out" : removed)
-                + "; " + (chunks.left() == 0 ? "none" : chunks.left()) + " left" + room + ".";
+                + "; " + (chunks.left() == 0 ? "none" : Phrases.number(chunks.left())) + " left" + room + ".";
     }
 
     private String constraint(Sieve.Removal removal) {

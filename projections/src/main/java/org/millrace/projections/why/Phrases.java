@@ -44,7 +44,11 @@ record Phrases(Viewer viewer, JobIndex jobs, Instant now, ZoneId zone) {
     }
 
     static String count(long number, String noun) {
-        return String.format(Locale.ENGLISH, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+        return number(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    static String number(long number) {
+        return String.format(Locale.ENGLISH, "%,d", number);
     }
 
     /** The first few, and how many more there are. */

@@ -145,6 +145,13 @@ class SimulateCommandTest {
                 .hasMessageContainingAll("policy:", "line 2", cause);
     }
 
+    @Test
+    void refusesAnEmptyPolicyWhichWouldLookLikeOneThatChangesNothing() throws IOException {
+        Path trace = file("t.swf", FOUR_CPUS + swfLine(0, 5, 1, 9, 1, 1));
+
+        assertThatThrownBy(() -> SimulateRun.of("--swf", trace, "--policy", file("p", "\n"))).hasMessageContaining("is empty");
+    }
+
     /** A job that was eligible at once, and took all four CPUs of n1 for ten minutes. */
     private static String ended(int number, String user, long waited, String more) {
         long start = 1_000_000 + waited;

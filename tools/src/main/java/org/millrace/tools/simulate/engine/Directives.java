@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import org.millrace.ifl.Ifl;
 import org.millrace.model.Limits;
+import org.millrace.model.config.ObjectKind;
 import org.millrace.tools.launcher.daemon.LaunchException;
 
 /**
@@ -21,7 +22,11 @@ public record Directives(String source, String text) {
 
     public static Directives read(Path file) {
         try (InputStream in = new FileInputStream(file.toFile())) {
-            return new Directives(file.toString(), new String(in.readNBytes(Limits.SCRIPT_BYTES + 1), UTF_8));
+            String text = new String(in.readNBytes(Limits.SCRIPT_BYTES + 1), UTF_8);
+            if (text.isBlank()) {
+                throw new LaunchException(file + " is empty, and should hold qmgr directives");
+            }
+            return new Directives(file.toString(), text);
         } catch (IOException failure) {
             throw new LaunchException("cannot read " + failure.getMessage());
         }
@@ -29,7 +34,7 @@ public record Directives(String source, String text) {
 
     /** What would make a cluster's settings and nodes again. */
     public static Directives of(Ifl pbs) {
-        String source = "this cluster's configuration";
+        String source = "the configuration of " + pbs.status(ObjectKind.SERVER).get(0).name();
         return new Directives(
                 source,
                 DirectiveRun.run(new Directives(source, "print server\nprint node @default\n"), pbs, Instant.now()));

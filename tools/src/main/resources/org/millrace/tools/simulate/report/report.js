@@ -14,6 +14,7 @@ const LONGEST_LABEL = 9;
 const MINUTE = 60;
 const HOUR = 3600;
 const DAY = 86400;
+const UNITS = [[DAY, "d"], [HOUR, "h"], [MINUTE, "min"]];
 const WAIT_TICKS = [1, 10, MINUTE, 10 * MINUTE, HOUR, 6 * HOUR, DAY, 7 * DAY, 30 * DAY, 365 * DAY];
 const ROUND_LENGTHS = [1, MINUTE, HOUR, DAY].flatMap((unit) =>
   (unit === DAY ? [1, 2, 5, 10, 20, 50, 100, 1000] : [1, 2, 5, 10, 20]).map((count) => count * unit),
@@ -32,8 +33,23 @@ const number = (value) => value.toLocaleString("en", { maximumFractionDigits: va
  * @param {number} [step] decides the unit, so that all of an axis has the same
  */
 function length(seconds, step = seconds) {
-  const [size, name] = step >= DAY ? [DAY, "d"] : step >= HOUR ? [HOUR, "h"] : step >= MINUTE ? [MINUTE, "min"] : [1, "s"];
+  const [size, name] = UNITS.find(([least]) => step >= least) ?? [1, "s"];
   return `${number(seconds / size)} ${name}`;
+}
+
+/**
+ * @param {number} seconds since the epoch
+ * @param {Intl.DateTimeFormatOptions} parts
+ */
+const time = (seconds, parts) => new Date(1000 * seconds).toLocaleString("en-GB", { ...parts, timeZone: zone });
+
+/**
+ * @param {number} seconds since the epoch
+ * @param {number} step to the next tick
+ */
+function timeTick(seconds, step) {
+  const detail = step >= DAY ? { year: "numeric" } : { timeStyle: step >= MINUTE ? "short" : "medium" };
+  return `${time(seconds, { day: "numeric", month: "short" })}\n${time(seconds, detail)}`;
 }
 
 const FORMATS = { PERCENT: (value) => `${number(value)}%`, JOBS: number, SECONDS: length };
@@ -50,8 +66,12 @@ const underCursor = (format) => (plot, value) => (value === null ? "" : format(v
  */
 function horizontal(chart) {
   if (chart.axis === "TIME") {
-    const time = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: zone });
-    return { x: chart.x, scale: { time: true }, axis: {}, label: "Time", format: (seconds) => time.format(1000 * seconds) };
+    return {
+      x: chart.x,
+      scale: { time: true },
+      axis: { space: 80, values: (plot, ticks, axis, space, step) => ticks.map((tick) => timeTick(tick, step)) },
+      format: (seconds) => time(seconds, { dateStyle: "medium", timeStyle: "short" }),
+    };
   }
   if (chart.axis === "WAIT") {
     return {
@@ -62,7 +82,6 @@ function horizontal(chart) {
         filter: (plot, ticks) => ticks,
         values: (plot, ticks) => ticks.map((tick) => length(tick)),
       },
-      label: "Wait",
       format: length,
     };
   }
@@ -72,7 +91,6 @@ function horizontal(chart) {
     x: places,
     scale: { time: false, range: [-0.5, places.length - 0.5] },
     axis: { splits: places, values: () => labels, grid: { show: false } },
-    label: "For",
     format: (place) => chart.x[place],
   };
 }
@@ -83,9 +101,15 @@ function horizontal(chart) {
  */
 function series(chart, index) {
   const own = colour(index === 0 ? "--first" : "--second");
-  const line = { label: policies[index], stroke: own, width: 1.5, points: { show: false }, value: underCursor(FORMATS[chart.unit]) };
   const side = policies.length === 1 ? 0 : 2 * index - 1;
-  return chart.axis === "GROUPS" ? { ...line, fill: own, paths: uPlot.paths.bars({ size: [0.35, 60], align: side }) } : line;
+  const bars = { width: 0, fill: own, paths: uPlot.paths.bars({ size: [0.35, 60], align: side }) };
+  return {
+    label: policies[index],
+    stroke: own,
+    points: { show: false },
+    value: underCursor(FORMATS[chart.unit]),
+    ...(chart.axis === "GROUPS" ? bars : { width: 1.5 }),
+  };
 }
 
 /** @param {Chart} chart */
@@ -107,7 +131,7 @@ function draw(chart) {
     cursor: { y: false, drag: { x: chart.axis !== "GROUPS" } },
     scales: { x: across.scale, y: { range: (plot, min, max) => [0, max > 0 ? 1.05 * max : 1] } },
     axes: [{ ...look, ...across.axis }, { ...look, ...upright }],
-    series: [{ label: across.label, value: underCursor(across.format) }, ...policies.map((name, index) => series(chart, index))],
+    series: [{ value: underCursor(across.format) }, ...policies.map((name, index) => series(chart, index))],
   };
   const plot = new uPlot(options, [across.x, ...chart.series], area);
   new ResizeObserver(() => plot.setSize({ width: area.clientWidth, height: HEIGHT })).observe(area);
