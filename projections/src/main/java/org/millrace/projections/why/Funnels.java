@@ -21,7 +21,8 @@ record Funnels(Phrases say) {
                 .collect(Collectors.joining(", "));
         String room = chunks.left() == 0 || chunks.count() == 1
                 ? ""
-                : ", with room for " + Phrases.number(chunks.room()) + " of the " + Phrases.count(chunks.count(), "chunk");
+                : ", with room for " + Phrases.number(chunks.room()) + " of the "
+                        + Phrases.count(chunks.count(), "chunk");
         return "Of " + Phrases.count(chunks.vnodes(), "vnode") + ": " + (removed.isEmpty() ? "none ruled out" : removed)
                 + "; " + (chunks.left() == 0 ? "none" : Phrases.number(chunks.left())) + " left" + room + ".";
     }

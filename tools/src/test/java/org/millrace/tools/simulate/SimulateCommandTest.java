@@ -149,7 +149,8 @@ class SimulateCommandTest {
     void refusesAnEmptyPolicyWhichWouldLookLikeOneThatChangesNothing() throws IOException {
         Path trace = file("t.swf", FOUR_CPUS + swfLine(0, 5, 1, 9, 1, 1));
 
-        assertThatThrownBy(() -> SimulateRun.of("--swf", trace, "--policy", file("p", "\n"))).hasMessageContaining("is empty");
+        assertThatThrownBy(() -> SimulateRun.of("--swf", trace, "--policy", file("p", "\n")))
+                .hasMessageContaining("is empty");
     }
 
     /** A job that was eligible at once, and took all four CPUs of n1 for ten minutes. */

@@ -34,7 +34,8 @@ public record Directives(String source, String text) {
 
     /** What would make a cluster's settings and nodes again. */
     public static Directives of(Ifl pbs) {
-        String source = "the configuration of " + pbs.status(ObjectKind.SERVER).get(0).name();
+        String source =
+                "the configuration of " + pbs.status(ObjectKind.SERVER).get(0).name();
         return new Directives(
                 source,
                 DirectiveRun.run(new Directives(source, "print server\nprint node @default\n"), pbs, Instant.now()));
