@@ -4,11 +4,13 @@ import java.nio.ByteBuffer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
-import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.millrace.schemas.envelope.ShardId;
+import org.millrace.schemas.topic.Topics;
 
-/** A command's time is the broker's, if its topic stamps it: the first broker's, if it was copied from another log. */
+/** The time of a command for admission is the broker's stamp: the first broker's, if it was copied from another log. */
 public final class LogTime implements TimestampExtractor {
+    private static final String STAMPED_TOPIC = Topics.commands(ShardId.ADMISSION);
     private static final String HEADER = "millrace-first-stored";
 
     /** For a copy, which the broker will stamp anew. */
@@ -26,8 +28,7 @@ public final class LogTime implements TimestampExtractor {
 
     @Override
     public long extract(ConsumerRecord<Object, Object> record, long partitionTime) {
-        return record.timestampType() == TimestampType.LOG_APPEND_TIME
-                ? firstStored(record)
-                : System.currentTimeMillis();
+        // The record's timestamp type cannot tell: Streams sets it to CREATE_TIME on the way here.
+        return record.topic().equals(STAMPED_TOPIC) ? firstStored(record) : System.currentTimeMillis();
     }
 }

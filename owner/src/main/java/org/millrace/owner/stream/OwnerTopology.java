@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.apache.kafka.streams.processor.TopicNameExtractor;
@@ -24,6 +25,8 @@ import org.millrace.schemas.topic.Wire;
 
 /** Builds a Kafka Streams topology in which each owner has one input topic, one processor and one RocksDB store. */
 public final class OwnerTopology {
+    private static final @Nullable AutoOffsetReset AS_IN_THE_SETTINGS = null;
+
     private final Topology topology = new Topology();
     private final Layout layout;
     private final Wire wire;
@@ -52,7 +55,9 @@ public final class OwnerTopology {
         StreamPartitioner<String, Outgoing> kafkaPartition =
                 (topicName, key, outgoing, count) -> Optional.of(Set.of(outgoing.partition()));
         topology.addSource(
+                        AS_IN_THE_SETTINGS,
                         name + "-in",
+                        new LogTime(),
                         Serdes.String().deserializer(),
                         Serdes.ByteArray().deserializer(),
                         Topics.commands(first))

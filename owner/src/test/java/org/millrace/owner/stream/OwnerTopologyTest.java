@@ -12,10 +12,14 @@ import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.test.TestRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -76,12 +80,12 @@ class OwnerTopologyTest {
         send(value, NOON);
     }
 
-    private void send(byte[] value, Instant written) {
+    private void send(byte[] value, Instant written, Header... headers) {
         driver.createInputTopic(
                         Topics.commands(SHARD),
                         Serdes.String().serializer(),
                         Serdes.ByteArray().serializer())
-                .pipeInput("server", value, written);
+                .pipeInput(new TestRecord<>("server", value, new RecordHeaders(headers), written));
     }
 
     private void say(String word) {
@@ -165,6 +169,18 @@ class OwnerTopologyTest {
         driver.advanceWallClockTime(Duration.ofHours(1));
         say("in time");
         send(wire.commands(SHARD).encode(ScriptedOwner.request("late", "late")), NOON.plusSeconds(61));
+
+        assertThat(answerCodes()).containsExactly(0, PbsError.EXPIRED.code());
+    }
+
+    @Test
+    void aRestoredCommandKeepsTheTimeAtWhichItWasPromised() {
+        Instant restored = NOON.plus(Duration.ofDays(1));
+        Header copied = LogTime.firstStoredAt(NOON.toEpochMilli());
+        Header garbled = new RecordHeader(copied.key(), new byte[1]);
+
+        send(wire.commands(SHARD).encode(ScriptedOwner.request("1", "one")), restored, copied);
+        send(wire.commands(SHARD).encode(ScriptedOwner.request("2", "two")), restored, garbled);
 
         assertThat(answerCodes()).containsExactly(0, PbsError.EXPIRED.code());
     }
