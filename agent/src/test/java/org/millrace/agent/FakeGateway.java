@@ -5,21 +5,45 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.eclipse.jetty.io.Connection;
+import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.stream.StreamRequest;
 import org.millrace.schemas.run.AgentGateway;
+import org.millrace.schemas.run.HookDesk;
 import org.millrace.schemas.run.HostReport;
 import org.millrace.schemas.run.Launch;
 import org.millrace.schemas.run.ListedRun;
+import org.millrace.schemas.run.Lookup;
+import org.millrace.schemas.run.NodeHooks;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
+import org.millrace.schemas.run.Switchboard;
 import org.millrace.schemas.run.Usage;
 
 /** A server for one host, whose list the test edits. A run stays listed until the test removes it. */
-final class FakeGateway implements AgentGateway, AgentGateway.Connection {
+final class FakeGateway implements AgentGateway, AgentGateway.Connection, HookDesk, Switchboard {
+    final Set<RunId> gathered = ConcurrentHashMap.newKeySet();
+    final Set<RunId> ready = ConcurrentHashMap.newKeySet();
+
+    /** The attributes of the host's one vnode, n1. */
+    final SortedMap<String, String> vnode = new ConcurrentSkipListMap<>(Map.of("state", "free"));
+
+    private final BlockingQueue<Switchboard.Call> calls = new LinkedBlockingQueue<>();
+    private final Map<Long, CompletableFuture<Switchboard.Answer>> answers = new ConcurrentHashMap<>();
+    private NodeHooks hooks = NodeHooks.NONE;
+
     /** By run and the number of the suspension. */
     final Map<List<Object>, Usage> stops = new ConcurrentHashMap<>();
 
@@ -78,7 +102,7 @@ final class FakeGateway implements AgentGateway, AgentGateway.Connection {
             wait(3000);
         }
         requireUp();
-        return new RunList(revision, List.copyOf(listed.values()));
+        return new RunList(revision, List.copyOf(listed.values()), hooks.digest(), !calls.isEmpty());
     }
 
     @Override
@@ -112,5 +136,66 @@ final class FakeGateway implements AgentGateway, AgentGateway.Connection {
     public void sampled(Map<RunId, Usage> usage) {
         requireUp();
         samples.putAll(usage);
+    }
+
+    @Override
+    public void gather(RunId run) {
+        gathered.add(run);
+    }
+
+    @Override
+    public void ready(RunId run) {
+        ready.add(run);
+    }
+
+    synchronized void setHooks(ConfigObject... all) {
+        hooks = new NodeHooks("at " + revision, "head", List.of(all), new TreeMap<>());
+        changed();
+    }
+
+    @Override
+    public HookDesk hookDesk() {
+        return this;
+    }
+
+    @Override
+    public synchronized NodeHooks hooks() {
+        return hooks;
+    }
+
+    @Override
+    public SortedMap<String, SortedMap<String, String>> lookUp(Lookup lookup) {
+        return new TreeMap<>(lookup.kind().equals("node") ? Map.of("n1", new TreeMap<>(vnode)) : Map.of());
+    }
+
+    @Override
+    public void changeVnodes(String hook, SortedMap<String, SortedMap<String, String>> changes) {
+        vnode.putAll(changes.get("n1"));
+    }
+
+    /** As a user's command would, through the switchboard. */
+    Switchboard.Answer ask(RunId run, StreamRequest request) {
+        CompletableFuture<Switchboard.Answer> answer = new CompletableFuture<>();
+        synchronized (this) {
+            changed();
+            answers.put(revision, answer);
+            calls.add(new Switchboard.Call(revision, run, request));
+        }
+        return answer.orTimeout(40, TimeUnit.SECONDS).join();
+    }
+
+    @Override
+    public List<Switchboard> switchboards() {
+        return List.of(this);
+    }
+
+    @Override
+    public List<Switchboard.Call> awaitCalls() throws InterruptedException {
+        return List.of(calls.take());
+    }
+
+    @Override
+    public void answer(Switchboard.Answer answer) {
+        answers.get(answer.call()).complete(answer);
     }
 }

@@ -34,6 +34,7 @@ final class TestJob {
     boolean loginShell;
     Goal goal = Goal.RUNNING;
     int suspension;
+    ListedRun.Part part;
     String farewell = "";
     int killDelaySeconds = 60;
     final SortedMap<String, String> attributes = new TreeMap<>();
@@ -75,7 +76,8 @@ final class TestJob {
                 farewell,
                 new TreeMap<>(limits),
                 killDelaySeconds,
-                List.copyOf(notices));
+                List.copyOf(notices),
+                part);
     }
 
     Launch launch() {

@@ -34,6 +34,8 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
+import org.millrace.model.stream.StreamReply;
+import org.millrace.model.stream.StreamRequest;
 
 /**
  * A connection to a cluster: connect once, call, close. It may be shared by threads.
@@ -268,6 +270,11 @@ public final class Ifl implements AutoCloseable {
     /** The job's status once it is in one of these states, given as letters, or as it is when the wait is over. */
     public Status awaitJob(String job, String states, Duration wait) {
         return endpoint.awaitJob(job, states, wait);
+    }
+
+    /** What {@code qpeek}, {@code pbsdsh} and {@code qsub -I} are made of. */
+    public CompletableFuture<StreamReply> stream(StreamRequest request) {
+        return endpoint.stream(request);
     }
 
     /** The job's history, from the event log. */

@@ -162,6 +162,6 @@ final class JobProjection {
     }
 
     private void relist(Job job, Config config, List<Consumer<Listener>> news) {
-        runLists.update(job, config).ifPresent(host -> news.add(listener -> listener.runsChanged(host)));
+        runLists.update(job, config).forEach(host -> news.add(listener -> listener.runsChanged(host)));
     }
 }

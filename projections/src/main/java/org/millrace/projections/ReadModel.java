@@ -24,6 +24,7 @@ import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.job.JobId;
 import org.millrace.model.job.JobRef;
 import org.millrace.model.partition.Partitions;
 import org.millrace.model.request.Request;
@@ -324,7 +325,12 @@ public final class ReadModel {
         }
     }
 
-    /** The runs whose first host this is. */
+    /** A job, array or subjob, with no check of who asks. */
+    public Optional<Job> job(JobId id) {
+        return snapshot.jobs().find(id);
+    }
+
+    /** The runs that have processes on this host, or are to. */
     public RunList runsOf(String host) {
         synchronized (lock) {
             return jobs.runLists().of(host);

@@ -92,6 +92,8 @@ import org.millrace.server.snapshot.LocalCopies;
 import org.millrace.server.snapshot.LogExtent;
 import org.millrace.server.snapshot.LogKeeper;
 import org.millrace.server.snapshot.Restoration;
+import org.millrace.server.stream.JobStreams;
+import org.millrace.server.stream.StreamRoutes;
 
 /** One server instance: the owners' streams, the projections that follow their events, and the gateway in front. */
 public final class Server implements AutoCloseable {
@@ -107,6 +109,7 @@ public final class Server implements AutoCloseable {
     private final EventFeed events;
     private final Gateway gateway;
     private final AgentHub agents;
+    private final JobStreams jobStreams;
     private final Inspection inspection;
     private final ShardOwners shards;
     private final Peers peers;
@@ -183,8 +186,16 @@ public final class Server implements AutoCloseable {
         events.onPromise(promises::heard);
         Hooks hooks = parts.add(newHooks(payloads));
         EventLog stored = new StoredEvents(kafka, wire, log.extent()::trimmedBefore);
-        gateway = new Gateway(events, stored, past, commander, payloads, new DiskReserve(home.root()), hooks);
         agents = parts.add(new AgentHub(events, commander, samples, accounts.self(), shards, peers));
+        jobStreams = new JobStreams(events, commander::tell, agents.switchboards());
+        gateway = new Gateway(
+                events,
+                stored, past,
+                commander,
+                payloads,
+                new DiskReserve(home.root()),
+                hooks,
+                jobStreams);
         events.start();
 
         listen(kafka, wire, registry, log.extent());
@@ -253,6 +264,7 @@ public final class Server implements AutoCloseable {
                     new HealthRoutes(readiness).addTo(routes);
                     metrics.addTo(routes);
                     new IflRoutes(gateway, callers, limits).addTo(routes);
+                    new StreamRoutes(jobStreams, callers).addTo(routes);
                     rest.addTo(routes);
                     tokenRoutes.addTo(routes);
                     ConsoleRoutes.addTo(routes);
@@ -262,6 +274,7 @@ public final class Server implements AutoCloseable {
                 }));
         parts.add(rest);
         parts.add(agentRoutes);
+        parts.add(agents.switchboards());
     }
 
     private Hooks newHooks(Payloads payloads) throws IOException {

@@ -25,6 +25,7 @@ import org.millrace.commands.job.run.ProvisioningRuns;
 import org.millrace.commands.job.run.Reruns;
 import org.millrace.commands.job.run.RunEnds;
 import org.millrace.commands.job.run.Starts;
+import org.millrace.commands.job.run.Teams;
 import org.millrace.commands.job.state.JobAppliers;
 import org.millrace.commands.job.state.JobState;
 import org.millrace.commands.job.step.JobStep;
@@ -85,6 +86,8 @@ public final class JobOwner implements Owner<JobState> {
                 .on(JobCommand.Start.class, Starts::start)
                 .on(JobCommand.SettleStart.class, PendingStarts::settle)
                 .on(JobCommand.SettleTurn.class, Starts::settleTurn)
+                .on(JobCommand.JoinHosts.class, Teams::join)
+                .on(JobCommand.ConfirmHost.class, Teams::confirm)
                 .on(JobCommand.EndRun.class, RunEnds::ended)
                 .on(JobCommand.NodeFailed.class, RunEnds::nodeFailed)
                 .on(JobCommand.NodesReady.class, ProvisioningRuns::ready)

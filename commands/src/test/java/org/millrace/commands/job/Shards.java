@@ -36,7 +36,6 @@ import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.envelope.UserCommand;
 import org.millrace.schemas.job.Job;
-import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.JobRow;
 import org.millrace.schemas.mail.Letter;
@@ -83,7 +82,7 @@ final class Shards {
     }
 
     /** Queues a message that nobody waits for. */
-    void post(long job, JobCommand command) {
+    void post(long job, Command command) {
         enqueue(SCHEDULER, LAYOUT.shardOf(Address.job(job)), new CommandRecord(null, true, command));
     }
 

@@ -11,6 +11,8 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
+import org.millrace.model.stream.StreamReply;
+import org.millrace.model.stream.StreamRequest;
 
 /**
  * A cluster, as one caller reaches it: over HTTP from a client, or directly inside a server. Failures are {@code
@@ -41,6 +43,11 @@ public interface Endpoint extends AutoCloseable {
     /** What would become of the job. It fails as a submission would, and submits nothing. */
     default Explanation dryRun(Submission job) {
         throw PbsError.UNKNOWN_REQUEST.exception();
+    }
+
+    /** Asks the agent of a running job. This may take a few seconds, if it waits for the job to write something. */
+    default CompletableFuture<StreamReply> stream(StreamRequest request) {
+        return CompletableFuture.failedFuture(PbsError.NOT_SUPPORTED.exception());
     }
 
     @Override

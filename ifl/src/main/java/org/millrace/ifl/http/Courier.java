@@ -91,6 +91,11 @@ public final class Courier implements AutoCloseable {
                 .orElseThrow(() -> Outage.of(PbsError.NO_SERVER, route.serverName()));
     }
 
+    /** Every server, as they are now. */
+    public List<Door> allDoors() {
+        return route.doors();
+    }
+
     private List<Door> doors(ServerChoice choice) {
         List<Door> known = bestFirst.stream().filter(choice::admits).toList();
         return known.isEmpty() ? lookAgain().stream().filter(choice::admits).toList() : known;
@@ -162,7 +167,7 @@ public final class Courier implements AutoCloseable {
             Request request = newRequest(door, posting.path())
                     .method("POST")
                     // Each user of an agent has connections of their own, so that one who is held back delays no other.
-                    .tag(posting.headers().get(Protocol.VOUCHED_USER))
+                    .tag(posting.headers().get(Protocol.VOUCHED_USER) + " " + posting.lane())
                     .onRequestCommit(sent -> everSent = true)
                     .headers(headers -> {
                         posting.headers().forEach(headers::put);

@@ -19,6 +19,8 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
+import org.millrace.model.stream.StreamReply;
+import org.millrace.model.stream.StreamRequest;
 
 /** Reaches a cluster over HTTP. A request is repeated through an outage, for as long as the route allows. */
 public final class HttpEndpoint implements Endpoint {
@@ -96,6 +98,15 @@ public final class HttpEndpoint implements Endpoint {
     @Override
     public Explanation dryRun(Submission job) {
         return read(Protocol.DRY_RUN, new Call.SubmitJob(job), Duration.ZERO, Explanation.class);
+    }
+
+    @Override
+    public CompletableFuture<StreamReply> stream(StreamRequest request) {
+        Posting posting = Posting.of(
+                Protocol.STREAMS + request.getClass().getSimpleName(), request, headers(), Protocol.STREAM_WAIT);
+        String lane = request instanceof StreamRequest.OfTasks tasks ? "tasks on " + tasks.host() : "streams";
+        return courier.post(posting.inLane(lane), choice, patience)
+                .thenApply(body -> Protocol.parse(body, StreamReply.class));
     }
 
     @Override

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,6 +30,13 @@ public final class Protocol {
     public static final String WHY = "/ifl/v1/why";
     public static final String DRY_RUN = "/ifl/v1/dry-run";
     public static final String TOKENS = "/ifl/v1/tokens";
+
+    /** Followed by the name of a {@code StreamRequest}. */
+    public static final String STREAMS = "/ifl/v1/streams/";
+
+    /** How long a server may rightly take to answer one of those. */
+    public static final Duration STREAM_WAIT = Duration.ofSeconds(12);
+
     /** Takes a {@link Join}, sent with a join token. */
     public static final String JOIN = "/agent/v1/join";
     /** Answers a GET with 200 if the server is worth waiting for. */

@@ -1,9 +1,11 @@
 package org.millrace.projections.job;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.millrace.commands.job.shown.RunListing;
@@ -21,7 +23,7 @@ import org.millrace.schemas.run.RunList;
 /** The runs that belong on each host's agent. The caller keeps other threads out. */
 public final class RunLists {
     private final Map<String, HostRuns> byHost = new HashMap<>();
-    private final Map<JobId, String> hostOf = new HashMap<>();
+    private final Map<JobId, Set<String>> hostsOf = new HashMap<>();
 
     private static final class HostRuns {
         final SortedMap<JobId, ListedRun> runs = new TreeMap<>();
@@ -60,32 +62,36 @@ public final class RunLists {
 
     /** Every job and subjob that is on some list. */
     public List<JobId> jobs() {
-        return List.copyOf(hostOf.keySet());
+        return List.copyOf(hostsOf.keySet());
     }
 
     /**
-     * Lists the job's run as it is now, or takes it off. A run never moves to another host.
+     * Lists the job's run as it is now, or takes it off.
      *
      * @param config as the job's shard has it
-     * @return the host whose list changed
+     * @return the hosts whose lists changed
      */
-    public Optional<String> update(Job job, Config config) {
-        Optional<ListedRun> run = RunListing.of(job, config);
-        if (run.isEmpty()) {
-            Optional<String> host = Optional.ofNullable(hostOf.remove(job.id()));
-            host.map(byHost::get).ifPresent(listed -> {
-                listed.runs.remove(job.id());
-                listed.revision++;
-            });
-            return host;
+    public List<String> update(Job job, Config config) {
+        Map<String, ListedRun> entries = RunListing.byHost(job, config);
+        Set<String> before =
+                entries.isEmpty() ? hostsOf.remove(job.id()) : hostsOf.put(job.id(), Set.copyOf(entries.keySet()));
+        List<String> changed = new ArrayList<>();
+        for (String host : Objects.requireNonNullElse(before, Set.<String>of())) {
+            if (!entries.containsKey(host)) {
+                listOf(host).runs.remove(job.id());
+                changed.add(host);
+            }
         }
-        String host = job.run().orElseThrow().allocation().firstHost();
-        hostOf.put(job.id(), host);
-        HostRuns listed = byHost.computeIfAbsent(host, name -> new HostRuns());
-        if (run.get().equals(listed.runs.put(job.id(), run.get()))) {
-            return Optional.empty();
-        }
-        listed.revision++;
-        return Optional.of(host);
+        entries.forEach((host, entry) -> {
+            if (!entry.equals(listOf(host).runs.put(job.id(), entry))) {
+                changed.add(host);
+            }
+        });
+        changed.forEach(host -> listOf(host).revision++);
+        return changed;
+    }
+
+    private HostRuns listOf(String host) {
+        return byHost.computeIfAbsent(host, name -> new HostRuns());
     }
 }

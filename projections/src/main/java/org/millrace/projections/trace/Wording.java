@@ -78,6 +78,10 @@ final class Wording {
                             + event.victims().size()
                             + (event.victims().size() == 1 ? " running job" : " running jobs")),
             lines(PreemptionEvent.PreemptionEnded.class, (event, by) -> List.of()),
+            line(JobEvent.HostsJoined.class, (event, by) -> "Job to run tasks on " + String.join(", ", event.hosts())),
+            lines(JobEvent.HostReady.class, (event, by) -> List.of()),
+            line(JobEvent.HostStopped.class, (event, by) -> "Processes stopped on " + event.host()),
+            line(JobEvent.HostEnded.class, (event, by) -> noted("No process left on " + event.host(), event.refusal())),
             line(JobEvent.RerunRequested.class, (event, by) -> "Job Rerun" + by),
             line(
                     JobEvent.DeletionRequested.class,

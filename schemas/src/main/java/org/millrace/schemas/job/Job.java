@@ -132,7 +132,11 @@ public record Job(
     }
 
     public boolean isRerunnable() {
-        return !"False".equals(spec().attributes().get("Rerunable"));
+        return !"False".equals(spec().attributes().get("Rerunable")) && !isInteractive();
+    }
+
+    public boolean isInteractive() {
+        return "True".equals(spec().attributes().get("interactive"));
     }
 
     /** The letters of the holds that have been put on it; empty if none. */

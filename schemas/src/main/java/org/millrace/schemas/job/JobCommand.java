@@ -193,6 +193,12 @@ public sealed interface JobCommand extends Command {
     /** The run has been given its notices up to this number. */
     record ConfirmNotices(String host, RunId run, int through) implements JobCommand {}
 
+    /** These hosts of the run are needed for tasks or hooks. None means all. */
+    record JoinHosts(RunId run, List<String> hosts) implements JobCommand {}
+
+    /** A host that was to join takes tasks. */
+    record ConfirmHost(String host, RunId run) implements JobCommand {}
+
     // From job shards: order
 
     /** Second step of an {@link Order}: the other job takes this one's rank. */

@@ -11,6 +11,7 @@ import org.millrace.model.request.Request;
 import org.millrace.schemas.envelope.Event;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.run.Notice;
+import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.Usage;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.suspension.Cause;
@@ -107,6 +108,23 @@ public sealed interface JobEvent extends Event {
 
     /** The run now holds only this much. */
     record NodesReleased(JobId job, Allocation kept, Request request) implements OfJob {}
+
+    /** These hosts, besides its first, are to get ready for its tasks. */
+    record HostsJoined(JobId job, List<String> hosts) implements OfJob {}
+
+    record HostReady(JobId job, String host) implements OfJob {}
+
+    /** Its processes stand still on this host, one of several. */
+    record HostStopped(JobId job, String host, int suspension, Usage usage) implements OfJob {}
+
+    /**
+     * It has no process left on this host, one of several.
+     *
+     * @param outcome how the run ends, as far as that is now known
+     * @param refusal why the host could not join; or empty
+     */
+    record HostEnded(
+            JobId job, String host, Usage usage, @Nullable RunEnd outcome, String refusal) implements OfJob {}
 
     record RerunRequested(JobId job) implements OfJob {}
 

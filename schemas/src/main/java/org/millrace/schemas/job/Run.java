@@ -18,6 +18,7 @@ import org.millrace.schemas.suspension.Suspensions;
  * @param notices not yet confirmed by the agent
  * @param lastNotice the number of the latest notice, confirmed or not
  * @param clearance null unless {@code runjob} hooks judged its start
+ * @param team null while only its first host has processes
  */
 public record Run(
         int version,
@@ -27,7 +28,8 @@ public record Run(
         List<Notice> notices,
         int lastNotice,
         @Nullable Clearance clearance,
-        Suspensions suspensions) {
+        Suspensions suspensions,
+        @Nullable Team team) {
 
     public enum Stage {
         /** No agent knows of it yet. */
@@ -40,11 +42,11 @@ public record Run(
     }
 
     public Run in(Stage next) {
-        return new Run(version, next, allocation, request, notices, lastNotice, clearance, suspensions);
+        return new Run(version, next, allocation, request, notices, lastNotice, clearance, suspensions, team);
     }
 
     public Run with(Suspensions changed) {
-        return new Run(version, stage, allocation, request, notices, lastNotice, clearance, changed);
+        return new Run(version, stage, allocation, request, notices, lastNotice, clearance, changed, team);
     }
 
     /** Present while it is suspended, even if it is to end. */
@@ -72,21 +74,29 @@ public record Run(
     }
 
     public Run holding(Allocation kept, Request granted) {
-        return new Run(version, stage, kept, granted, notices, lastNotice, clearance, suspensions);
+        return new Run(version, stage, kept, granted, notices, lastNotice, clearance, suspensions, team);
     }
 
     public Run on(Allocation changed) {
-        return new Run(version, stage, changed, request, notices, lastNotice, clearance, suspensions);
+        return new Run(version, stage, changed, request, notices, lastNotice, clearance, suspensions, team);
     }
 
     public Run with(Notice notice) {
         List<Notice> all = Stream.concat(notices.stream(), Stream.of(notice)).toList();
-        return new Run(version, stage, allocation, request, all, notice.number(), clearance, suspensions);
+        return new Run(version, stage, allocation, request, all, notice.number(), clearance, suspensions, team);
+    }
+
+    public Run with(Team changed) {
+        return new Run(version, stage, allocation, request, notices, lastNotice, clearance, suspensions, changed);
+    }
+
+    public Team teamOrFirstHost() {
+        return team == null ? Team.of(allocation.firstHost()) : team;
     }
 
     public Run confirmed(int through) {
         List<Notice> left =
                 notices.stream().filter(notice -> notice.number() > through).toList();
-        return new Run(version, stage, allocation, request, left, lastNotice, clearance, suspensions);
+        return new Run(version, stage, allocation, request, left, lastNotice, clearance, suspensions, team);
     }
 }

@@ -3,7 +3,9 @@ package org.millrace.schemas.link;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import org.millrace.schemas.run.AgentGateway.Connection;
+import org.millrace.schemas.run.Lookup;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.Usage;
@@ -57,6 +59,44 @@ public sealed interface AgentRequest {
             Map<RunId, Usage> usage = new HashMap<>();
             samples.forEach(sample -> usage.put(sample.run(), sample.usage()));
             connection.sampled(usage);
+            return AgentReply.NOTHING;
+        }
+    }
+
+    record Gather(RunId run) implements AgentRequest {
+        @Override
+        public AgentReply serve(Connection connection) {
+            connection.gather(run);
+            return AgentReply.NOTHING;
+        }
+    }
+
+    record ReportReady(RunId run) implements AgentRequest {
+        @Override
+        public AgentReply serve(Connection connection) {
+            connection.ready(run);
+            return AgentReply.NOTHING;
+        }
+    }
+
+    record FetchHooks() implements AgentRequest {
+        @Override
+        public AgentReply serve(Connection connection) {
+            return AgentReply.ofHooks(connection.hookDesk().hooks());
+        }
+    }
+
+    record LookUp(Lookup lookup) implements AgentRequest {
+        @Override
+        public AgentReply serve(Connection connection) {
+            return AgentReply.ofFound(connection.hookDesk().lookUp(lookup));
+        }
+    }
+
+    record ChangeVnodes(String hook, SortedMap<String, SortedMap<String, String>> changes) implements AgentRequest {
+        @Override
+        public AgentReply serve(Connection connection) {
+            connection.hookDesk().changeVnodes(hook, changes);
             return AgentReply.NOTHING;
         }
     }

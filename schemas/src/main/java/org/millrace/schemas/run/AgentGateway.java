@@ -1,5 +1,6 @@
 package org.millrace.schemas.run;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,5 +31,16 @@ public interface AgentGateway {
 
         /** Usage of live runs. It is shown in status and never stored. */
         void sampled(Map<RunId, Usage> usage);
+
+        /** From a run's first host: has all its other hosts join. Returns at once, and the list shows how that goes. */
+        void gather(RunId run);
+
+        /** From a sister: it takes tasks. Returns at once. Only the list calling it ready shows that this was stored. */
+        void ready(RunId run);
+
+        HookDesk hookDesk();
+
+        /** That of every server, whichever this connection is to. One server's are equal to each other. */
+        List<Switchboard> switchboards();
     }
 }

@@ -7,12 +7,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What should be true of one run on an agent's host.
  *
- * @param spool the spool id that the run was allocated under
+ * @param spool the spool id that the run was allocated under; empty for a sister
  * @param stop null unless the run's processes are to stand still
  * @param farewell why the run is to end, for the end of its standard error; or empty
  * @param limits by resource name, as amounts: walltime and cput in seconds; mem, vmem and pmem in bytes, on this host
  * @param killDelaySeconds from TERM to KILL
  * @param notices not yet confirmed, in rising order
+ * @param part null while only its first host has processes
  */
 public record ListedRun(
         RunId id,
@@ -22,7 +23,23 @@ public record ListedRun(
         String farewell,
         SortedMap<String, Long> limits,
         int killDelaySeconds,
-        List<Notice> notices) {
+        List<Notice> notices,
+        @Nullable Part part) {
+    /**
+     * @param sister this is not the run's first host, so it runs tasks and no script
+     * @param ready for a sister, its report that it takes tasks has been stored; for the first host, every sister's
+     * @param refusal why a sister could not join; or empty
+     */
+    public record Part(boolean sister, boolean ready, String refusal) {}
+
+    public boolean isSister() {
+        return part != null && part.sister();
+    }
+
+    public boolean isReady() {
+        return part != null && part.ready();
+    }
+
     /**
      * @param number of the suspension, for the report
      * @param confirmed that report has been stored

@@ -19,4 +19,12 @@ public record RunEnd(
         /** The script may have started, and nobody knows how it ended. */
         LOST
     }
+
+    public RunEnd noting(String otherNote) {
+        return new RunEnd(run, outcome, exitStatus, endedAt, usage, stagedOut, otherNote);
+    }
+
+    public RunEnd using(Usage otherUsage) {
+        return new RunEnd(run, outcome, exitStatus, endedAt, otherUsage, stagedOut, note);
+    }
 }

@@ -2,8 +2,10 @@ package org.millrace.schemas.scheduler;
 
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -99,6 +101,11 @@ public record Allocation(
 
     public String firstHost() {
         return slots.get(0).host();
+    }
+
+    /** In the order of their slots. */
+    public Set<String> hosts() {
+        return slots.stream().map(Slot::host).collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     public List<Amount> amounts(Slot slot) {

@@ -9,21 +9,25 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.millrace.projections.ReadModel;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.run.AgentGateway;
+import org.millrace.schemas.run.HookDesk;
 import org.millrace.schemas.run.HostReport;
 import org.millrace.schemas.run.Launch;
 import org.millrace.schemas.run.ListedRun;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
+import org.millrace.schemas.run.Switchboard;
 import org.millrace.schemas.run.Usage;
 import org.millrace.schemas.suspension.SuspensionCommand;
 import org.millrace.server.gateway.Commander;
+import org.millrace.server.hook.NodeHookDesks;
 
 /** One agent's line to the server. It speaks only for its own host. */
 final class AgentConnection implements AgentGateway.Connection {
@@ -34,9 +38,13 @@ final class AgentConnection implements AgentGateway.Connection {
     private final Commander commander;
     private final UsageSamples samples;
     private final Set<RunId> listed = new HashSet<>();
+    private final Set<RunId> listedAsSister = new HashSet<>();
     private final Semaphore changes = new Semaphore(0);
     private final Silences silences;
     private final BooleanSupplier draining;
+    private final NodeHookDesks hookDesks;
+    private final Switchboard switchboard;
+    private final AtomicBoolean paged = new AtomicBoolean();
 
     AgentConnection(
             HostReport report,
@@ -44,7 +52,11 @@ final class AgentConnection implements AgentGateway.Connection {
             Commander commander,
             UsageSamples samples,
             Silences silences,
-            BooleanSupplier draining) {
+            BooleanSupplier draining,
+            NodeHookDesks hookDesks,
+            Switchboard switchboard) {
+        this.hookDesks = hookDesks;
+        this.switchboard = switchboard;
         this.draining = draining;
         this.silences = silences;
         this.report = report;
@@ -57,6 +69,11 @@ final class AgentConnection implements AgentGateway.Connection {
         return report;
     }
 
+    void page() {
+        paged.set(true);
+        changes.release();
+    }
+
     void runsChanged() {
         changes.release();
     }
@@ -66,7 +83,9 @@ final class AgentConnection implements AgentGateway.Connection {
         silences.heard(report.host(), Instant.now());
         changes.drainPermits();
         RunList runs = model.runsOf(report.host());
-        if (runs.revision() == knownRevision && changes.tryAcquire(HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS)) {
+        if (runs.revision() == knownRevision
+                && !paged.get()
+                && changes.tryAcquire(HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS)) {
             runs = model.runsOf(report.host());
         }
         return handOut(runs);
@@ -88,18 +107,23 @@ final class AgentConnection implements AgentGateway.Connection {
                 .filter(run -> !withholding || listed.contains(run.id()) || run.goal() != ListedRun.Goal.RUNNING)
                 .toList();
         Set<RunId> ids = runs.stream().map(ListedRun::id).collect(Collectors.toSet());
-        listed.stream().filter(run -> !ids.contains(run)).forEach(samples::forget);
+        // What a sister has used still counts once it has gone.
+        listed.stream()
+                .filter(run -> !ids.contains(run) && !listedAsSister.contains(run))
+                .forEach(samples::forget);
+        listedAsSister.clear();
+        runs.stream().filter(ListedRun::isSister).map(ListedRun::id).forEach(listedAsSister::add);
         listed.clear();
         listed.addAll(ids);
         notifyAll();
-        return new RunList(list.revision(), runs);
+        return new RunList(list.revision(), runs, hookDesks.hooks().digest(), paged.getAndSet(false));
     }
 
     @Override
     public synchronized void sampled(Map<RunId, Usage> usage) {
         usage.forEach((run, used) -> {
             if (listed.contains(run)) {
-                samples.put(run, used);
+                samples.put(run, report.host(), used);
             }
         });
     }
@@ -124,5 +148,27 @@ final class AgentConnection implements AgentGateway.Connection {
     @Override
     public void noticesDelivered(RunId run, int through) {
         commander.tell(Address.job(run.job().number()), new JobCommand.ConfirmNotices(report.host(), run, through));
+    }
+
+    @Override
+    public synchronized void gather(RunId run) {
+        if (listed.contains(run)) {
+            commander.tell(Address.job(run.job().number()), new JobCommand.JoinHosts(run, List.of()));
+        }
+    }
+
+    @Override
+    public void ready(RunId run) {
+        commander.tell(Address.job(run.job().number()), new JobCommand.ConfirmHost(report.host(), run));
+    }
+
+    @Override
+    public HookDesk hookDesk() {
+        return hookDesks.of(report.host());
+    }
+
+    @Override
+    public List<Switchboard> switchboards() {
+        return List.of(switchboard);
     }
 }

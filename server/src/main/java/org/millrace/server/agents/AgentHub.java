@@ -13,6 +13,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import org.eclipse.jetty.io.Connection;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.Outage;
 import org.millrace.model.error.PbsError;
@@ -29,8 +30,10 @@ import org.millrace.schemas.run.ListedRun;
 import org.millrace.schemas.run.RunId;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.gateway.Commander;
+import org.millrace.server.hook.NodeHookDesks;
 import org.millrace.server.instance.Holdings;
 import org.millrace.server.instance.Peers;
+import org.millrace.server.stream.Switchboards;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,6 +55,8 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     private final Identity account;
     private final Holdings holdings;
     private final Peers peers;
+    private final NodeHookDesks hookDesks;
+    private final Switchboards switchboards;
     private final Map<String, AgentConnection> connections = new ConcurrentHashMap<>();
     private final ScheduledExecutorService reviewer =
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "node-review"));
@@ -70,12 +75,20 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
         this.commander = commander;
         this.samples = samples;
         this.account = account;
+        hookDesks = new NodeHookDesks(events, (to, command) -> commander.ask(account, to, command), account);
+        switchboards = new Switchboards(
+                host -> {
+                    page(host);
+                    peers.page(host);
+                },
+                () -> events.latest().config().serverName());
         events.latest().listen(this);
         // A server that has left may have been the one that an agent called.
         holdings.onChange(() -> silences.restart(Instant.now()));
         peers.listen(bulletin -> {
             bulletin.heard().forEach(host -> silences.heardElsewhere(host, Instant.now()));
             bulletin.usage().forEach(samples::heardElsewhere);
+            bulletin.paged().forEach(this::page);
         });
     }
 
@@ -113,7 +126,8 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
 
     private Connection join(HostReport host) {
         ReadModel model = events.committed();
-        AgentConnection connection = new AgentConnection(host, model, commander, samples, silences, peers::isDraining);
+        AgentConnection connection = new AgentConnection(
+                host, model, commander, samples, silences, peers::isDraining, hookDesks, switchboards.of(host.host()));
         connections.put(host.host(), connection);
         List<String> vnodes =
                 model.nodesOf(host.host()).stream().map(Node::name).toList();
@@ -169,6 +183,17 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
         AgentConnection connection = connections.get(host);
         if (connection != null) {
             connection.runsChanged();
+        }
+    }
+
+    public Switchboards switchboards() {
+        return switchboards;
+    }
+
+    private void page(String host) {
+        AgentConnection connection = connections.get(host);
+        if (connection != null) {
+            connection.page();
         }
     }
 

@@ -11,6 +11,7 @@ import org.millrace.model.error.PbsError;
 import org.millrace.schemas.link.AgentProtocol;
 import org.millrace.schemas.link.AgentReply;
 import org.millrace.schemas.run.HostReport;
+import org.millrace.schemas.run.Switchboard;
 import org.millrace.server.http.Callers;
 import org.millrace.server.http.JsonBodies;
 
@@ -36,6 +37,7 @@ public final class AgentRoutes implements AutoCloseable {
     public void addTo(RoutesConfig routes) {
         routes.post(AgentProtocol.CONNECT, this::connect);
         routes.post(AgentProtocol.CALL, this::call);
+        routes.post(AgentProtocol.SWITCHBOARD, this::visit);
     }
 
     private void connect(Context http) {
@@ -55,6 +57,24 @@ public final class AgentRoutes implements AutoCloseable {
         answer(http, check, () -> {
             try {
                 return call.request().serve(connection);
+            } catch (InterruptedException stopping) {
+                throw PbsError.UNAVAILABLE.exception();
+            }
+        });
+    }
+
+    private void visit(Context http) {
+        callers.requireKnown(http);
+        AgentProtocol.Visit visit = AgentProtocol.VISIT.fromJson(JsonBodies.readObject(http, LARGEST_BODY_BYTES));
+        Runnable check = callers.requireAgentOf(http, visit.host());
+        Switchboard switchboard = hub.switchboards().of(visit.host());
+        answer(http, check, () -> {
+            if (visit.answer() != null) {
+                switchboard.answer(visit.answer());
+                return AgentReply.NOTHING;
+            }
+            try {
+                return AgentReply.ofCalls(switchboard.awaitCalls());
             } catch (InterruptedException stopping) {
                 throw PbsError.UNAVAILABLE.exception();
             }

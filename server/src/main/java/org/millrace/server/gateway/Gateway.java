@@ -24,6 +24,8 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
+import org.millrace.model.stream.StreamReply;
+import org.millrace.model.stream.StreamRequest;
 import org.millrace.projections.EventLog;
 import org.millrace.projections.ReadModel;
 import org.millrace.schemas.envelope.Address;
@@ -37,6 +39,7 @@ import org.millrace.server.limit.Intake;
 import org.millrace.server.past.TimeTravel;
 import org.millrace.server.payload.Payloads;
 import org.millrace.server.schedlog.SchedSwitches;
+import org.millrace.server.stream.JobStreams;
 
 /** Serves callers whose identity is established: their calls become commands, and their queries see every answer. */
 public final class Gateway {
@@ -59,6 +62,7 @@ public final class Gateway {
     private final DryRuns dryRuns;
     private final Explanations explanations;
     private final DiskReserve disk;
+    private final JobStreams streams;
     private final JobWaits waits = new JobWaits();
     private final Intake intake = new Intake();
     private final CompletableFuture<Call.Terminate> termination = new CompletableFuture<>();
@@ -70,7 +74,9 @@ public final class Gateway {
             Commander commander,
             Payloads payloads,
             DiskReserve disk,
-            Hooks hooks) {
+            Hooks hooks,
+            JobStreams streams) {
+        this.streams = streams;
         this.events = events;
         this.log = log;
         this.past = past;
@@ -217,6 +223,11 @@ public final class Gateway {
         @Override
         public Explanation dryRun(Submission job) {
             return dryRuns.of(job, caller, readable());
+    }
+
+    @Override
+        public CompletableFuture<StreamReply> stream(StreamRequest request) {
+            return streams.ask(caller, request);
         }
 
         private ReadModel readable() {

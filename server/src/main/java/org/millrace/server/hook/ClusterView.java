@@ -22,7 +22,7 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.projections.ReadModel;
-import org.millrace.server.hook.process.Lookup;
+import org.millrace.schemas.run.Lookup;
 
 /** The cluster as hooks see it: with the rights of the server's account, and read when they ask. */
 record ClusterView(Config config, Function<Query, Listing> queries, Function<String, List<Request>> requests) {
@@ -74,6 +74,10 @@ record ClusterView(Config config, Function<Query, Listing> queries, Function<Str
 
     /** For each kind of object and for resources, the type of each name. */
     Map<String, Map<String, String>> types() {
+        return typesIn(config);
+    }
+
+    static Map<String, Map<String, String>> typesIn(Config config) {
         Map<String, Map<String, String>> types = new HashMap<>();
         for (ObjectKind kind :
                 List.of(ObjectKind.JOB, ObjectKind.QUEUE, ObjectKind.NODE, ObjectKind.SERVER, ObjectKind.RESERVATION)) {

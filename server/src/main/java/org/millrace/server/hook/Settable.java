@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.HookEvent;
+import org.millrace.schemas.run.HookDesk;
 
 /**
  * The attributes that the hooks of an event may set.
@@ -40,6 +41,9 @@ record Settable(List<String> job, List<String> node) {
                         Stream.concat(ON_START.stream(), ON_REJECTED_START.stream())
                                 .toList(),
                         List.of("state", "comment"));
+            case EXECJOB_BEGIN, EXECJOB_PROLOGUE -> new Settable(List.of("Variable_List"), HookDesk.SETTABLE);
+            case EXECJOB_LAUNCH, EXECJOB_EPILOGUE, EXECJOB_END, EXECHOST_STARTUP, EXECHOST_PERIODIC ->
+                new Settable(List.of(), HookDesk.SETTABLE);
             case PROVISION -> new Settable(List.of(), List.of());
             case PERIODIC -> new Settable(List.of(), names(AttributeTable.NODE, row -> !row.isReadOnly()));
         };

@@ -20,6 +20,8 @@ import org.millrace.ifl.http.Reply;
 import org.millrace.ifl.http.ServerChoice;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
+import org.millrace.model.stream.StreamRequest;
+import org.millrace.schemas.codec.Families;
 
 /**
  * On an agent's host, passes the Java client's requests on to a server, in the name of the unix socket's peer. No other
@@ -35,6 +37,10 @@ public record ForwardingRoutes(Courier servers, Duration patience) {
             }
             forward(http, Protocol.CALLS + call);
         });
+        for (Class<?> request : Families.members(List.of(StreamRequest.class))) {
+            String path = Protocol.STREAMS + request.getSimpleName();
+            routes.post(path, http -> forward(http, path));
+        }
         for (String read : List.of(
                 Protocol.QUERY, Protocol.AWAIT, Protocol.TRACE, Protocol.WHY, Protocol.DRY_RUN, Protocol.TOKENS)) {
             routes.post(read, http -> forward(http, read));
@@ -50,9 +56,11 @@ public record ForwardingRoutes(Courier servers, Duration patience) {
                 ? Duration.ofMillis(
                         Math.max(0, Protocol.parse(body, Protocol.Await.class).millis()))
                 : Duration.ZERO;
+        Posting posting = path.startsWith(Protocol.STREAMS)
+                ? new Posting(path, body, headers, Protocol.STREAM_WAIT, "streams")
+                : new Posting(path, body, headers, longPoll);
         ServerChoice choice = ServerChoice.parse(http.header(Protocol.SERVER_CHOICE));
         Executor writers = new Peer(http).executor();
-        Posting posting = new Posting(path, body, headers, longPoll);
         http.future(() -> send(posting, choice)
                 .handleAsync(
                         (answer, failure) -> {

@@ -97,6 +97,13 @@ public final class Peers implements AutoCloseable {
         }
     }
 
+    /** Has whichever server the host's agent calls send it to this one's switchboard. */
+    public void page(String host) {
+        if (!owners.isAlone()) {
+            var unused = write(new Bulletin(self, mode, List.of(), List.of(), List.of(host)));
+        }
+    }
+
     private CompletableFuture<Long> write(Bulletin bulletin) {
         return kafka.write(TOPIC.topic(), TOPIC.partition(), self, format.encode(bulletin));
     }

@@ -15,6 +15,8 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
+import org.millrace.model.stream.StreamReply;
+import org.millrace.model.stream.StreamRequest;
 
 /** Holds a command that runs inside the server to its user's rate limits. */
 public record PacedEndpoint(Endpoint cluster, Identity caller, RateLimits limits) implements Endpoint {
@@ -45,6 +47,12 @@ public record PacedEndpoint(Endpoint cluster, Identity caller, RateLimits limits
     public List<TraceLine> trace(String job) {
         limits.await(caller, Demand.READ);
         return cluster.trace(job);
+    }
+
+    /** These are bounded by how many may wait, since a terminal or a wide job rightly sends a great many. */
+    @Override
+    public CompletableFuture<StreamReply> stream(StreamRequest request) {
+        return cluster.stream(request);
     }
 
     @Override

@@ -19,6 +19,8 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
+import org.millrace.model.stream.StreamReply;
+import org.millrace.model.stream.StreamRequest;
 
 /**
  * The cluster as one hosted command sees it. A change that an earlier run of the command made is not asked for again.
@@ -95,6 +97,23 @@ final class ReplayingEndpoint implements Endpoint {
     @Override
     public Explanation dryRun(Submission job) {
         return reach(() -> cluster.dryRun(job));
+    }
+
+    @Override
+    public CompletableFuture<StreamReply> stream(StreamRequest request) {
+        if (request instanceof StreamRequest.EndTasks) {
+            // This is what a command does last, after its relay has been interrupted.
+            return cluster.stream(request);
+        }
+        if (request instanceof StreamRequest.RunTasks) {
+            link.send(Frame.WAITING);
+        }
+        return reach(() -> cluster.stream(request)).whenComplete((reply, failure) -> {
+            Throwable cause = failure instanceof CompletionException wrapper ? wrapper.getCause() : failure;
+            if (cause instanceof PbsException refusal && refusal.error().isOutage()) {
+                link.tryAgain(reason(refusal));
+            }
+        });
     }
 
     @Override

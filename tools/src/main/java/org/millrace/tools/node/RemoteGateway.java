@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -21,11 +23,15 @@ import org.millrace.schemas.link.AgentReply;
 import org.millrace.schemas.link.AgentRequest;
 import org.millrace.schemas.run.AgentGateway;
 import org.millrace.schemas.run.AgentGateway.Connection;
+import org.millrace.schemas.run.HookDesk;
 import org.millrace.schemas.run.HostReport;
 import org.millrace.schemas.run.Launch;
+import org.millrace.schemas.run.Lookup;
+import org.millrace.schemas.run.NodeHooks;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
+import org.millrace.schemas.run.Switchboard;
 import org.millrace.schemas.run.Usage;
 import org.millrace.schemas.run.UsageSample;
 
@@ -52,7 +58,7 @@ public final class RemoteGateway implements AgentGateway {
         return new Line(door, host);
     }
 
-    private final class Line implements Connection {
+    private final class Line implements Connection, HookDesk {
         private final Door door;
         private final HostReport host;
 
@@ -105,6 +111,47 @@ public final class RemoteGateway implements AgentGateway {
                     .toList()));
         }
 
+        @Override
+        public void gather(RunId run) {
+            report(new AgentRequest.Gather(run));
+        }
+
+        @Override
+        public void ready(RunId run) {
+            report(new AgentRequest.ReportReady(run));
+        }
+
+        @Override
+        public HookDesk hookDesk() {
+            return this;
+        }
+
+        @Override
+        public NodeHooks hooks() {
+            return requireNonNull(ask(new AgentRequest.FetchHooks()).hooks());
+        }
+
+        @Override
+        public SortedMap<String, SortedMap<String, String>> lookUp(Lookup lookup) {
+            return ask(new AgentRequest.LookUp(lookup)).found();
+        }
+
+        @Override
+        public void changeVnodes(String hook, SortedMap<String, SortedMap<String, String>> changes) {
+            var unused = ask(new AgentRequest.ChangeVnodes(hook, changes));
+        }
+
+        @Override
+        public List<Switchboard> switchboards() {
+            return courier.allDoors().stream()
+                    .<Switchboard>map(each -> new RemoteSwitchboard(courier, each, host.host()))
+                    .toList();
+        }
+
+        private AgentReply ask(AgentRequest request) {
+            return parse(Futures.join(send(request, Duration.ZERO, TIME_TO_ANSWER)));
+        }
+
         /** The agent repeats a report that is lost, and the heartbeat finds out whether the server is. */
         private void report(AgentRequest report) {
             var unused = send(report, Duration.ZERO, TIME_TO_ANSWER);
@@ -117,7 +164,7 @@ public final class RemoteGateway implements AgentGateway {
         }
     }
 
-    private static AgentReply parse(byte[] answer) {
+    static AgentReply parse(byte[] answer) {
         return AgentProtocol.REPLY.fromJson(Protocol.parse(answer, JsonNode.class));
     }
 }

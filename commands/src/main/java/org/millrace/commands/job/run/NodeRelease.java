@@ -74,6 +74,7 @@ public final class NodeRelease {
                 .send(
                         Address.scheduler(held.partition()),
                         new SchedulerCommand.Shrink(kept, request.consumed(catalog)));
+        Teams.settle(jobs, job.id());
     }
 
     private static Set<String> leaving(Allocation held, List<String> named) {

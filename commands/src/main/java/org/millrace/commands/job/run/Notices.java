@@ -39,6 +39,9 @@ public final class Notices {
 
     public static void message(JobStep jobs, JobCommand.Message command) {
         Job job = Access.jobOrArray(jobs, command.job());
+        if (job.isInteractive()) {
+            throw PbsError.BAD_STATE.exception().advising("an interactive job has no output files to write to");
+        }
         if (command.text().length() > LONGEST_MESSAGE) {
             throw PbsError.TOO_LARGE.exception().advising("a message may have " + LONGEST_MESSAGE + " characters");
         }

@@ -30,30 +30,50 @@ public final class RunEnds {
     private RunEnds() {}
 
     public static void ended(JobStep jobs, JobCommand.EndRun command) {
-        RunEnd end = command.end();
-        String note = end.note().substring(0, Math.min(end.note().length(), LONGEST_NOTE));
-        running(jobs, command.host(), end.run()).ifPresent(job -> {
-            switch (end.outcome()) {
-                case EXITED -> exited(jobs, job, end, note);
-                case NOT_STARTED -> notStarted(jobs, job, note);
-                case LOST ->
-                    lost(
-                            jobs,
-                            job,
-                            LOST_BY_AGENT,
-                            end.usage(),
-                            note.isEmpty() ? "its run on " + command.host() + " was lost" : note);
+        RunEnd end = asStored(command);
+        Teams.withProcessesOn(jobs, command.host(), end.run()).ifPresent(job -> {
+            if (job.run().orElseThrow().team() == null) {
+                conclude(jobs, job, end);
+            } else {
+                Teams.hostEnded(jobs, job, command.host(), end);
             }
         });
     }
 
+    private static RunEnd asStored(JobCommand.EndRun command) {
+        RunEnd end = command.end();
+        String note = end.note().substring(0, Math.min(end.note().length(), LONGEST_NOTE));
+        if (end.outcome() != RunEnd.Outcome.LOST) {
+            return end.noting(note);
+        }
+        String cause = note.isEmpty() ? "its run on " + command.host() + " was lost" : note;
+        return new RunEnd(end.run(), end.outcome(), LOST_BY_AGENT, end.endedAt(), end.usage(), end.stagedOut(), cause);
+    }
+
+    /** No host has a process of the run. */
+    static void conclude(JobStep jobs, Job job, RunEnd end) {
+        switch (end.outcome()) {
+            case EXITED -> exited(jobs, job, end, end.note());
+            case NOT_STARTED -> notStarted(jobs, job, end.note());
+            case LOST -> lost(jobs, job, end.exitStatus(), end.usage(), end.note());
+        }
+    }
+
     public static void nodeFailed(JobStep jobs, JobCommand.NodeFailed failure) {
         PendingStarts.nodeFailed(jobs, failure);
-        holderOf(jobs, failure.job(), failure.partition(), failure.allocation())
-                .filter(job -> job.run()
-                        .filter(run -> isHit(run.allocation(), failure))
-                        .isPresent())
-                .ifPresent(job -> lost(jobs, job, NODE_FAILED, Usage.NONE, "node " + failure.vnode() + " is down"));
+        holderOf(jobs, failure.job(), failure.partition(), failure.allocation()).ifPresent(job -> {
+            Run run = job.run().orElseThrow();
+            RunId id = new RunId(job.id(), run.version());
+            String cause = "node " + failure.vnode() + " is down";
+            RunEnd end = new RunEnd(id, RunEnd.Outcome.LOST, NODE_FAILED, jobs.now(), Usage.NONE, true, cause);
+            hostHit(run.allocation(), failure).ifPresent(host -> {
+                if (run.team() == null) {
+                    conclude(jobs, job, end);
+                } else {
+                    Teams.hostFailed(jobs, job, host, end);
+                }
+            });
+        });
     }
 
     /** The job with this number, or its subjob, whose run has this allocation. */
@@ -70,7 +90,7 @@ public final class RunEnds {
                         .isPresent());
     }
 
-    /** The job that has this run now, if the run is this host's to report on. */
+    /** The job that has this run now, if this is the run's first host. */
     public static Optional<Job> running(JobStep jobs, String host, RunId id) {
         return jobs.state()
                 .find(id.job())
@@ -85,8 +105,11 @@ public final class RunEnds {
     }
 
     /** The run may have released the vnode since the ledger spoke. */
-    private static boolean isHit(Allocation allocation, JobCommand.NodeFailed failure) {
-        return allocation.slots().stream().anyMatch(slot -> slot.vnode().equals(failure.vnode()));
+    private static Optional<String> hostHit(Allocation allocation, JobCommand.NodeFailed failure) {
+        return allocation.slots().stream()
+                .filter(slot -> slot.vnode().equals(failure.vnode()))
+                .map(Allocation.Slot::host)
+                .findFirst();
     }
 
     private static void exited(JobStep jobs, Job job, RunEnd end, String note) {

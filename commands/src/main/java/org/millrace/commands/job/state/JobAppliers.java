@@ -10,6 +10,7 @@ public final class JobAppliers {
     public static Rules.Builder<JobState> addTo(Rules.Builder<JobState> rules) {
         ReservationTable.addTo(rules);
         SuspensionAppliers.addTo(rules);
+        TeamAppliers.addTo(rules);
         return rules.apply(JobEvent.Created.class, QueueAppliers::created)
                 .apply(JobEvent.Altered.class, QueueAppliers::altered)
                 .apply(JobEvent.Moved.class, QueueAppliers::moved)

@@ -32,7 +32,8 @@ final class RunAppliers {
                 List.of(),
                 0,
                 event.clearance(),
-                Suspensions.NONE);
+                Suspensions.NONE,
+                null);
         if ((id.isSubjob() ? state.get(id.parent()) : before).waits().rejections() > 0) {
             HookAppliers.forgetRejections(state, id.parent(), at);
         }

@@ -1,9 +1,11 @@
 package org.millrace.commands.job.suspension;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import org.millrace.commands.job.run.RunEnds;
+import org.millrace.commands.job.run.Teams;
 import org.millrace.commands.job.step.JobStep;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.policy.PolicySettings;
@@ -14,6 +16,7 @@ import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.job.Phase;
 import org.millrace.schemas.job.Run;
+import org.millrace.schemas.job.Team;
 import org.millrace.schemas.run.Usage;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.suspension.Cause;
@@ -24,7 +27,7 @@ import org.millrace.schemas.suspension.Suspensions;
 import org.millrace.schemas.suspension.Ticket;
 
 /** Suspends and resumes one run. Whatever the cause, what it releases is worked out here. */
-final class Stops {
+public final class Stops {
     private Stops() {}
 
     /** Whether it runs, and is not already being stopped. */
@@ -42,10 +45,38 @@ final class Stops {
     }
 
     static void confirm(JobStep jobs, SuspensionCommand.ConfirmStop command) {
-        RunEnds.running(jobs, command.host(), command.run())
+        Teams.withProcessesOn(jobs, command.host(), command.run())
                 .filter(job -> job.isAt(Run.Stage.RUNNING))
                 .filter(job -> suspensions(job).isStopping() && suspensions(job).count() == command.suspension())
-                .ifPresent(job -> suspend(jobs, job, command.usage()));
+                .ifPresent(job -> {
+                    Run run = job.run().orElseThrow();
+                    if (run.team() == null) {
+                        suspend(jobs, job, command.usage());
+                    } else if (stillRunningOn(run).contains(command.host())) {
+                        jobs.emit(new JobEvent.HostStopped(
+                                job.id(), command.host(), command.suspension(), command.usage()));
+                        suspendIfAllHaveStopped(jobs, jobs.state().get(job.id()));
+                    }
+                });
+    }
+
+    /** For a run with processes on several hosts. One that is about to end is left to do so. */
+    public static void suspendIfAllHaveStopped(JobStep jobs, Job job) {
+        Run run = job.run().orElseThrow();
+        Team team = run.teamOrFirstHost();
+        if (job.isAt(Run.Stage.RUNNING)
+                && run.suspensions().isStopping()
+                && team.outcome() == null
+                && stillRunningOn(run).isEmpty()) {
+            suspend(jobs, job, team.usage());
+        }
+    }
+
+    private static List<String> stillRunningOn(Run run) {
+        return run.teamOrFirstHost().present(run.allocation()).stream()
+                .filter(member -> member.suspension() != run.suspensions().count())
+                .map(Team.Member::host)
+                .toList();
     }
 
     private static void suspend(JobStep jobs, Job job, Usage usage) {
@@ -64,7 +95,9 @@ final class Stops {
     static void abandon(JobStep jobs, Job job) {
         jobs.emit(new JobEvent.StopAbandoned(job.id()));
         tellLedger(jobs, job, PauseCommand.NoteNotPreempted::new);
-        String host = job.run().orElseThrow().allocation().firstHost();
+        Run run = job.run().orElseThrow();
+        String host =
+                stillRunningOn(run).stream().findFirst().orElse(run.allocation().firstHost());
         Watches.fail(
                 jobs,
                 job.id(),

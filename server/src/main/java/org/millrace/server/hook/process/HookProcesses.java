@@ -13,6 +13,7 @@ import org.apache.kafka.common.utils.Utils;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
+import org.millrace.schemas.run.Lookup;
 
 /** Runs one hook for one event, in a process of its own, and waits for its reply. */
 public final class HookProcesses implements AutoCloseable {

@@ -10,6 +10,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.millrace.schemas.run.Lookup;
 
 /** One warm {@code python3}, which serves one call at a time. After any failure it is dead. */
 final class PythonWorker implements AutoCloseable {

@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
+import org.millrace.schemas.run.Lookup;
 
 /** Starts Python workers as calls need them, and keeps a few warm. */
 final class PythonWorkers implements AutoCloseable {
