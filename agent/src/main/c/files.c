@@ -1,4 +1,4 @@
-/* Reads the agent's instructions and appends to the run's record. The current folder is the spool's runs folder. */
+/* Reads the agent's instructions, and tells it what happened. The current folder is the spool's runs folder. */
 #include "shepherd.h"
 
 #include <errno.h>
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 const char *run_name;
-int record_fd = -1;
+int record_fd = -1, alerts_fd = -1;
 struct words plan;
 
 int open_run_file(const char *suffix, int flags) {
@@ -77,6 +77,13 @@ bool record(const char *format, ...) {
     for (char *newline = line; (newline = strchr(newline, '\n'));) *newline = ' ';
     line[length++] = '\n';
     return write(record_fd, line, length) == length;
+}
+
+void alert_agent(void) {
+    char request[REQUEST_BYTES] = {0};
+    snprintf(request, sizeof request, "look %s 0", run_name);
+    /* A full pipe means that no agent is listening, and the next one looks at every run. */
+    if (write(alerts_fd, request, sizeof request) < 0) return;
 }
 
 void give_up(const char *action, const char *object) {

@@ -4,9 +4,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 void finish_job(void) {
+    record("finisher %d %lld", getpid(), (long long)time(NULL));
     struct words orders = read_words(".finish");
     char **chore = values(orders, "chore");
     char *last_words = value(orders, "last_words");

@@ -66,6 +66,9 @@ static void read_orders(pid_t job) {
     kill_delay_seconds = number(orders, "kill_delay");
     suspension = number(orders, "suspension");
     told_to_end |= value(orders, "end") != NULL;
+    char **cpus = values(orders, "cpu");
+    confine(cpus, job != 0);
+    free(cpus);
     char **notices = values(orders, "notice");
     for (char **notice = notices; job && *notice; notice++) act_on_notice(*notice, job);
     free(notices);
@@ -82,7 +85,7 @@ static bool reap(struct watch *watch) {
                          (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1000;
         if (usage.ru_maxrss > watch->largest_kb) watch->largest_kb = usage.ru_maxrss;
         if (child != watch->first || watch->first_ended_ms != NEVER) continue;
-        watch->status = WIFSIGNALED(status) ? 256 + WTERMSIG(status) : WEXITSTATUS(status);
+        watch->status = exit_status(status);
         watch->first_ended_ms = now_ms(CLOCK_MONOTONIC);
     }
     return child == 0;
@@ -166,6 +169,8 @@ static struct watch supervise(pid_t first, bool is_job) {
     for (int woken_by = ORDERS_SIGNAL; reap(&watch);) {
         if (woken_by == ORDERS_SIGNAL) read_orders(is_job ? first : 0);
         told_to_end |= woken_by == END_SIGNAL;
+        bool is_live = is_job && !suspension && !told_to_end && watch.terminated_ms == NEVER;
+        if (woken_by == ORDERS_SIGNAL && is_live) start_new_tasks();
         long long now = now_ms(CLOCK_MONOTONIC);
         long long wait_ms = earlier(enforce(&watch, now) - now, INT_MAX);
         struct timespec wait = {wait_ms / 1000, wait_ms % 1000 * 1000000};
@@ -176,29 +181,21 @@ static struct watch supervise(pid_t first, bool is_job) {
     return watch;
 }
 
-static void enter_start_folder(void) {
-    char *folder = value(plan, "folder"), *fallback = value(plan, "fallback_folder");
-    if (chdir(folder) == 0) return;
-    int error = errno;
-    if (!fallback || chdir(fallback) != 0) {
-        errno = error;
-        give_up("enter", folder);
-    }
-    dprintf(STDERR_FILENO, "=>> PBS: cannot enter %s (%s); starting in %s\n", folder, strerror(error), fallback);
+/* On a host that runs only tasks, this process stands for the script. The owner cannot end it. */
+static _Noreturn void stand_in(void) {
+    close(record_fd);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (;;) pause();
 }
 
 static _Noreturn void become_job(void) {
-    char *cgroup = value(plan, "cgroup"), *program = value(plan, "program");
-    setsid();
-    if (cgroup && write(open(cgroup, O_WRONLY | O_CLOEXEC), "0", 1) != 1) give_up("join", cgroup);
-    dup2(out_fd, STDOUT_FILENO);
-    dup2(err_fd, STDERR_FILENO);
-    become_owner();
-    enter_start_folder();
-    environ = values(plan, "env");
-    execvp(program, values(plan, "arg"));
-    record("unrunnable cannot run %s: %s", program, strerror(errno));
-    _exit(127);
+    if (value(plan, "program") && !value(plan, "terminal")) become_program(STDIN_FILENO, out_fd, err_fd, NULL);
+    sigset_t term;
+    sigemptyset(&term);
+    sigaddset(&term, SIGTERM);
+    sigprocmask(SIG_UNBLOCK, &term, NULL);
+    if (value(plan, "terminal")) keep_terminal();
+    stand_in();
 }
 
 static bool stage_in(void) {

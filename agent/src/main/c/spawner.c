@@ -24,16 +24,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { REQUEST_BYTES = 96, LOCK_TRIES = 150, LOCK_PAUSE_MICROSECONDS = 20000 };
+enum { LOCK_TRIES = 150, LOCK_PAUSE_MICROSECONDS = 20000 };
 
-static int spool_lock, alerts;
-
-void alert_agent(void) {
-    char request[REQUEST_BYTES] = {0};
-    snprintf(request, sizeof request, "look %s 0", run_name);
-    /* A full pipe means that no agent is listening, and the next one looks at every run. */
-    if (write(alerts, request, sizeof request) < 0) return;
-}
+static int spool_lock;
 
 static _Noreturn void serve_run(void (*task)(void)) {
     sigset_t all;
@@ -110,13 +103,13 @@ int main(int count, char **arguments) {
         usleep(LOCK_PAUSE_MICROSECONDS);
     }
     if (mkfifo("../alerts", 0600) != 0 && errno != EEXIST) refuse(strerror(errno));
-    if ((alerts = open("../alerts", O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0) refuse(strerror(errno));
+    if ((alerts_fd = open("../alerts", O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0) refuse(strerror(errno));
     dprintf(STDOUT_FILENO, "ready\n");
 
-    struct pollfd sources[] = {{STDIN_FILENO, POLLIN, 0}, {alerts, POLLIN, 0}};
+    struct pollfd sources[] = {{STDIN_FILENO, POLLIN, 0}, {alerts_fd, POLLIN, 0}};
     for (;;) {
         if (poll(sources, 2, -1) < 0) continue;
         if (sources[0].revents && !answer(STDIN_FILENO)) return 0;
-        if (sources[1].revents) answer(alerts);
+        if (sources[1].revents) answer(alerts_fd);
     }
 }

@@ -1,8 +1,9 @@
-/* Signals everything that descends from this process. As a subreaper it keeps even daemons among its descendants. */
+/* Acts on everything that descends from this process. As a subreaper it keeps even daemons among its descendants. */
 #include "shepherd.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,20 +61,27 @@ static bool is_still(const struct process *process) {
     return strchr("TtZX", process->state) || (process->state == 'D' && kill(process->pid, 0) == 0);
 }
 
+/* Parents come before their children. Returns -1 if /proc cannot be read. */
+static ssize_t read_descendants(struct process **all) {
+    size_t count = read_processes(all);
+    size_t found = gather_children(*all, count, 0, getpid());
+    for (size_t i = 0; i < found; i++) found = gather_children(*all, count, found, (*all)[i].pid);
+    return count > 0 ? (ssize_t)found : -1;
+}
+
 /*
- * Parents go first, so that a script dies of the signal and does not carry on after its command has.
- * Returns whether all stood still before this signal.
+ * Parents go first, so that a script dies of the signal and does not carry on after its command has. They continue
+ * last, so that an interactive shell never sees its command stopped. Returns whether all stood still before this signal.
  */
 bool signal_descendants(pid_t group, int signal_number) {
     struct process *all = NULL;
-    size_t count = read_processes(&all);
-    size_t found = gather_children(all, count, 0, getpid());
-    bool group_signalled = false, all_still = count > 0;
-    for (size_t i = 0; i < found; i++) {
-        found = gather_children(all, count, found, all[i].pid);
-        all_still &= is_still(all + i);
-        if (all[i].group != group) {
-            kill(all[i].pid, signal_number);
+    ssize_t found = read_descendants(&all);
+    bool group_signalled = false, all_still = found >= 0;
+    for (ssize_t i = 0; i < found; i++) {
+        struct process *process = all + (signal_number == SIGCONT ? found - 1 - i : i);
+        all_still &= is_still(process);
+        if (process->group != group) {
+            kill(process->pid, signal_number);
         } else if (!group_signalled) {
             /* One call for the job's own group also reaches what it has forked since the list was read. */
             kill(-group, signal_number);
@@ -82,4 +90,28 @@ bool signal_descendants(pid_t group, int signal_number) {
     }
     free(all);
     return all_still;
+}
+
+static void confine_threads(pid_t pid, const cpu_set_t *cpus) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/task", pid);
+    DIR *threads = opendir(path);
+    if (!threads) return;
+    for (struct dirent *entry; (entry = readdir(threads));)
+        if (atoi(entry->d_name) > 0) sched_setaffinity(atoi(entry->d_name), sizeof *cpus, cpus);
+    closedir(threads);
+}
+
+/* Whatever starts later inherits the set. A job's own bindings are overridden only when the set changes. */
+void confine(char **cpus, bool descendants_too) {
+    static cpu_set_t current;
+    cpu_set_t wanted = {0};
+    for (char **cpu = cpus; *cpu; cpu++) CPU_SET(atoi(*cpu), &wanted);
+    if (!*cpus || CPU_EQUAL(&wanted, &current)) return;
+    current = wanted;
+    sched_setaffinity(0, sizeof wanted, &wanted);
+    struct process *all = NULL;
+    ssize_t found = descendants_too ? read_descendants(&all) : 0;
+    for (ssize_t i = 0; i < found; i++) confine_threads(all[i].pid, &wanted);
+    free(all);
 }

@@ -76,3 +76,9 @@ bool output_hold(char type, const struct bytes *text) {
 bool output_is_whole(void) {
     return out.this_time.size == out.printed.size && err.this_time.size == err.printed.size;
 }
+
+/* A replay will begin after what has been printed so far. */
+void output_forget(void) {
+    out.printed = err.printed = (struct prefix){0};
+    output_restart();
+}

@@ -90,6 +90,7 @@ static int outage_status(void) {
     } UNUSUAL[] = {
         {"qdisable", 2}, {"qenable", 2}, {"qmgr", 3}, {"qrun", 2},
         {"qstart", 2},   {"qstat", 255}, {"qstop", 2}, {"qterm", 2},
+        {"pbsdsh", 255}, {"pbs_tmrsh", 255},
     };
     for (size_t i = 0; i < sizeof UNUSUAL / sizeof *UNUSUAL; i++) {
         if (strcmp(command_name, UNUSUAL[i].command) == 0) {
@@ -194,6 +195,16 @@ static bool obey(int host, bool trusted, char type, const struct bytes *payload)
         return answer(host, trusted ? files_read(payload) : files_refuse());
     case WRITE:
         return answer(host, trusted ? files_write(payload) : files_refuse());
+    case RECALL:
+        return answer(host, feed_recall(host));
+    case BOOKMARK:
+        expect_same_as_before(output_flush());
+        feed_keep(payload);
+        last_progress = now();
+        return true;
+    case DETACH:
+        feed_detach();
+        return true;
     case CHANGING:
         changing = true;
         return true;

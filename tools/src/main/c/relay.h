@@ -17,6 +17,7 @@ enum frame_type {
     PING = 'G',
     DATA = 'D',
     FAILURE = 'F',
+    INTERRUPTED = 'I',
     /* From the host. */
     OUTPUT = '1',
     ERROR_OUTPUT = '2',
@@ -30,6 +31,9 @@ enum frame_type {
     PROBE = 'N',
     TRY_AGAIN = 'T',
     RUN_YOURSELF = 'J',
+    RECALL = 'L',
+    BOOKMARK = 'B',
+    DETACH = 'Z',
     EXIT = 'X',
 };
 
@@ -87,6 +91,13 @@ void output_restart(void);
 bool output_hold(char type, const struct bytes *text);
 bool output_flush(void);
 bool output_is_whole(void);
+void output_forget(void);
+
+/* feed.c: a command that prints for long, and goes on from a bookmark when it is replayed. */
+
+const struct bytes *feed_recall(int host);
+void feed_keep(const struct bytes *bookmark);
+void feed_detach(void);
 
 /* files.c: reading and writing with the caller's rights. Each gives the frame to answer with. */
 

@@ -1,6 +1,8 @@
 package org.millrace.agent;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.SortedMap;
 import org.millrace.agent.launch.RemoteFiles;
 
@@ -13,6 +15,8 @@ import org.millrace.agent.launch.RemoteFiles;
  * @param millraceHome given to jobs as {@code MILLRACE_HOME}
  * @param binFolder holds the PBS commands, and is added to each job's {@code PATH}
  * @param resources these replace what the agent detects: arch, ncpus, mem, ngpus
+ * @param deliveryLimit how long one job's output and stage-out may take
+ * @param cpus those among which jobs are confined; none if they are not to be
  */
 public record AgentSettings(
         String host,
@@ -21,4 +25,8 @@ public record AgentSettings(
         Path millraceHome,
         Path binFolder,
         SortedMap<String, String> resources,
-        RemoteFiles remoteFiles) {}
+        RemoteFiles remoteFiles,
+        Duration deliveryLimit,
+        List<Integer> cpus) {
+    public static final Duration USUAL_DELIVERY_LIMIT = Duration.ofHours(1);
+}

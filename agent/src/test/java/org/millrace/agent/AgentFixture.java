@@ -21,8 +21,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.millrace.agent.launch.RemoteFiles;
 import org.millrace.agent.spool.AgentUser;
 import org.millrace.model.job.JobId;
+import org.millrace.model.stream.StreamReply;
+import org.millrace.model.stream.StreamRequest;
+import org.millrace.schemas.run.ListedRun;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunId;
+import org.millrace.schemas.run.Switchboard;
+import org.millrace.schemas.scheduler.Allocation;
 
 /** A real agent with real processes and a fake server. Under root, jobs belong to "nobody". */
 abstract class AgentFixture {
@@ -39,6 +44,9 @@ abstract class AgentFixture {
     Path spool;
     Agent agent;
     final FakeGateway server = new FakeGateway();
+    final FakeHooks hooks = new FakeHooks();
+    Duration deliveryLimit = AgentSettings.USUAL_DELIVERY_LIMIT;
+    List<Integer> cpus = List.of();
     private final List<TestJob> jobs = new ArrayList<>();
 
     private static String ownName() {
@@ -84,7 +92,9 @@ abstract class AgentFixture {
                 top.resolve("home"),
                 top.resolve("bin"),
                 new TreeMap<>(Map.of("ncpus", "64")),
-                remoteFiles());
+                remoteFiles(),
+                deliveryLimit,
+                cpus);
     }
 
     RemoteFiles remoteFiles() {
@@ -93,8 +103,13 @@ abstract class AgentFixture {
 
     void startAgent() {
         server.host = null;
-        agent = Agent.start(settings(), server);
+        agent = Agent.start(settings(), server, hooks);
         until(() -> server.host != null);
+    }
+
+    void restartAgent() {
+        agent.close();
+        startAgent();
     }
 
     TestJob job(String script) {
@@ -126,6 +141,27 @@ abstract class AgentFixture {
 
     RunEnd run(TestJob job) {
         return end(list(job));
+    }
+
+    /** The job's part on a host that is not its first. */
+    TestJob sister() {
+        TestJob job = job("echo the script ran here > script-ran");
+        job.slots = List.of(
+                new Allocation.Slot("n0", null, 0, 0, 0, List.of()),
+                new Allocation.Slot("n1", null, 1, 0, 0, List.of(3)));
+        job.part = new ListedRun.Part(true, false, "");
+        return job;
+    }
+
+    StreamReply ask(TestJob job, StreamRequest request) {
+        Switchboard.Answer answer = server.ask(job.id, request);
+        assertThat(answer.refusal()).isEmpty();
+        return answer.reply();
+    }
+
+    static char stateOf(long pid) throws IOException {
+        String stat = Files.readString(Path.of("/proc/" + pid + "/stat"));
+        return stat.charAt(stat.lastIndexOf(')') + 2);
     }
 
     String read(String name) throws IOException {

@@ -3,9 +3,11 @@ package org.millrace.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.millrace.schemas.run.ListedRun.Goal;
 import org.millrace.schemas.run.RunEnd;
@@ -150,5 +152,24 @@ class JobFilesTest extends AgentFixture {
         assertThat(end.stagedOut()).isFalse();
         assertThat(end.note()).startsWith("stage-out failed: ").contains("missing");
         assertThat(read("b")).isEqualTo("made\n");
+    }
+
+    @Test
+    void aDeliveryThatHangsIsGivenUpAndTheOutputKept() throws IOException {
+        deliveryLimit = Duration.ofSeconds(1);
+        restartAgent();
+        // This reader holds the pipe open and takes nothing, so the copy blocks once it is full.
+        TestJob job =
+                listAndAwaitWaiting(job("mkfifo -m 666 out; head -c 1000000 /dev/zero; touch $TMPDIR/left; " + WAIT));
+        try (RandomAccessFile reader =
+                new RandomAccessFile(folder.resolve("out").toFile(), "rw")) {
+            release();
+            RunEnd end = end(job);
+
+            assertThat(reader.read()).isZero();
+            assertThat(end.stagedOut()).isFalse();
+            assertThat(end.note()).contains("given up after 1 seconds", "stdout is kept in");
+            assertThat(spool.resolve("kept/7.1.OU")).hasSize(1_000_000);
+        }
     }
 }

@@ -170,7 +170,7 @@ class RecoveryTest extends AgentFixture {
 
     @Test
     void aSpoolHasOneAgent() {
-        assertThatThrownBy(() -> Agent.start(settings(), server))
+        assertThatThrownBy(() -> Agent.start(settings(), server, hooks))
                 .isInstanceOf(UncheckedIOException.class)
                 .hasMessageEndingWith(spool + ": another agent is using it");
     }

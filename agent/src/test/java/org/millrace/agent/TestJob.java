@@ -77,6 +77,7 @@ final class TestJob {
                 new TreeMap<>(limits),
                 killDelaySeconds,
                 List.copyOf(notices),
+                slots.size(),
                 part);
     }
 

@@ -188,14 +188,8 @@ public final class Server implements AutoCloseable {
         EventLog stored = new StoredEvents(kafka, wire, log.extent()::trimmedBefore);
         agents = parts.add(new AgentHub(events, commander, samples, accounts.self(), shards, peers));
         jobStreams = new JobStreams(events, commander::tell, agents.switchboards());
-        gateway = new Gateway(
-                events,
-                stored, past,
-                commander,
-                payloads,
-                new DiskReserve(home.root()),
-                hooks,
-                jobStreams);
+        gateway =
+                new Gateway(events, stored, past, commander, payloads, new DiskReserve(home.root()), hooks, jobStreams);
         events.start();
 
         listen(kafka, wire, registry, log.extent());

@@ -23,13 +23,17 @@ record Invocation(String program, List<String> arguments, boolean chosenByJob) {
 
     static String shell(Job job) {
         String own = job.account().shell();
-        return Job.forThisHost(job.launch(), "Shell_Path_List")
+        return Job.forHost(job.launch(), job.host(), "Shell_Path_List")
                 .orElse(NOT_SHELLS.contains(baseName(own)) ? "/bin/sh" : own);
     }
 
     static Invocation of(Job job, Path script, Path binFolder) {
         Payload payload = job.launch().payload();
         boolean isCommand = payload.script().length == 0 && !payload.command().isEmpty();
+        if (job.isInteractive() && !isCommand) {
+            String dash = job.launch().loginShell() ? "-" : "";
+            return new Invocation(shell(job), List.of(dash + baseName(shell(job))), false);
+        }
         List<String> interpreter = interpreter(payload.script());
         List<String> words =
                 isCommand ? payload.command() : join(interpreter, List.of(script.toString()), payload.command());

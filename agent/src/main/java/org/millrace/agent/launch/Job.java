@@ -9,7 +9,7 @@ import org.millrace.model.job.JobId;
 import org.millrace.schemas.run.Launch;
 
 /** The job behind a run, read together with its owner's account on this host. */
-record Job(Launch launch, Account account) {
+record Job(Launch launch, String host, Account account) {
     private static final Pattern HOST_PREFIX = Pattern.compile("^[\\w.-]*:");
     private static final Pattern VARIABLE = Pattern.compile("\\^array_index\\^|^~(?=/|$)|\\$\\{(\\w+)}|\\$(\\w+)");
 
@@ -29,18 +29,26 @@ record Job(Launch launch, Account account) {
         return Optional.ofNullable(launch.attributes().get(name)).filter(value -> !value.isEmpty());
     }
 
+    boolean isSister() {
+        return !host.equals(launch.allocation().firstHost());
+    }
+
+    boolean isInteractive() {
+        return attribute("interactive").equals(Optional.of("True"));
+    }
+
     Optional<String> submittedVariable(String name) {
         return Optional.ofNullable(launch.payload().environment().get(name));
     }
 
     /** From a list such as {@code /bin/zsh@n1,/bin/bash}: the entry for this host, else the one for any. */
-    static Optional<String> forThisHost(Launch launch, String attribute) {
+    static Optional<String> forHost(Launch launch, String host, String attribute) {
         List<String> entries = Arrays.stream(
                         launch.attributes().getOrDefault(attribute, "").split(","))
                 .map(String::strip)
                 .filter(entry -> !entry.isEmpty())
                 .toList();
-        String suffix = "@" + launch.allocation().firstHost();
+        String suffix = "@" + host;
         return entries.stream()
                 .filter(entry -> entry.endsWith(suffix))
                 .map(entry -> entry.substring(0, entry.length() - suffix.length()))

@@ -16,8 +16,14 @@ record JobEnvironment(Path millraceHome, Path binFolder) {
     private static final String DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
 
     /** Set for some jobs only, so a job submitted from inside another with -V must not inherit them. */
-    private static final Set<String> NEVER_INHERITED =
-            Set.of("PBS_ARRAY_ID", "PBS_ARRAY_INDEX", "PBS_ARRAYID", "PBS_ACCOUNT", "PBS_ALTERNATIVE", "PBS_MOMPORT");
+    private static final Set<String> NEVER_INHERITED = Set.of(
+            "PBS_ARRAY_ID",
+            "PBS_ARRAY_INDEX",
+            "PBS_ARRAYID",
+            "PBS_ACCOUNT",
+            "PBS_ALTERNATIVE",
+            "PBS_MOMPORT",
+            "PBS_VNODENUM");
 
     SortedMap<String, String> of(Job job, Placement placement, RunFiles files) {
         Launch launch = job.launch();
@@ -31,8 +37,8 @@ record JobEnvironment(Path millraceHome, Path binFolder) {
         variables.put("TMPDIR", files.temporaryFolder().toString());
         variables.put("MILLRACE_HOME", millraceHome.toAbsolutePath().toString());
 
-        variables.put("ENVIRONMENT", "BATCH");
-        variables.put("PBS_ENVIRONMENT", "PBS_BATCH");
+        variables.compute("ENVIRONMENT", (name, inherited) -> job.isInteractive() ? null : "BATCH");
+        variables.put("PBS_ENVIRONMENT", job.isInteractive() ? "PBS_INTERACTIVE" : "PBS_BATCH");
         variables.put("PBS_JOBID", job.fullId());
         variables.put("PBS_JOBNAME", job.name());
         variables.put("PBS_JOBDIR", job.startFolder());

@@ -19,6 +19,9 @@ final class Outputs {
 
     /** The streams that have a file of their own. */
     List<JobStream> streams() {
+        if (job.isSister() || job.isInteractive()) {
+            return List.of();
+        }
         return switch (job.attribute("Join_Path").orElse("n")) {
             case "oe" -> List.of(JobStream.OUT);
             case "eo" -> List.of(JobStream.ERR);
@@ -28,6 +31,10 @@ final class Outputs {
 
     void addTo(Words plan, RunFiles files) {
         List<JobStream> streams = streams();
+        if (streams.isEmpty()) {
+            plan.add("stdout", "none").add("stderr", "none").add("none.spool", "/dev/null");
+            return;
+        }
         plan.add("stdout", streams.get(0).key());
         plan.add("stderr", streams.get(streams.size() - 1).key());
         // A later run adds to a file that it writes directly, so that the earlier run's output is not lost.

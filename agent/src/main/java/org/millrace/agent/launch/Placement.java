@@ -10,22 +10,42 @@ import org.millrace.schemas.run.Launch;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.Allocation.Slot;
 
-/** A run's chunks, as its script is told about them. */
+/** A run's chunks, as its processes on one host are told about them. */
 final class Placement {
     private static final int MOST_RANKS = 4_000_000;
 
+    private final String host;
     private final Allocation allocation;
     private final List<List<Slot>> placed;
     private final List<Chunk> asked = new ArrayList<>();
 
-    Placement(Launch launch) {
+    Placement(Launch launch, String host) {
+        this.host = host;
         allocation = launch.allocation();
         placed = allocation.chunks();
         launch.request().chunks().forEach(chunk -> asked.addAll(Collections.nCopies(chunk.count(), chunk)));
     }
 
-    String host() {
-        return allocation.firstHost();
+    /** A host that has been released since it was listed has none. */
+    boolean hasChunksHere() {
+        return !slotsHere().isEmpty();
+    }
+
+    long cpusHere() {
+        return allocation.total("ncpus", slotsHere());
+    }
+
+    private List<Slot> slotsHere() {
+        return allocation.slots().stream()
+                .filter(slot -> slot.host().equals(host))
+                .toList();
+    }
+
+    private List<Slot> firstChunkHere() {
+        return placed.stream()
+                .filter(chunk -> chunk.get(0).host().equals(host))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** A line for each MPI rank. */
@@ -44,11 +64,11 @@ final class Placement {
     }
 
     long threads() {
-        return Math.max(1, asked(placed.get(0), "ompthreads").orElseGet(this::firstChunkCpus));
+        return Math.max(1, asked(firstChunkHere(), "ompthreads").orElseGet(this::firstChunkCpus));
     }
 
     long firstChunkCpus() {
-        return allocation.total("ncpus", placed.get(0));
+        return allocation.total("ncpus", firstChunkHere());
     }
 
     long totalCpus() {
@@ -59,10 +79,9 @@ final class Placement {
         return allocation.slots().stream().map(Slot::host).distinct().count();
     }
 
-    /** The device numbers on the first host, with commas. */
+    /** The device numbers on this host, with commas. */
     String gpus() {
-        return allocation.slots().stream()
-                .filter(slot -> slot.host().equals(host()))
+        return slotsHere().stream()
                 .flatMap(slot -> slot.gpus().stream())
                 .distinct()
                 .sorted()

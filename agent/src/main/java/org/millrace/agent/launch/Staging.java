@@ -35,6 +35,12 @@ public final class Staging {
         return command;
     }
 
+    /** The command that only empties {@code TMPDIR}. What was staged in may hold results that are not out yet. */
+    public static List<String> afterGivingUp(RunFiles files) {
+        return SCRIPT.command(
+                "out", "", "/dev/null", "/", files.temporaryFolder().toString());
+    }
+
     private static List<String> command(String direction, Words plan, RunFiles files) {
         return SCRIPT.command(
                 direction,

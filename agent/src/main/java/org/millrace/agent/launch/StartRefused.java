@@ -4,7 +4,7 @@ package org.millrace.agent.launch;
 public final class StartRefused extends Exception {
     private static final long serialVersionUID = 1L;
 
-    StartRefused(String reason) {
+    public StartRefused(String reason) {
         super(reason);
     }
 }

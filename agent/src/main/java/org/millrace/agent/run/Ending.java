@@ -41,14 +41,25 @@ final class Ending {
 
     /** The plan is not synced, so a power cut may have taken it, and with it the knowledge of who owns the run. */
     boolean hasPlan() {
-        return plan.has("program");
+        return plan.has("uid");
+    }
+
+    boolean isSister() {
+        return hasPlan() && !plan.has("program");
     }
 
     Outcome outcome() {
-        if (record.failure().isPresent() || (record.unrunnable().isPresent() && !plan.has("own_program"))) {
+        boolean hostIsAtFault =
+                record.failure().isPresent() || (record.unrunnable().isPresent() && !plan.has("own_program"));
+        // A qsub that has had its terminal does not wait for another.
+        if (hostIsAtFault && !record.hasTerminal()) {
             return Outcome.NOT_STARTED;
         }
         return record.end().isPresent() ? Outcome.EXITED : Outcome.LOST;
+    }
+
+    boolean mayDeliver() {
+        return outcome() != Outcome.NOT_STARTED && record.overdueSeconds().isEmpty();
     }
 
     private int exitStatus() {
@@ -62,6 +73,9 @@ final class Ending {
 
     Words finishOrders(boolean deliver, String farewell) throws IOException {
         Words orders = new Words();
+        if (record.overdueSeconds().isPresent()) {
+            return orders.addEach("chore", Staging.afterGivingUp(files));
+        }
         List<String> lastWords = new ArrayList<>();
         if (outcome() != Outcome.NOT_STARTED) {
             cause().ifPresent(lastWords::add);
@@ -96,7 +110,10 @@ final class Ending {
         List<String> notes = new ArrayList<>();
         cause().ifPresent(notes::add);
         boolean delivered = record.wasToDeliver() && record.isFinished();
-        boolean complete = delivered || !record.wasToDeliver();
+        boolean complete =
+                (delivered || !record.wasToDeliver()) && record.overdueSeconds().isEmpty();
+        record.overdueSeconds()
+                .ifPresent(seconds -> notes.add("delivering its files was given up after " + seconds + " seconds"));
         for (JobStream stream : JobStream.values()) {
             Optional<String> failure = record.undelivered(stream);
             failure.ifPresent(notes::add);
@@ -114,8 +131,17 @@ final class Ending {
                     + files.stagingComplaint().map(text -> ": " + text).orElse(""));
             complete = false;
         }
+        return report(run, sampled, complete, String.join("; ", notes));
+    }
+
+    /** As far as it is known before the files are dealt with. */
+    RunEnd preview(RunId run, Usage sampled) {
+        return report(run, sampled, false, "");
+    }
+
+    private RunEnd report(RunId run, Usage sampled, boolean complete, String note) {
         Instant endedAt = record.end().map(End::at).orElseGet(() -> Instant.ofEpochMilli(System.currentTimeMillis()));
-        return new RunEnd(run, outcome(), exitStatus(), endedAt, usage(sampled), complete, String.join("; ", notes));
+        return new RunEnd(run, outcome(), exitStatus(), endedAt, usage(sampled), complete, note);
     }
 
     /** Why the run did not simply run to its end. */

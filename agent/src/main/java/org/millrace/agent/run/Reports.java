@@ -14,6 +14,8 @@ final class Reports {
     private final ServerLink server;
     private final RunId run;
     private @Nullable RunEnd end;
+    private boolean ready;
+    private boolean gathering;
     private int noticesDone;
     private int suspension;
     private Usage usageAtStop = Usage.NONE;
@@ -26,6 +28,18 @@ final class Reports {
 
     void setEnd(RunEnd newEnd) {
         end = newEnd;
+        makeDue();
+    }
+
+    /** Its shepherd takes tasks. */
+    void setReady() {
+        ready = true;
+        makeDue();
+    }
+
+    /** Whether it waits for its other hosts to join. */
+    void setGathering(boolean waits) {
+        gathering = waits;
         makeDue();
     }
 
@@ -54,10 +68,18 @@ final class Reports {
         boolean unconfirmed =
                 !listed.notices().isEmpty() && listed.notices().get(0).number() <= noticesDone;
         boolean newlyStopped = new ListedRun.Stop(suspension, false).equals(listed.stop());
-        if ((ended == null && !unconfirmed && !newlyStopped) || System.nanoTime() - dueNanos < 0) {
+        boolean newlyReady = ready && listed.isSister() && !listed.isReady();
+        if (!(ended != null || unconfirmed || newlyStopped || newlyReady || gathering)
+                || System.nanoTime() - dueNanos < 0) {
             return;
         }
         dueNanos = System.nanoTime() + REPEAT_NANOS;
+        if (gathering) {
+            server.report(connection -> connection.gather(run));
+        }
+        if (newlyReady) {
+            server.report(connection -> connection.ready(run));
+        }
         if (unconfirmed) {
             server.report(connection -> connection.noticesDelivered(run, noticesDone));
         }
@@ -65,7 +87,11 @@ final class Reports {
             server.report(connection -> connection.stopped(run, suspension, usageAtStop));
         }
         if (ended != null) {
-            server.report(connection -> connection.ended(ended));
+            server.report(connection -> connection.ended(ended.using(asReported(ended.usage(), listed))));
         }
+    }
+
+    static Usage asReported(Usage usage, @Nullable ListedRun listed) {
+        return listed != null && listed.isSister() ? usage.ofSister() : usage;
     }
 }

@@ -71,6 +71,11 @@ final class Spawner implements AutoCloseable {
         }
     }
 
+    /** The folder of runs, by a path that is short enough for a socket's address. */
+    Path shortRunsFolder() {
+        return Path.of("/proc/" + process.pid() + "/cwd");
+    }
+
     boolean isAlive() {
         return process.isAlive();
     }

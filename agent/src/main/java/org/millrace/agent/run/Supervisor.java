@@ -2,11 +2,14 @@ package org.millrace.agent.run;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.millrace.agent.launch.Preparation;
@@ -14,10 +17,12 @@ import org.millrace.agent.run.Spawner.Answer;
 import org.millrace.agent.spool.RunFiles;
 import org.millrace.agent.spool.Spool;
 import org.millrace.agent.usage.Cgroups;
+import org.millrace.agent.usage.CpuSets;
 import org.millrace.agent.usage.ProcessTable;
 import org.millrace.schemas.run.ListedRun;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
+import org.millrace.schemas.run.Switchboard;
 import org.millrace.schemas.run.Usage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +39,8 @@ public final class Supervisor implements AutoCloseable {
 
     private final Host host;
     private final Workers workers;
+    private final HostHookClock hookClock;
+    private final Calls calls;
     private final Map<RunId, Run> runs = new LinkedHashMap<>();
     private final Map<Run, Long> unlistedSinceNanos = new HashMap<>();
     private volatile @Nullable Spawner spawner;
@@ -42,10 +49,29 @@ public final class Supervisor implements AutoCloseable {
     private long measuredAtNanos;
     private boolean samplePending;
 
-    public Supervisor(String name, Spool spool, Preparation preparation, Cgroups cgroups, ServerLink server) {
+    public Supervisor(
+            String name,
+            Spool spool,
+            Preparation preparation,
+            Cgroups cgroups,
+            CpuSets cpus,
+            Duration deliveryLimit,
+            ServerLink server) {
         workers = new Workers(name);
         host = new Host(
-                name, spool, preparation, cgroups, server, workers, this::spawner, this::mayAct, this::sampleSoon);
+                name,
+                spool,
+                preparation,
+                cgroups,
+                cpus,
+                deliveryLimit,
+                server,
+                workers,
+                this::spawner,
+                this::mayAct,
+                this::sampleSoon);
+        hookClock = new HostHookClock(workers);
+        calls = new Calls(workers, id -> Optional.ofNullable(runs.get(id)));
     }
 
     /** Takes the spool's lock, then adopts the runs that an earlier agent left. */
@@ -56,6 +82,12 @@ public final class Supervisor implements AutoCloseable {
                 RunFiles files = host.spool().files(id);
                 if (files.hasRecord()) {
                     runs.put(id, new Run(host, id, true));
+                    host.cpus()
+                            .adopt(
+                                    files.name(),
+                                    files.readOrders().all("cpu").stream()
+                                            .map(Integer::valueOf)
+                                            .toList());
                 } else {
                     Workers.attempt(files::remove);
                 }
@@ -93,6 +125,10 @@ public final class Supervisor implements AutoCloseable {
         workers.onLoop(() -> onList(list));
     }
 
+    void paged(List<Switchboard> switchboards) {
+        calls.attend(switchboards);
+    }
+
     void disconnected() {
         workers.onLoop(() -> connected = false);
     }
@@ -111,6 +147,12 @@ public final class Supervisor implements AutoCloseable {
             if (run.isRunningUnlisted()) {
                 unlistedSinceNanos.putIfAbsent(run, listedAtNanos);
             }
+        });
+        hookClock.startUp(host.hooks(), offlined -> {
+            if (offlined) {
+                runs.values().forEach(run -> run.refuseIfNew("a startup hook has taken " + host.name() + " offline"));
+            }
+            advanceAll();
         });
         advanceAll();
     }
@@ -138,6 +180,7 @@ public final class Supervisor implements AutoCloseable {
     private boolean mayAct() {
         long now = System.nanoTime();
         return connected
+                && hookClock.hasStartedUp()
                 && now - listedAtNanos < LIST_FRESH_NANOS
                 && unlistedSinceNanos.values().stream().allMatch(since -> now - since > UNLISTED_PATIENCE_NANOS);
     }
@@ -151,6 +194,9 @@ public final class Supervisor implements AutoCloseable {
             listenToSpawner();
         }
         advanceAll();
+        if (connected) {
+            hookClock.runThoseDue(host.hooks());
+        }
         if (!runs.isEmpty()) {
             workers.inBackground(() -> {
                 ProcessTable table = ProcessTable.recent();
@@ -194,6 +240,7 @@ public final class Supervisor implements AutoCloseable {
     @Override
     public void close() {
         workers.close();
+        runs.values().forEach(run -> Workers.attempt(run::closeStreams));
         spawner().close();
     }
 }

@@ -1,6 +1,7 @@
 package org.millrace.agent.run;
 
 import java.io.IOException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -19,6 +20,7 @@ final class Workers implements AutoCloseable {
 
     private final ScheduledExecutorService loop;
     private final ThreadPoolExecutor background;
+    private final ExecutorService leisure;
 
     interface Task {
         void run() throws IOException;
@@ -34,6 +36,7 @@ final class Workers implements AutoCloseable {
                 new LinkedBlockingQueue<>(),
                 daemons("agent-" + host + "-work"));
         background.allowCoreThreadTimeOut(true);
+        leisure = Executors.newCachedThreadPool(daemons("agent-" + host + "-wait"));
     }
 
     void onLoop(Task task) {
@@ -48,6 +51,14 @@ final class Workers implements AutoCloseable {
 
     void inBackground(Task task) {
         submit(() -> background.execute(() -> attempt(task)));
+    }
+
+    /** For hooks and users' requests, which may wait for long and so have a thread each. However it ends, the loop goes on. */
+    void atLeisure(Task task, Task thenOnLoop) {
+        submit(() -> leisure.execute(() -> {
+            attempt(task);
+            onLoop(thenOnLoop);
+        }));
     }
 
     /** One run's trouble must not stop the others. */
@@ -82,9 +93,11 @@ final class Workers implements AutoCloseable {
     public void close() {
         loop.shutdownNow();
         background.shutdownNow();
+        leisure.shutdownNow();
         try {
             loop.awaitTermination(10, TimeUnit.SECONDS);
             background.awaitTermination(10, TimeUnit.SECONDS);
+            leisure.awaitTermination(10, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -3,6 +3,7 @@ package org.millrace.agent.spool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +27,8 @@ import org.millrace.schemas.run.RunId;
 /** The files of one run in the spool. */
 public final class RunFiles {
     private static final Pattern NAME = Pattern.compile("(\\d{1,18})(?:-(\\d{1,10}))?\\.(\\d{1,9})(?:\\.[a-z]+)?");
-    private static final List<String> SUFFIXES = List.of(".plan", ".orders", ".new", ".finish", ".log");
+    private static final List<String> SUFFIXES =
+            List.of(".plan", ".orders", ".new", ".finish", ".log", ".tty", ".nodes");
     private static final int LOG_BYTES_SHOWN = 400;
 
     private final Path spool;
@@ -73,6 +75,15 @@ public final class RunFiles {
         return jobFolder().resolve("std" + stream.key());
     }
 
+    /** Where the keeper of an interactive job listens, from within the folder of runs. */
+    public String terminalSocketName() {
+        return name + ".tty";
+    }
+
+    public TaskFiles tasks(String group) {
+        return new TaskFiles(runFile(".tasks"), group);
+    }
+
     public Path keptOutput(JobStream stream) {
         return spool.resolve("kept").resolve(name + "." + stream.suffix());
     }
@@ -97,6 +108,18 @@ public final class RunFiles {
         }
     }
 
+    /** In one step, since the job may be reading it. */
+    public void replaceNodeFile(String lines) throws IOException {
+        Path draft = Files.writeString(runFile(".nodes"), lines);
+        Map<String, Object> owner = Files.readAttributes(nodeFile(), "unix:uid,gid");
+        give(
+                draft,
+                "rw-------",
+                Integer.toUnsignedLong((Integer) requireNonNull(owner.get("uid"))),
+                Integer.toUnsignedLong((Integer) requireNonNull(owner.get("gid"))));
+        Files.move(draft, nodeFile(), StandardCopyOption.ATOMIC_MOVE);
+    }
+
     public void writePlan(Words plan) throws IOException {
         Files.write(runFile(".plan"), plan.bytes());
     }
@@ -108,6 +131,11 @@ public final class RunFiles {
     /** The shepherd may be reading, so the file is replaced in one step. */
     public void writeOrders(Words orders) throws IOException {
         Files.move(Files.write(runFile(".new"), orders.bytes()), runFile(".orders"), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** The latest that the shepherd was given. */
+    public Words readOrders() throws IOException {
+        return Words.read(runFile(Files.exists(runFile(".orders")) ? ".orders" : ".plan"));
     }
 
     public void writeFinishOrders(Words orders) throws IOException {
@@ -178,11 +206,24 @@ public final class RunFiles {
         try {
             removeJobFolder();
         } finally {
+            removeTasks();
             for (String suffix : SUFFIXES) {
                 Files.deleteIfExists(runFile(suffix));
             }
             Files.deleteIfExists(runFile(""));
         }
+    }
+
+    private void removeTasks() throws IOException {
+        if (!Files.exists(runFile(".tasks"))) {
+            return;
+        }
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(runFile(".tasks"))) {
+            for (Path file : files) {
+                Files.delete(file);
+            }
+        }
+        Files.delete(runFile(".tasks"));
     }
 
     private void removeJobFolder() throws IOException {

@@ -22,6 +22,11 @@ public final class RunRecord {
     /** An attempt to deal with the run's files: "deliver" or "keep". */
     public static final String FINISHING = "finishing";
 
+    /** The seconds after which an attempt to deliver the run's files was given up. */
+    public static final String OVERDUE = "overdue";
+    /** An event whose hooks have run. */
+    public static final String HOOKED = "hooked";
+
     private static final String ENDED = "ended";
     private static final Set<String> OF_THE_CLOCK = Set.of("started", "stopped", "continued");
 
@@ -31,6 +36,9 @@ public final class RunRecord {
 
     /** A limit that ended the run. */
     public record Breach(int exitStatus, String text) {
+        /** 256 plus SIGHUP. */
+        public static final int HUNG_UP = 257;
+
         public static final int WALLTIME = -29;
         public static final int CPUT = -28;
         public static final int MEMORY = -27;
@@ -39,6 +47,9 @@ public final class RunRecord {
 
     /** @param largestBytes the peak memory of the largest single process */
     public record End(int exitStatus, Instant at, long wallMillis, long cpuMillis, long largestBytes) {}
+
+    /** The process that deals with the run's files. */
+    public record Finisher(long pid, Instant since) {}
 
     /** The job had run for so long by then. While it is stopped there is no such time, and it runs no longer. */
     public record Clock(long wallMillis, @Nullable Instant at) {
@@ -157,6 +168,28 @@ public final class RunRecord {
 
     public long finishAttempts() {
         return lines.stream().filter(line -> line.fact().equals(FINISHING)).count();
+    }
+
+    /** Of the latest attempt, once it has written its pid. */
+    public Optional<Finisher> finisher() {
+        long begun =
+                lines.stream().filter(line -> line.fact().equals("finisher")).count();
+        return numbers("finisher", 2)
+                .filter(any -> begun == finishAttempts())
+                .map(numbers -> new Finisher(numbers[0], Instant.ofEpochSecond(numbers[1])));
+    }
+
+    public Optional<String> overdueSeconds() {
+        return last(OVERDUE);
+    }
+
+    public boolean hasHooked(String event) {
+        return lines.contains(new Line(HOOKED, event));
+    }
+
+    /** Whether an interactive job's terminal can be connected to, or could be. */
+    public boolean hasTerminal() {
+        return last("terminal").isPresent();
     }
 
     public boolean wasToDeliver() {

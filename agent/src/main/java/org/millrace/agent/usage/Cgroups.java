@@ -8,20 +8,23 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lets the kernel enforce memory limits, where a version 2 cgroup with the memory controller is delegated to us. */
+/** Lets the kernel enforce memory and CPU limits, where a version 2 cgroup with the memory controller is delegated to us. */
 public final class Cgroups {
     private static final Logger LOG = LoggerFactory.getLogger(Cgroups.class);
     private static final String DAEMONS = "daemons";
     private static final String MEMBERS = "cgroup.procs";
 
     private final @Nullable Path delegated;
+    private final boolean hasCpusets;
     private final String host;
 
-    Cgroups(@Nullable Path delegated, String host) {
+    Cgroups(@Nullable Path delegated, boolean hasCpusets, String host) {
+        this.hasCpusets = hasCpusets;
         this.delegated = delegated;
         this.host = host;
     }
@@ -34,13 +37,13 @@ public final class Cgroups {
                     .map(own -> own.endsWith(DAEMONS) ? own.resolve("..").normalize() : own)
                     .filter(Cgroups::isDelegated)
                     .findFirst();
-            return delegated.isPresent() ? takeOver(delegated.get(), host) : new Cgroups(null, host);
+            return delegated.isPresent() ? takeOver(delegated.get(), host) : new Cgroups(null, false, host);
         } catch (IOException e) {
             LOG.warn(
                     "Memory limits on {} are enforced by watching processes, as cgroups failed: {}",
                     host,
                     e.toString());
-            return new Cgroups(null, host);
+            return new Cgroups(null, false, host);
         }
     }
 
@@ -50,12 +53,14 @@ public final class Cgroups {
             String mark = new String((byte[]) Files.getAttribute(cgroup, "user:delegate"), UTF_8);
             return mark.equals("1")
                     && Files.isWritable(cgroup)
-                    && List.of(Files.readString(cgroup.resolve("cgroup.controllers"))
-                                    .split("\\s+"))
-                            .contains("memory");
+                    && controllers(cgroup).contains("memory");
         } catch (IOException | UnsupportedOperationException | IllegalArgumentException e) {
             return false;
         }
+    }
+
+    private static List<String> controllers(Path cgroup) throws IOException {
+        return List.of(Files.readString(cgroup.resolve("cgroup.controllers")).split("\\s+"));
     }
 
     /** A cgroup that hands a controller to its children may hold no process itself. */
@@ -68,15 +73,20 @@ public final class Cgroups {
                 LOG.debug("Process {} could not be moved, and has probably ended", pid, e);
             }
         }
-        Files.writeString(delegated.resolve("cgroup.subtree_control"), "+memory");
-        return new Cgroups(delegated, host);
+        boolean hasCpusets = controllers(delegated).contains("cpuset");
+        Files.writeString(delegated.resolve("cgroup.subtree_control"), hasCpusets ? "+memory +cpuset" : "+memory");
+        return new Cgroups(delegated, hasCpusets, host);
     }
 
     /** Returns the file that a process joins the run's cgroup by, if the run has one. */
-    public Optional<Path> create(String run, Map<String, Long> limits) throws IOException {
-        Optional<Path> cgroup = folder(run).filter(folder -> limits.containsKey("mem"));
-        if (cgroup.isPresent()) {
-            Files.createDirectories(cgroup.get());
+    public Optional<Path> create(String run, Map<String, Long> limits, List<Integer> cpus) throws IOException {
+        boolean limitsMemory = limits.containsKey("mem");
+        Optional<Path> cgroup = folder(run).filter(folder -> limitsMemory || (hasCpusets && !cpus.isEmpty()));
+        if (cgroup.isEmpty()) {
+            return Optional.empty();
+        }
+        Files.createDirectories(cgroup.get());
+        if (limitsMemory) {
             Files.writeString(cgroup.get().resolve("memory.oom.group"), "1");
             Path swap = cgroup.get().resolve("memory.swap.max");
             if (Files.exists(swap)) {
@@ -84,7 +94,18 @@ public final class Cgroups {
             }
             limit(run, limits);
         }
+        confine(run, cpus);
         return cgroup.map(folder -> folder.resolve(MEMBERS));
+    }
+
+    /** Unlike affinity, this is more than a process can undo. */
+    public void confine(String run, List<Integer> cpus) throws IOException {
+        Optional<Path> cgroup = existing(run);
+        if (hasCpusets && cgroup.isPresent() && !cpus.isEmpty()) {
+            Files.writeString(
+                    cgroup.get().resolve("cpuset.cpus"),
+                    cpus.stream().map(String::valueOf).collect(Collectors.joining(",")));
+        }
     }
 
     public void limit(String run, Map<String, Long> limits) throws IOException {

@@ -9,15 +9,16 @@ import static org.millrace.model.attribute.Declaration.text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.millrace.model.config.HookEvent;
 
 final class HookAttributes {
     /** PBS shows a hook's booleans in lower case, unlike all others. */
     private static final Allowed LOWER_CASE =
             new Allowed("true or false", Allowed.USUAL_LENGTH, value -> Optional.of(value.toLowerCase(Locale.ROOT)));
 
-    private static final Allowed EVENTS = Allowed.listOf(
-            "a list from queuejob, modifyjob, movejob, runjob, resvsub, provision and periodic",
-            "queuejob|modifyjob|movejob|runjob|resvsub|provision|periodic");
+    private static final Allowed EVENTS = Allowed.listOf("a list from " + words(", "), words("|"));
     private static final Allowed SECONDS = Allowed.between(1, Integer.MAX_VALUE);
 
     static final List<AttributeDef> ALL = List.of(
@@ -30,7 +31,7 @@ final class HookAttributes {
             forManagers(text("user"))
                     .byDefault("pbsadmin")
                     .taking(Allowed.oneOf("pbsadmin"))
-                    .means("It runs as the server's account."),
+                    .means("It runs as the server's account, or on a node as the agent's."),
             forManagers(number("alarm"))
                     .byDefault("30")
                     .taking(SECONDS)
@@ -41,7 +42,7 @@ final class HookAttributes {
                     .means("Hooks of one event run from the lowest order up."),
             forManagers(number("freq"))
                     .taking(SECONDS)
-                    .means("Seconds between runs of a periodic hook; 120 when the event is set."),
+                    .means("Seconds between runs of a periodic or exechost_periodic hook; 120 when the event is set."),
             forManagers(list("provision_resources"))
                     .taking(Allowed.listOf("a list of provisioning resources, or *", "\\*|[A-Za-z][\\w-]*"))
                     .means("What a provision hook changes; `aoe` when the event is set."),
@@ -49,10 +50,12 @@ final class HookAttributes {
                     .byDefault("false")
                     .taking(LOWER_CASE)
                     .means("Whether its input and output are logged."),
-            forManagers(text("fail_action"))
+            forManagers(list("fail_action"))
                     .byDefault("none")
-                    .taking(Allowed.oneOf("none"))
-                    .means("Always `none`."),
+                    .taking(Allowed.listOf(
+                            "none, or a list from offline_vnodes, clear_vnodes_upon_recovery and scheduler_restart_cycle",
+                            "none|offline_vnodes|clear_vnodes_upon_recovery|scheduler_restart_cycle"))
+                    .means("What follows when a hook on a node fails, or recovers."),
             forManagers(text("script"))
                     .onlyWhenNamed()
                     .taking(Allowed.base64(192))
@@ -71,6 +74,10 @@ final class HookAttributes {
                     .means("The name of that file, whose suffix tells its format."));
 
     private HookAttributes() {}
+
+    private static String words(String between) {
+        return Stream.of(HookEvent.values()).map(HookEvent::word).collect(Collectors.joining(between));
+    }
 
     private static Declaration forManagers(Declaration attribute) {
         return attribute.readBy(MANAGER).setBy(MANAGER);

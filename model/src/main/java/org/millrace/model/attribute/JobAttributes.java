@@ -146,6 +146,7 @@ final class JobAttributes {
                     .setUntil(WAITING)
                     .taking(Allowed.matching("an octal mask such as 0022", "0{0,2}[0-7]{1,3}"))
                     .means("The mask for the files that it makes (`-W umask`)."),
+            flag("interactive").setUntil(SUBMISSION).means("Whether it runs on the terminal of its `qsub` (`-I`)."),
             flag("block").setUntil(SUBMISSION).means("Whether `qsub` waits for it to end (`-W block`)."),
             count("run_count").setUntil(SUBMISSION).means("How many times it has been started."),
             number("Stageout_status").means("1 if its files were delivered, else 0."),

@@ -38,7 +38,9 @@ public sealed interface StreamRequest {
             List<Task> tasks,
             long outputFrom,
             long errorFrom)
-            implements OfTasks {}
+            implements OfTasks {
+        public static final int MOST_TASKS = 4096;
+    }
 
     /**
      * @param node its line of the node file, from 0

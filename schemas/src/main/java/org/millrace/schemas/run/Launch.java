@@ -24,4 +24,18 @@ public record Launch(
         Request request,
         Allocation allocation,
         boolean loginShell,
-        Payload payload) {}
+        Payload payload) {
+    public Launch with(SortedMap<String, String> environment) {
+        return new Launch(
+                id,
+                serverName,
+                owner,
+                queue,
+                submitQueue,
+                attributes,
+                request,
+                allocation,
+                loginShell,
+                payload.with(environment));
+    }
+}

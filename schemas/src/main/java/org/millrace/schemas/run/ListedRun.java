@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param limits by resource name, as amounts: walltime and cput in seconds; mem, vmem and pmem in bytes, on this host
  * @param killDelaySeconds from TERM to KILL
  * @param notices not yet confirmed, in rising order
+ * @param slots how many the run has on all its hosts, which falls when it releases some
  * @param part null while only its first host has processes
  */
 public record ListedRun(
@@ -24,6 +25,7 @@ public record ListedRun(
         SortedMap<String, Long> limits,
         int killDelaySeconds,
         List<Notice> notices,
+        int slots,
         @Nullable Part part) {
     /**
      * @param sister this is not the run's first host, so it runs tasks and no script

@@ -223,9 +223,9 @@ public final class Gateway {
         @Override
         public Explanation dryRun(Submission job) {
             return dryRuns.of(job, caller, readable());
-    }
+        }
 
-    @Override
+        @Override
         public CompletableFuture<StreamReply> stream(StreamRequest request) {
             return streams.ask(caller, request);
         }

@@ -4,7 +4,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.HookEvent;
 
@@ -28,10 +27,10 @@ record HookCall(
     }
 
     /** The event as one hook gets it, after the changes of those before it. */
-    Map<String, Object> inputOf(ConfigObject hook, Changes earlier, Config config) {
+    Map<String, Object> inputOf(ConfigObject hook, Changes earlier, String serverName) {
         Map<String, Object> input = new TreeMap<>(details);
         input.put("event", event.word());
-        input.put("server", config.serverName());
+        input.put("server", serverName);
         input.put("hook_name", hook.name());
         input.put("requestor", requestor);
         input.put("requestor_host", requestorHost);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.millrace.model.config.ConfigObject;
@@ -21,6 +22,7 @@ import org.slf4j.LoggerFactory;
 final class HookChain {
     private static final Logger LOG = LoggerFactory.getLogger(HookChain.class);
     private static final int LONGEST_MESSAGE = 2000;
+    private static final Set<String> SECRET = Set.of("Submit_arguments", "argument_list", "argv", "env");
 
     private final HookProcesses processes;
     private final Path home;
@@ -49,11 +51,15 @@ final class HookChain {
                 "types", cluster.types(),
                 "settable", Settable.during(call.event()),
                 "conf", Map.of("PBS_SERVER", cluster.config().serverName(), "PBS_HOME", home.toString()));
-        Map<String, Object> input = call.inputOf(hook, earlier, cluster.config());
+        Map<String, Object> input = call.inputOf(hook, earlier, cluster.config().serverName());
         if (hook.flag("debug")) {
             LOG.info("Hook {} gets {}", hook.name(), withoutSecrets(input));
         }
-        return processes.run(hook, input, forPython, cluster::answer);
+        HookReply reply = processes.run(hook, input, forPython, cluster::answer);
+        if (reply.isAboutLaunching()) {
+            throw HookFailure.because("\"progname\", \"argv\" and \"env\" are only for execjob_launch events");
+        }
+        return reply;
     }
 
     Verdict runOne(ConfigObject hook, HookCall call, Changes earlier, ClusterView cluster) {
@@ -112,7 +118,7 @@ final class HookChain {
     private static Verdict permitted(Verdict verdict, ConfigObject hook, HookEvent event) {
         boolean accepted = verdict.rejection() == null;
         Settable settable = Settable.after(event, accepted);
-        List<String> forbidden = settable.forbidden(verdict);
+        List<String> forbidden = settable.forbidden(verdict.job(), verdict.vnodes());
         if (forbidden.isEmpty()) {
             return verdict;
         }
@@ -132,18 +138,16 @@ final class HookChain {
         return new Verdict(verdict.rejection(), new Changes(kept), vnodes);
     }
 
-    private static String cut(String text) {
+    static String cut(String text) {
         return text.substring(0, Math.min(text.length(), LONGEST_MESSAGE));
     }
 
     /** Environments and command lines are for their owners and managers, not for whoever reads the log. */
-    private static Map<String, Object> withoutSecrets(Map<?, ?> members) {
+    static Map<String, Object> withoutSecrets(Map<?, ?> members) {
         Map<String, Object> shown = new TreeMap<>();
         members.forEach((key, value) -> {
             String name = key.toString();
-            if (!name.startsWith(Changes.VARIABLE)
-                    && !name.equals("Submit_arguments")
-                    && !name.equals("argument_list")) {
+            if (!name.startsWith(Changes.VARIABLE) && !SECRET.contains(name)) {
                 shown.put(name, value instanceof Map<?, ?> inner ? withoutSecrets(inner) : value);
             }
         });

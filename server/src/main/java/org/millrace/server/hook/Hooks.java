@@ -62,7 +62,7 @@ public final class Hooks implements AutoCloseable {
     }
 
     /** Like a job, a hook can run this cluster's commands. The start script says where they are. */
-    private static Map<String, String> environment(ClusterHome home) {
+    static Map<String, String> environment(ClusterHome home) {
         String path = Stream.of(System.getProperty("millrace.bin"), System.getenv("PATH"))
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining(":"));

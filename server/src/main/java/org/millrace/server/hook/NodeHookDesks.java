@@ -33,7 +33,7 @@ import org.millrace.server.events.EventFeed;
 /** Serves the hooks that run on nodes: their code, their view of the cluster, and their changes to vnodes. */
 public final class NodeHookDesks {
     /** As whom such a hook sees what is not its host's own. PBS gives its node daemon this name. */
-    private static final String AGENT_USER = "pbs_mom";
+    static final String AGENT_USER = "pbs_mom";
 
     private final EventFeed events;
     private final OwnCommands commands;
@@ -96,7 +96,7 @@ public final class NodeHookDesks {
 
         @Override
         public SortedMap<String, SortedMap<String, String>> lookUp(Lookup lookup) {
-            ReadModel model = events.current();
+            ReadModel model = events.committed();
             if (!lookup.own()) {
                 return new TreeMap<>(ClusterView.of(model, new Identity(AGENT_USER, host, List.of()))
                         .answer(lookup));
@@ -133,7 +133,7 @@ public final class NodeHookDesks {
         @Override
         public void changeVnodes(String hook, SortedMap<String, SortedMap<String, String>> changes) {
             List<CompletableFuture<Void>> sent = new ArrayList<>();
-            for (Node vnode : events.current().nodesOf(host)) {
+            for (Node vnode : events.committed().nodesOf(host)) {
                 List<Setting> settings = changes.getOrDefault(vnode.name(), new TreeMap<>()).entrySet().stream()
                         .filter(change -> SETTABLE.contains(AttributeTable.baseOf(change.getKey())))
                         .filter(change -> !change.getValue().equals(valueOf(vnode, change.getKey())))

@@ -1,6 +1,7 @@
 package org.millrace.server.hook;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.millrace.model.attribute.AttributeDef;
@@ -67,10 +68,10 @@ record Settable(List<String> job, List<String> node) {
     }
 
     /** The names of the changes that are not allowed. */
-    List<String> forbidden(Verdict verdict) {
+    List<String> forbidden(Changes toJob, Map<String, Changes> toVnodes) {
         return Stream.concat(
-                        verdict.job().values().keySet().stream().filter(name -> !allowsOnJob(name)),
-                        verdict.vnodes().values().stream()
+                        toJob.values().keySet().stream().filter(name -> !allowsOnJob(name)),
+                        toVnodes.values().stream()
                                 .flatMap(changes -> changes.values().keySet().stream())
                                 .filter(name -> !node.contains(AttributeTable.baseOf(name)))
                                 .map(name -> "vnode " + name))

@@ -82,7 +82,12 @@ public final class JobStreams {
     private CompletableFuture<StreamReply> attempt(Identity caller, StreamRequest request, JobId id, long pauseMillis) {
         ReadModel model = events.latest();
         Job job = model.job(id).orElseThrow(PbsError.JOB_FINISHED::exception);
-        StreamRules.requireRight(request, caller, job, model.config());
+        StreamRules.requireRight(
+                request,
+                caller,
+                job.owner(),
+                () -> job.run().map(run -> run.allocation().hosts()).orElse(Set.of()),
+                model.config());
         StreamRules.requireFit(request, job);
         Run run = job.run().filter(any -> any.stage() != Run.Stage.PROVISIONING).orElse(null);
         if (run != null) {

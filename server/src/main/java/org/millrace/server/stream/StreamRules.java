@@ -1,6 +1,8 @@
 package org.millrace.server.stream;
 
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
@@ -11,7 +13,6 @@ import org.millrace.schemas.job.Job;
 
 /** Who may ask what of a running job's agents, and how much. */
 final class StreamRules {
-    private static final int MOST_TASKS_IN_A_GROUP = 4096;
     private static final int MOST_COMMAND_CHARACTERS = 128 << 10;
     private static final int MOST_KEYS = 64 << 10;
     private static final int MOST_CELLS = 65_535;
@@ -48,8 +49,8 @@ final class StreamRules {
                 command.stream().mapToLong(word -> word.length() + 1L).sum() <= MOST_COMMAND_CHARACTERS,
                 "a task's command may take " + (MOST_COMMAND_CHARACTERS >> 10) + " KB");
         require(
-                !request.tasks().isEmpty() && request.tasks().size() <= MOST_TASKS_IN_A_GROUP,
-                "one call starts 1 to " + MOST_TASKS_IN_A_GROUP + " tasks on a host");
+                !request.tasks().isEmpty() && request.tasks().size() <= StreamRequest.RunTasks.MOST_TASKS,
+                "one call starts 1 to " + StreamRequest.RunTasks.MOST_TASKS + " tasks on a host");
         require(request.outputFrom() >= 0 && request.errorFrom() >= 0, "a position is negative");
     }
 
@@ -60,8 +61,9 @@ final class StreamRules {
     }
 
     /** Managers may read a job's output, as they may its environment. Nobody but its owner may act in it. */
-    static void requireRight(StreamRequest request, Identity caller, Job job, Config config) {
-        if (config.isSameUser(caller, job.owner()) || isInside(caller, job)) {
+    static void requireRight(
+            StreamRequest request, Identity caller, Identity owner, Supplier<Set<String>> jobsHosts, Config config) {
+        if (config.isSameUser(caller, owner) || isInside(caller, owner, jobsHosts.get())) {
             return;
         }
         if (!(request instanceof StreamRequest.Peek)) {
@@ -73,11 +75,8 @@ final class StreamRules {
     }
 
     /** A job's own processes ask from its hosts, wherever it was submitted. */
-    private static boolean isInside(Identity caller, Job job) {
-        return caller.user().equals(job.owner().user())
-                && job.run().stream()
-                        .flatMap(run -> run.allocation().hosts().stream())
-                        .anyMatch(caller.host()::equalsIgnoreCase);
+    private static boolean isInside(Identity caller, Identity owner, Set<String> hosts) {
+        return caller.user().equals(owner.user()) && hosts.stream().anyMatch(caller.host()::equalsIgnoreCase);
     }
 
     static void requireFit(StreamRequest request, Job job) {

@@ -21,6 +21,9 @@ record Frame(char type, byte[] payload) {
     /** From the relay: why a read or write failed. */
     static final char FAILURE = 'F';
 
+    /** From the relay, last, after a {@link #RECALL}: a signal has ended it, so no replay follows. */
+    static final char INTERRUPTED = 'I';
+
     /** Text for standard output. The relay holds it until {@link #FLUSH} or {@link #EXIT}. */
     static final char OUTPUT = '1';
 
@@ -44,6 +47,15 @@ record Frame(char type, byte[] payload) {
     static final char TRY_AGAIN = 'T';
     /** The command needs the caller's terminal. */
     static final char RUN_YOURSELF = 'J';
+    /** Answered with the last {@link #BOOKMARK}, or with nothing. */
+    static final char RECALL = 'L';
+
+    /** The relay prints what it holds and keeps the payload. A replay begins there. */
+    static final char BOOKMARK = 'B';
+
+    /** The relay's caller is to go on, while the command does too. */
+    static final char DETACH = 'Z';
+
     /** One byte: the exit status. */
     static final char EXIT = 'X';
 

@@ -9,6 +9,8 @@ import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import org.millrace.tools.pbs.Feed;
+import org.millrace.tools.pbs.RawTerminal;
 
 /** A caller at the other end of a relay. */
 final class HostedCaller extends DescribedCaller {
@@ -22,11 +24,13 @@ final class HostedCaller extends DescribedCaller {
     }
 
     private final RelayLink link;
+    private final String callId;
     private final PrintWriter out;
     private final PrintWriter err;
 
     HostedCaller(Hello hello, RelayLink link) {
         super(hello);
+        this.callId = hello.invocationId();
         this.link = link;
         this.out = new PrintWriter(new FramedStream(link, Frame.OUTPUT), false, UTF_8);
         this.err = new PrintWriter(new FramedStream(link, Frame.ERROR_OUTPUT), false, UTF_8);
@@ -68,6 +72,16 @@ final class HostedCaller extends DescribedCaller {
     @Override
     public Prompt prompt(Function<String, List<String>> completions) {
         throw new NeedsTerminal();
+    }
+
+    @Override
+    public RawTerminal rawTerminal() {
+        throw new NeedsTerminal();
+    }
+
+    @Override
+    public Feed feed() {
+        return new RelayFeed(callId, link);
     }
 
     @Override

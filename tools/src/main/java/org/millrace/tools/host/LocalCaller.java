@@ -12,6 +12,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.millrace.tools.pbs.RawTerminal;
 
 /** The process that this JVM is. */
 final class LocalCaller extends DescribedCaller implements AutoCloseable {
@@ -65,6 +66,11 @@ final class LocalCaller extends DescribedCaller implements AutoCloseable {
             err.flush();
             return terminal.readLine(text);
         };
+    }
+
+    @Override
+    public RawTerminal rawTerminal() {
+        return OwnTerminal.open();
     }
 
     @Override

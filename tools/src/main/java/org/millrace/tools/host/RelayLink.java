@@ -109,6 +109,15 @@ final class RelayLink {
         return answer.payloadOf(Frame.DATA);
     }
 
+    /** Whether the relay has gone, and said before it did that it was interrupted. */
+    boolean readFarewell() {
+        try {
+            return ended && outage == null && in.read() == Frame.INTERRUPTED;
+        } catch (IOException reset) {
+            return false;
+        }
+    }
+
     boolean hasEnded() {
         return ended || outage != null;
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.millrace.model.error.PbsError;
 
 /**
  * The process that typed a command. A command may be running inside a server, so this is its only way to files,
@@ -57,6 +58,16 @@ public interface Caller {
      * process of the caller's own. So ask before anything is read, printed or changed.
      */
     Prompt prompt(Function<String, List<String>> completions);
+
+    /** As with {@link #prompt}, a hosted command starts again. */
+    default RawTerminal rawTerminal() {
+        throw PbsError.NOT_SUPPORTED.exception().advising("this needs a terminal");
+    }
+
+    /** Only a hosted command has one. */
+    default Feed feed() {
+        throw PbsError.NOT_SUPPORTED.exception().advising("this needs a command host");
+    }
 
     /** False once the caller has gone away, so that a command which waits can stop. */
     boolean isPresent();

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.millrace.tools.pbs.control.ControlCommands;
 import org.millrace.tools.pbs.qmgr.Qmgr;
 import org.millrace.tools.pbs.reservation.ReservationCommands;
+import org.millrace.tools.pbs.running.RunningJobCommands;
 import org.millrace.tools.pbs.status.StatusCommands;
 import org.millrace.tools.pbs.status.Why;
 import org.millrace.tools.pbs.submit.SubmitCommands;
@@ -24,6 +25,7 @@ public final class PbsCommands {
                         StatusCommands.ALL,
                         ControlCommands.ALL,
                         ReservationCommands.ALL,
+                        RunningJobCommands.ALL,
                         List.<PbsCommand>of(new Qmgr()))
                 .flatMap(List::stream)
                 .forEach(command -> BY_NAME.put(command.syntax().name(), command));

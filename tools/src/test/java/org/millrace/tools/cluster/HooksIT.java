@@ -250,4 +250,26 @@ class HooksIT {
         load("config", Files.writeString(folder.resolve("drain.txt"), "none\n"));
         cluster.await("pbsnodes n2 | grep -q 'state = free'");
     }
+
+    @Test
+    void theHealthCheckTakesANodeOfflineAndBringsItBack() throws IOException {
+        cluster.output("mkdir -p scratch/n1; pbsnodes -r n1 n2; qmgr -c 'unset node n1,n2 comment'");
+        Path config = Files.writeString(
+                folder.resolve("health.json"), "{\"least_free_mb\": {\"" + folder + "/scratch/{host}\": 1}}");
+        create(
+                "event=\"exechost_startup,exechost_periodic,execjob_begin\",freq=1,enabled=false",
+                "python",
+                EXAMPLES.resolve("check_health.py"));
+        load("config", config);
+        cluster.output("qmgr -c 'set hook site enabled=true'");
+        String job = cluster.output("qsub -l select=vnode=n2 -o /dev/null -j oe -- /bin/true");
+
+        cluster.await("pbsnodes n2 | grep -q 'comment = health check: cannot write to .*/scratch/n2'");
+        assertThat(cluster.output("pbsnodes -l")).contains("n2", "offline").doesNotContain("n1 ");
+        cluster.awaitState(job, "Q");
+
+        cluster.output("mkdir scratch/n2");
+        cluster.awaitState(job, "F");
+        assertThat(cluster.output("pbsnodes n2")).contains("state = free").doesNotContain("comment");
+    }
 }

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.ifl.Ifl;
 import org.millrace.ifl.call.Call;
+import org.millrace.ifl.call.Futures;
 import org.millrace.ifl.call.Submission;
 import org.millrace.ifl.http.Courier;
 import org.millrace.ifl.http.HttpEndpoint;
@@ -44,6 +45,7 @@ import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.job.JobId;
+import org.millrace.model.stream.StreamRequest;
 import org.millrace.schemas.envelope.CommandRecord;
 import org.millrace.schemas.envelope.CommonCommand;
 import org.millrace.schemas.envelope.Layout;
@@ -55,6 +57,7 @@ import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
 import org.millrace.schemas.topic.Topics;
 import org.millrace.server.kafka.KafkaAccess;
+import org.millrace.tools.cluster.Pty;
 import org.millrace.tools.cluster.Shell;
 import org.millrace.tools.cluster.TestCluster;
 import org.millrace.tools.launcher.daemon.HomeFolder;
@@ -100,7 +103,9 @@ class SecuritySlowIT {
                 Protocol.TOKENS,
                 Protocol.JOIN,
                 AgentProtocol.CONNECT,
-                AgentProtocol.CALL)) {
+                AgentProtocol.CALL,
+                AgentProtocol.SWITCHBOARD,
+                Protocol.STREAMS + "Peek")) {
             assertThat(cluster.output("curl -s -d '{}' " + servers.get(0) + path))
                     .as(path)
                     .contains("\"status\":401");
@@ -179,6 +184,50 @@ class SecuritySlowIT {
         assertThat(cluster.run(as("nobody", "grep -rls " + SECRET + " ../home")).out())
                 .isEmpty();
         cluster.output(as("daemon", "qdel " + job));
+    }
+
+    @Test
+    void aUserReachesNeitherTheOutputNorTheTasksOfAnothersJob() {
+        assumeSeveralUsers();
+        String job = cluster.output(as("daemon", "echo \"echo private; sleep 300\" | qsub -S /bin/sh"));
+        cluster.await(as("daemon", "qpeek " + job + " | grep -q private"));
+        cluster.output("echo n1 > work/nodes; chmod 644 work/nodes");
+        String inside = "PBS_JOBID=" + job + " PBS_NODEFILE=nodes ";
+
+        assertThat(cluster.output(as("daemon", inside + "pbsdsh -- id -un"))).isEqualTo("daemon");
+        for (String line : List.of("qpeek " + job, inside + "pbsdsh id", inside + "pbs_tmrsh n1 id")) {
+            Shell.Result refused = cluster.run(as("nobody", line));
+            assertThat(refused.err()).as(line).contains("Unauthorized");
+            assertThat(refused.out()).as(line).isEmpty();
+        }
+        assertThat(cluster.output("qpeek " + job)).isEqualTo("private");
+        assertThat(cluster.run("cd work; " + inside + "pbsdsh id").err()).contains("only its owner");
+        assertThat(cluster.run(as("nobody", "cat ../home/spool/n1/jobs/" + job.replace("head", "1") + "/stdout"))
+                        .err())
+                .contains("Permission denied");
+        cluster.output(as("daemon", "qdel " + job));
+    }
+
+    @Test
+    void neitherAnotherUserNorAManagerReachesAJobsTerminal() throws IOException {
+        assumeSeveralUsers();
+        try (Pty terminal = new Pty(cluster.shell(), as("daemon", "qsub -I -S /bin/sh"))) {
+            String job = terminal.await("job (\\S+) ready");
+            terminal.type("stat -c mode=%a,%U $(tty)\r");
+            terminal.await("mode=6[02]0,daemon");
+
+            for (String user : List.of(" --user nobody", "")) {
+                try (Ifl other = Ifl.connect(servers.get(0), cluster.output("millrace token" + user))) {
+                    for (StreamRequest request : List.of(
+                            new StreamRequest.ReadTerminal(job, "other", 0),
+                            new StreamRequest.WriteTerminal(job, "other", 0, new byte[] {'x'}, 24, 80))) {
+                        assertRefused(PbsError.UNAUTHORIZED, () -> Futures.join(other.stream(request)));
+                    }
+                }
+            }
+            terminal.type("exit\r");
+            terminal.await("modes restored");
+        }
     }
 
     @Test

@@ -14,7 +14,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.millrace.model.Version;
 
 /** Two hosts that share no file, set up from the tarball by the deployment page's own commands. */
@@ -140,7 +143,7 @@ class DeploymentSlowIT {
     @Test
     void aLoginNodeServesCommandsAndIsNoNode() throws IOException {
         head.run("root", "millrace token --join login | ssh n1 'umask 077; cat > /etc/millrace/login.token'");
-        Host.Run agent = startAgent("login", "servers = https://head:15001\ntls.ca = servers.crt\njobs = false");
+        Host.Run agent = startAgent(node, "login", "servers = https://head:15001\ntls.ca = servers.crt\njobs = false");
         agent.awaitText("Agent login of cluster head is up, and takes no jobs.");
 
         String asAlice = "export MILLRACE_HOME=/var/lib/login; ";
@@ -152,19 +155,69 @@ class DeploymentSlowIT {
     }
 
     @Test
+    void tasksAndPeeksGoThroughTheAgentsOfBothHosts() throws Throwable {
+        withANodeOnHead(() -> {
+            String job = node.run(
+                    "alice", "echo 'pbsdsh -s -- hostname; sleep 600' | qsub -l select=1:host=n1+1:host=alias -j oe");
+            node.run("alice", "until qpeek " + job + " | grep -q head; do sleep 0.1; done");
+
+            assertThat(head.run("root", "qpeek " + job)).isEqualTo("n1\nhead");
+            assertThat(node.refusal("root", "qpeek " + job)).contains("Unauthorized");
+            node.run("alice", "qdel " + job);
+        });
+    }
+
+    @Test
+    void anInteractiveJobReachesATerminalOnAnotherHost() throws IOException {
+        assertThat(head.run("alice", "mkfifo keys; script -qc 'qsub -I -- hostname' /dev/null <> keys"))
+                .containsPattern("ready\\s+n1\\s+qsub: job \\S+ completed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mpich", "openmpi"})
+    void mpiRunsOnBothHostsAsTheManualSetsItUp(String library) throws Throwable {
+        assumeTrue(succeeds("command -v mpicc." + library), library + " is not installed");
+        withANodeOnHead(() -> {
+            String build = "cd && mpicc." + library + " -o mpi_sum /opt/millrace/examples/mpi_sum.c";
+            head.run("alice", build);
+            node.run("alice", build);
+
+            String printed = head.run("alice", """
+                    job=$(qsub -W block=true -l select=2:ncpus=1:mpiprocs=2 -o sum.out -F ./mpi_sum /opt/millrace/examples/%s.sh) || true
+                    cat sum.out; tracejob $job
+                    """.formatted(library));
+
+            assertThat(printed).contains("4 ranks add up to 6", "Job to run tasks on", "Exit_status=0");
+        });
+    }
+
+    /** Makes the server's host a second node, by its other name. */
+    private void withANodeOnHead(Executable test) throws Throwable {
+        head.run("root", "umask 077; millrace token --join alias > /etc/millrace/alias.token");
+        Host.Run agent = startAgent(head, "alias", "servers = https://head:15001\ntls.ca = servers.crt");
+        try {
+            agent.awaitText("is up");
+            test.execute();
+            head.run("root", "while pbsnodes alias | grep -q 'jobs = '; do sleep 0.1; done");
+        } finally {
+            head.run("root", "MILLRACE_HOME=/var/lib/alias millrace down; qmgr -c 'delete node alias'");
+        }
+    }
+
+    @Test
     void anAgentGivesItsTokenToNoServerThatItCannotVerify() throws IOException {
         Map<String, String> configs = Map.of(
                 "untrusting", "servers = https://head:15001",
                 "misnamed", "servers = https://alias:15001\ntls.ca = servers.crt");
         for (Map.Entry<String, String> config : configs.entrySet()) {
             node.run("root", "umask 077; echo secret > /etc/millrace/" + config.getKey() + ".token");
-            startAgent(config.getKey(), config.getValue()).awaitText(":15001 failed: ");
+            startAgent(node, config.getKey(), config.getValue()).awaitText(":15001 failed: ");
             node.run("root", "MILLRACE_HOME=/var/lib/" + config.getKey() + " millrace down");
         }
     }
 
-    private Host.Run startAgent(String name, String lines) throws IOException {
-        return node.start("root", """
+    private static Host.Run startAgent(Host host, String name, String lines) throws IOException {
+        return host.start("root", """
                 cd /etc/millrace
                 printf '%%s\\n' 'host = %1$s' 'home = /var/lib/%1$s' 'join-token-file = %1$s.token' '%2$s' > %1$s.conf
                 millrace agent --config %1$s.conf

@@ -67,6 +67,9 @@ final class JobSettings {
         if (!array && attributes.containsKey("max_run_subjobs")) {
             throw PbsError.NOT_AN_ARRAY.exception().advising("max_run_subjobs needs -J");
         }
+        if (array && "True".equals(attributes.get("interactive"))) {
+            throw PbsError.BAD_VALUE.about("interactive").advising("an array cannot be interactive");
+        }
         String stem = attributes.get("Job_Name") + ".";
         String suffix = number + (array ? ".^array_index^" : "");
         attributes.putIfAbsent("Output_Path", paths.beside(stem + "o" + suffix));

@@ -1,5 +1,7 @@
 package org.millrace.commands.admission.manage;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import org.millrace.model.access.Identity;
@@ -8,6 +10,7 @@ import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.AttributeEditor;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
+import org.millrace.model.config.FailAction;
 import org.millrace.model.config.HookEvent;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Setting;
@@ -57,16 +60,39 @@ final class HookChanges {
         if (attributes.containsKey("script")) {
             attributes.putIfAbsent("script_type", "python");
         }
-        if (ValueType.items(attributes.getOrDefault("event", "")).contains("periodic")) {
+        List<String> events = ValueType.items(attributes.getOrDefault("event", ""));
+        settleFailAction(attributes, events);
+        if (events.contains(HookEvent.PERIODIC.word()) || events.contains(HookEvent.EXECHOST_PERIODIC.word())) {
             attributes.putIfAbsent("freq", USUAL_FREQUENCY);
         } else {
             String dropped = attributes.remove("freq");
             if (dropped != null && !dropped.equals(before.attributes().get("freq"))) {
-                throw PbsError.BAD_VALUE.about("freq").advising("freq is only for a hook with event=periodic");
+                throw PbsError.BAD_VALUE
+                        .about("freq")
+                        .advising("freq is only for a hook with event=periodic or exechost_periodic");
             }
         }
         settleProvisionResources(attributes, before, config);
         return Change.to(before.with(attributes));
+    }
+
+    /** As {@code +=} leaves it, a list may hold "none" too. */
+    private static void settleFailAction(SortedMap<String, String> attributes, List<String> events) {
+        List<String> asked = ValueType.items(attributes.getOrDefault("fail_action", ""));
+        List<String> kept = new ArrayList<>();
+        for (FailAction action : FailAction.values()) {
+            List<String> suited = action.events().stream().map(HookEvent::word).toList();
+            if (!asked.contains(action.word())) {
+                continue;
+            }
+            if (Collections.disjoint(suited, events)) {
+                throw PbsError.BAD_VALUE
+                        .about("fail_action")
+                        .advising(action.word() + " is only for a hook with event " + String.join(" or ", suited));
+            }
+            kept.add(action.word());
+        }
+        attributes.put("fail_action", kept.isEmpty() ? "none" : String.join(",", kept));
     }
 
     /** A name whose resource has been deleted since it was listed may stay. */

@@ -81,6 +81,7 @@ public final class RunListing {
                 limits(first.host(), List.of("walltime", "cput")),
                 killDelay,
                 run.notices(),
+                run.allocation().slots().size(),
                 run.team() == null ? null : new ListedRun.Part(false, ready == slotsByHost.size(), team.refusal()));
     }
 
@@ -98,6 +99,7 @@ public final class RunListing {
                 limits(sister.host(), List.of("cput")),
                 released ? 0 : Math.min(killDelay, leftOver ? LEFTOVER_KILL_DELAY_SECONDS : killDelay),
                 List.of(),
+                run.allocation().slots().size(),
                 new ListedRun.Part(true, sister.presence() == Team.Presence.READY, ""));
     }
 

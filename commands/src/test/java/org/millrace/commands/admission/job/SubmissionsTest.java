@@ -158,6 +158,14 @@ class SubmissionsTest {
     }
 
     @Test
+    void anArrayCannotBeInteractive() {
+        PbsException refusal = refused(
+                PbsError.BAD_VALUE, () -> cluster.qsub(ALICE, "interactive=True", "array_indices_submitted=1-2"));
+
+        assertThat(refusal.advice()).isEqualTo("an array cannot be interactive");
+    }
+
+    @Test
     void noValueCanBreakALineOfTheAccountingLog() {
         refused(PbsError.BAD_VALUE, () -> cluster.qsub(ALICE, "Account_Name=a\nb"));
         refused(

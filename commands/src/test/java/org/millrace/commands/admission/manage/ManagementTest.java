@@ -82,6 +82,8 @@ class ManagementTest {
             delete resource odd    | -                            | UNKNOWN_RESOURCE    | Unknown resource
             create hook gate       | event=sunrise                | HOOK_ERROR          | queuejob
             create hook gate       | freq=5                       | HOOK_ERROR          | periodic
+            create hook gate       | fail_action=offline_vnodes   | HOOK_ERROR          | execjob_begin
+            create hook gate       | event=execjob_preterm        | HOOK_ERROR          | execjob_preterm
             create hook gate       | script=not base64            | HOOK_ERROR          | base64
             create hook gate       | config_name=../x             | HOOK_ERROR          | no folder
             delete hook gate       | -                            | HOOK_ERROR          | hook not found

@@ -1,5 +1,6 @@
 package org.millrace.server.hook.process;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param reboot false if a provisioned vnode is ready without one
  * @param refused with a rejection: the request is bad, and the vnode was left alone
  * @param report the values that a provisioned vnode really has, by resource
+ * @param progname the program to launch in place of the job's own
+ * @param argv its arguments, from its name for itself
+ * @param env changes to its environment
  */
 public record HookReply(
         @Nullable Boolean accept,
@@ -21,7 +25,13 @@ public record HookReply(
         @Nullable String failure,
         @Nullable Boolean reboot,
         @Nullable Boolean refused,
-        @Nullable Map<String, @Nullable String> report) {
+        @Nullable Map<String, @Nullable String> report,
+        @Nullable String progname,
+        @Nullable List<@Nullable String> argv,
+        @Nullable Map<String, @Nullable String> env) {
+    public boolean isAboutLaunching() {
+        return progname != null || argv != null || env != null;
+    }
 
     public boolean isAboutProvisioning() {
         return reboot != null || refused != null || report != null;

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -13,10 +14,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import org.millrace.agent.AgentSettings;
 import org.millrace.agent.launch.RemoteFiles;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.ifl.http.Certificates;
 import org.millrace.ifl.http.Route;
+import org.millrace.model.resource.Durations;
 import org.millrace.model.resource.Size;
 import org.millrace.server.instance.Instance;
 import org.millrace.tools.launcher.daemon.ClusterSettings;
@@ -37,11 +40,16 @@ public record AgentConfig(
         Path joinTokenFile,
         boolean runsJobs,
         SortedMap<String, String> resources,
-        RemoteFiles remoteFiles) {
+        RemoteFiles remoteFiles,
+        Duration deliveryLimit,
+        boolean confinesJobs) {
+    private static final String DELIVERY_LIMIT = "delivery-limit";
+    private static final String CONFINE = "confine-cpus";
     private static final String COPY_COMMAND = "copy-command";
     private static final String SHARED_PATHS = "shared-paths";
     private static final String JOIN_TOKEN = "join-token-file";
-    private static final List<String> JOB_KEYS = List.of("ncpus", "mem", "ngpus", COPY_COMMAND, SHARED_PATHS);
+    private static final List<String> JOB_KEYS =
+            List.of("ncpus", "mem", "ngpus", COPY_COMMAND, SHARED_PATHS, DELIVERY_LIMIT, CONFINE);
     private static final List<String> KEYS = Stream.concat(
                     Stream.of("servers", "tls.ca", JOIN_TOKEN, "host", "home", "jobs"), JOB_KEYS.stream())
             .toList();
@@ -67,7 +75,9 @@ public record AgentConfig(
                 joinTokenFile(file),
                 runsJobs(file),
                 resources(file),
-                remoteFiles(file, host));
+                remoteFiles(file, host),
+                file.optional(DELIVERY_LIMIT, AgentConfig::duration).orElse(AgentSettings.USUAL_DELIVERY_LIMIT),
+                file.optional(CONFINE, ConfigValues::truth).orElse(true));
     }
 
     public Route route(String token) {
@@ -115,6 +125,13 @@ public record AgentConfig(
                 .ifPresent(count -> resources.put("ngpus", count.toString()));
         file.optional("mem", AgentConfig::memory).ifPresent(size -> resources.put("mem", size.toString()));
         return resources;
+    }
+
+    private static Duration duration(String value) {
+        return Durations.parse(value)
+                .filter(seconds -> seconds > 0 && seconds <= Integer.MAX_VALUE)
+                .map(Duration::ofSeconds)
+                .orElseThrow(() -> ConfigValues.takes("a time such as 02:00:00", value));
     }
 
     private static Size memory(String value) {

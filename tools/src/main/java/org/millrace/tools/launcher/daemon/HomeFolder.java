@@ -60,6 +60,11 @@ public record HomeFolder(ClusterHome shared) {
         return spools().resolve(node);
     }
 
+    /** Where a node's agent runs its hooks. */
+    Path nodeHooks(String node) {
+        return spool(node).resolve("hooks");
+    }
+
     private Path spools() {
         return root().resolve("spool");
     }

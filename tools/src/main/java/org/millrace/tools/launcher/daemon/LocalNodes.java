@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.millrace.agent.Agent;
 import org.millrace.agent.AgentSettings;
 import org.millrace.agent.launch.RemoteFiles;
+import org.millrace.agent.usage.CpuSets;
 import org.millrace.schemas.run.AgentGateway;
+import org.millrace.server.hook.NodeHookRunner;
 
 /** The agents of local nodes that run in this process. */
 final class LocalNodes implements AutoCloseable {
@@ -52,13 +55,20 @@ final class LocalNodes implements AutoCloseable {
                 home.root(),
                 installation.bin(),
                 settings.nodeResources(),
-                RemoteFiles.ALL_SHARED);
+                RemoteFiles.ALL_SHARED,
+                AgentSettings.USUAL_DELIVERY_LIMIT,
+                CpuSets.ofNode(
+                        settings.nodes().indexOf(node),
+                        settings.nodes().size(),
+                        Optional.ofNullable(settings.nodeResources().get("ncpus"))
+                                .map(Integer::valueOf)));
         CountDownLatch joined = new CountDownLatch(1);
-        agents.put(node, Agent.start(agent, host -> {
+        AgentGateway watched = host -> {
             AgentGateway.Connection connection = gateway.connect(host);
             joined.countDown();
             return connection;
-        }));
+        };
+        agents.put(node, Agent.start(agent, watched, new NodeHookRunner(node, home.nodeHooks(node), home.shared())));
         if (!joined.await(TIME_TO_JOIN.toSeconds(), TimeUnit.SECONDS)) {
             throw new LaunchException(
                     "node " + node + " did not join the cluster. See the logs in " + home.logs() + ".");

@@ -2,15 +2,20 @@ package org.millrace.tools.launcher.daemon;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.millrace.agent.Agent;
 import org.millrace.agent.AgentSettings;
+import org.millrace.agent.usage.CpuSets;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.ifl.http.Courier;
 import org.millrace.ifl.http.HttpEndpoint;
 import org.millrace.model.config.Config;
 import org.millrace.model.error.PbsException;
 import org.millrace.schemas.run.AgentGateway;
+import org.millrace.schemas.run.HookRunner;
+import org.millrace.server.hook.NodeHookRunner;
 import org.millrace.server.http.ConnectionCap;
 import org.millrace.server.http.ForwardingRoutes;
 import org.millrace.server.http.HttpListener;
@@ -36,7 +41,7 @@ public record SiteAgent(AgentConfig config) implements Daemon.Purpose {
     }
 
     /** Returns once the node is up. */
-    private void runJobs(Daemon daemon, Courier servers) throws InterruptedException {
+    private void runJobs(Daemon daemon, Courier servers) throws IOException, InterruptedException {
         Installation installation = Installation.current();
         AgentSettings settings = new AgentSettings(
                 config.host(),
@@ -45,10 +50,18 @@ public record SiteAgent(AgentConfig config) implements Daemon.Purpose {
                 config.home().root(),
                 installation.bin(),
                 config.resources(),
-                config.remoteFiles());
+                config.remoteFiles(),
+                config.deliveryLimit(),
+                config.confinesJobs()
+                        ? CpuSets.ofNode(
+                                0,
+                                1,
+                                Optional.ofNullable(config.resources().get("ncpus"))
+                                        .map(Integer::valueOf))
+                        : List.of());
         AgentGateway gateway = new RemoteGateway(servers);
         CompletableFuture<Void> connected = new CompletableFuture<>();
-        daemon.keep(Agent.start(settings, host -> {
+        AgentGateway watched = host -> {
             try {
                 AgentGateway.Connection connection = gateway.connect(host);
                 connected.complete(null);
@@ -59,7 +72,9 @@ public record SiteAgent(AgentConfig config) implements Daemon.Purpose {
                 }
                 throw failure;
             }
-        }));
+        };
+        HookRunner hooks = new NodeHookRunner(config.host(), daemon.home().nodeHooks(config.host()), config.home());
+        daemon.keep(Agent.start(settings, watched, hooks));
         connected.join();
     }
 

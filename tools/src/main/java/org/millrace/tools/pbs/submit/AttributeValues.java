@@ -14,7 +14,6 @@ import org.millrace.model.error.PbsException;
 import org.millrace.model.job.Dependencies;
 import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.StagedFiles;
-import org.millrace.model.resource.ValueType;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.submit.Choice.Target;
 
@@ -47,6 +46,8 @@ final class AttributeValues {
         for (Choice choice : choices.all(Target.ATTRIBUTE)) {
             if (choice.option().equals("h")) {
                 attributes.put(choice.name(), "u");
+            } else if (choice.option().equals("I")) {
+                attributes.put(choice.name(), "True");
             } else if (!choice.value().isEmpty() || !"qAMP".contains(choice.option())) {
                 // Templates leave these options empty when there is nothing to fill in.
                 add(choice, attributes);
@@ -80,7 +81,7 @@ final class AttributeValues {
         try {
             switch (choice.name()) {
                 case "array_indices_submitted" -> addArray(choice.value(), attributes);
-                case "interactive" -> refuseInteractive(choice);
+
                 default -> attributes.put(choice.name(), canonical(choice.name(), converted(choice)));
             }
         } catch (PbsException wrongForm) {
@@ -139,20 +140,6 @@ final class AttributeValues {
         if (parts.length == 2) {
             attributes.put("max_run_subjobs", canonical("max_run_subjobs", parts[1]));
         }
-    }
-
-    private static void refuseInteractive(Choice choice) {
-        if (!ValueType.BOOLEAN.canonical(choice.value()).equals(Optional.of("False"))) {
-            throw interactive(choice);
-        }
-    }
-
-    static Refusal interactive(Choice choice) {
-        return Refusal.of(
-                PbsError.NOT_SUPPORTED
-                        .exception()
-                        .advising("Millrace does not run interactive jobs; submit a script, or -- and a command"),
-                List.of(choice.quote()));
     }
 
     static void refuseShellVariable(Choice choice) {

@@ -30,6 +30,7 @@ final class Choices {
             entry("d", "work_dir"),
             entry("e", "Error_Path"),
             entry("h", "Hold_Types"),
+            entry("I", "interactive"),
             entry("j", "Join_Path"),
             entry("J", "array_indices_submitted"),
             entry("k", "Keep_Files"),

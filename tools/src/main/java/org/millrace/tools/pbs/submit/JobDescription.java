@@ -15,6 +15,7 @@ import org.millrace.model.attribute.Allowed;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.mail.Addresses;
+import org.millrace.model.resource.ValueType;
 import org.millrace.tools.pbs.Arguments;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.Syntax;
@@ -42,9 +43,11 @@ final class JobDescription {
         this.caller = caller;
         this.notes = notes;
         Choices commandLine = Choices.of(arguments.options(), Source.COMMAND_LINE);
-        refuseInteractive(commandLine);
+        refuseUnlessItCanInteract(commandLine);
         choices = Choices.of(OptionWords.line(syntax, defaultArguments, Source.DEFAULTS, notes), Source.DEFAULTS);
-        if (arguments.afterDashes() == null) {
+        boolean wantsOnlyAShell = arguments.operands().isEmpty()
+                && interactive(commandLine).or(() -> interactive(choices)).isPresent();
+        if (arguments.afterDashes() == null && !wantsOnlyAShell) {
             String prefix = arguments
                     .value("C")
                     .or(() -> Optional.ofNullable(caller.environment().get("PBS_DPREFIX")))
@@ -57,7 +60,7 @@ final class JobDescription {
             script = new byte[0];
         }
         overrideWith(commandLine);
-        refuseInteractive(choices);
+        refuseUnlessItCanInteract(choices);
     }
 
     Choices choices() {
@@ -90,23 +93,58 @@ final class JobDescription {
                 .filter(address -> !Addresses.isPlain(address))
                 .forEach(address ->
                         notes.add("-M " + Allowed.quoted(address) + " is not a plain address, so it gets no mail"));
+        interactive().ifPresent(choice -> settleInteractive(choice, attributes));
         values.reviewResources(requests.choices());
         return new Submission(
-                attributes,
-                requests.lists(),
-                script,
-                command(),
-                JobEnvironment.of(choices, caller, notes),
-                String.join(" ", caller.arguments()));
+                attributes, requests.lists(), script, command(), variables(), String.join(" ", caller.arguments()));
     }
 
-    private static void refuseInteractive(Choices given) {
-        Stream.of("I", "X")
-                .flatMap(letter -> given.option(letter).stream())
-                .findFirst()
-                .ifPresent(choice -> {
-                    throw AttributeValues.interactive(choice);
-                });
+    private SortedMap<String, String> variables() {
+        SortedMap<String, String> variables = JobEnvironment.of(choices, caller, notes);
+        if (interactive().isPresent()) {
+            variables.computeIfAbsent("TERM", caller.environment()::get);
+        }
+        return variables;
+    }
+
+    /** What makes the job interactive, if anything does. */
+    Optional<Choice> interactive() {
+        return interactive(choices);
+    }
+
+    private static Optional<Choice> interactive(Choices given) {
+        return given.all(Choice.Target.ATTRIBUTE).stream()
+                .filter(choice -> choice.name().equals("interactive"))
+                .filter(choice -> choice.option().equals("I")
+                        || ValueType.BOOLEAN.canonical(choice.value()).equals(Optional.of("True")))
+                .findFirst();
+    }
+
+    private void refuseUnlessItCanInteract(Choices given) {
+        given.option("X").ifPresent(choice -> {
+            throw unsupported(choice, "Millrace does not forward X11 to interactive jobs");
+        });
+        interactive(given).filter(any -> !caller.inputIsTerminal()).ifPresent(choice -> {
+            throw unsupported(choice, "standard input and output must be a terminal for interactive job submission");
+        });
+    }
+
+    private static Refusal unsupported(Choice choice, String advice) {
+        return Refusal.of(PbsError.NOT_SUPPORTED.exception().advising(advice), List.of(choice.quote()));
+    }
+
+    /** A script's directives often name files for its output, and are also used to get a shell like it. */
+    private void settleInteractive(Choice choice, SortedMap<String, String> attributes) {
+        if (attributes.containsKey("array_indices_submitted")) {
+            throw choice.illegal("an array cannot be interactive");
+        }
+        if ("True".equals(attributes.put("Rerunable", "False"))) {
+            notes.add("an interactive job is never rerun");
+        }
+        if (Stream.of("Output_Path", "Error_Path", "Join_Path", "Keep_Files", "Remove_Files")
+                .anyMatch(attributes.keySet()::contains)) {
+            notes.add("an interactive job writes to its terminal, and to no output file");
+        }
     }
 
     private String scriptPath() {

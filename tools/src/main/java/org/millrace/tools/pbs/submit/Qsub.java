@@ -13,6 +13,7 @@ import org.millrace.model.status.Status;
 import org.millrace.tools.pbs.Arguments;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.PbsCommand;
+import org.millrace.tools.pbs.RawTerminal;
 import org.millrace.tools.pbs.Syntax;
 import org.millrace.tools.pbs.Syntax.Option;
 import org.millrace.tools.pbs.UsageException;
@@ -29,7 +30,7 @@ final class Qsub implements PbsCommand {
             "submit a job. The script's #PBS lines take the same options.",
             """
             usage: qsub [-a date_time] [-A account_string] [-c n]
-            \t[-C directive_prefix] [-d path] [-e path] [-f ] [-F arguments] [-h ] [-j oe|eo] [-J X-Y[:Z][%N]]
+            \t[-C directive_prefix] [-d path] [-e path] [-f ] [-F arguments] [-h ] [-I] [-j oe|eo] [-J X-Y[:Z][%N]]
             \t[-k keep] [-l resource_list] [-m mail_options] [-M user_list]
             \t[-N jobname] [-o path] [-p priority] [-P project] [-q queue] [-r y|n]
             \t[-R o|e|oe] [-S path] [-u user_list] [-W otherattributes=value...]
@@ -43,19 +44,20 @@ final class Qsub implements PbsCommand {
                     Option.flag("f", "stay in the foreground, as qsub always does"),
                     new Option("F", "ARGUMENTS", "arguments for the script"),
                     Option.flag("h", "hold the job until qrls"),
-                    Option.flag("I", "refused: there are no interactive jobs"),
+                    Option.flag("I", "run a shell, or the command after --, on this terminal"),
                     new Option("J", "X-Y[:Z][%N]", "an array, with at most N subjobs running; also 1,3,7-9"),
                     new Option("q", "QUEUE[@SERVER]", "the queue"),
                     new Option("t", "X-Y[:Z][%N]", "the same as -J"),
                     new Option("v", "NAME[=VALUE],...", "set variables, or pass them on"),
                     Option.flag("V", "pass on the whole environment"),
                     new Option("w", "DIR", "the same as -d"),
-                    Option.flag("X", "refused: there are no interactive jobs"),
+                    Option.flag("X", "refused: X11 is not forwarded"),
                     Option.flag("z", "do not print the job's id"),
                     Option.flag("dry-run", "check the job and say when and where it would start; submit nothing")),
             """
             qsub -N fit -l select=1:ncpus=4:mem=8gb -l walltime=2:00:00 fit.sh
             qsub -- /bin/sleep 30
+            qsub -I -l ncpus=4,walltime=30:00
             # This or that: only the first that can start runs, with its number in $PBS_ALTERNATIVE.
             qsub -l select=1:ngpus=1,walltime=1:00:00 --OR -l select=4:ncpus=16,walltime=6:00:00 fit.sh
             # Settle for the second only after half an hour.
@@ -99,12 +101,17 @@ final class Qsub implements PbsCommand {
             JobDescription job = new JobDescription(SYNTAX, arguments, defaultArguments(pbs), caller, notes);
             RequestList requests = job.requests(new SiteRules(pbs));
             Submission submission = job.submission(requests);
+            Optional<RawTerminal> terminal = job.interactive()
+                    .filter(any -> job.choices().option("dry-run").isEmpty())
+                    .map(any -> caller.rawTerminal());
             notes.print(SYNTAX, caller);
             if (job.choices().option("dry-run").isPresent()) {
                 return DryRun.report(submission, job.choices(), requests, caller, pbs);
             }
             String id = submit(submission, job.choices(), requests, pbs);
-            if (job.choices().option("z").isEmpty()) {
+            if (terminal.isPresent()) {
+                new InteractiveJob(id, caller, terminal.get(), pbs).attend();
+            } else if (job.choices().option("z").isEmpty()) {
                 caller.out().println(id);
             }
             return "True".equals(submission.attributes().get("block")) ? awaitEnd(id, caller, pbs) : 0;

@@ -69,7 +69,7 @@ _LEVELS = {
 
 
 def logmsg(loglevel: int, message: object) -> None:
-    """Writes to the server's log. As in PBS, EVENT_DEBUG3 and EVENT_DEBUG4 are not shown by default."""
+    """Writes to the server's or agent's log. As in PBS, EVENT_DEBUG3 and EVENT_DEBUG4 are not shown by default."""
     _current().log(_LEVELS.get(loglevel, "info"), str(message))
 
 
@@ -78,7 +78,8 @@ def logjobmsg(jobid: object, message: object) -> None:
 
 
 def get_local_nodename() -> str:
-    return socket.gethostname().partition(".")[0]
+    host: str | None = _current().event.get("host")
+    return host or socket.gethostname().partition(".")[0]
 
 
 class _Conf(Dict[str, str]):

@@ -35,14 +35,21 @@ class Call:
         #: What the hook has set, by name; None unsets.
         self.job_changes: dict[str, str | None] = {}
         self.vnode_changes: dict[str, dict[str, str | None]] = {}
+        self.wants_rerun = False
+
+    @property
+    def an_event(self) -> str:
+        """The event's name, with its article."""
+        name = self.event["event"]
+        return f"an {name}" if name.startswith("exec") else f"a {name}"
 
     def _read(self, name: str) -> Any:
         return json.loads((self._folder / name).read_bytes())
 
-    def query(self, kind: str, name: str = "", queue: str = "") -> dict[str, Texts]:
+    def query(self, kind: str, name: str = "", queue: str = "", own: bool = False) -> dict[str, Texts]:
         """The attributes of each object of this kind, or of the one that is named."""
         with self._one_query:
-            question = json.dumps({"kind": kind, "name": name[:1000], "queue": queue[:1000]})
+            question = json.dumps({"kind": kind, "name": name[:1000], "queue": queue[:1000], "own": own})
             self._queries.write(question.encode() + b"\n")
             self._answers.readline()
             found: dict[str, Texts] = self._read("answer.json")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import copy
-from typing import Any, NoReturn
+from typing import Any, Dict, NoReturn
 
 from . import _constants
-from ._call import Call
+from ._call import Call, current
 from ._errors import EventIncompatibleError
-from ._objects import EventJob, EventReservation, Job, Queue, server
+from ._objects import EventJob, EventReservation, Job, NodeJob, Queue, Vnode, server
 
 
 class Event:
@@ -43,7 +43,7 @@ class Event:
             return self.vnode_list
         if name == "resv_list":
             raise self._call.lacks("resv_list")
-        raise EventIncompatibleError(self._call.at_line(f"a {event} event has no {name}"))
+        raise EventIncompatibleError(self._call.at_line(f"{self._call.an_event} event has no {name}"))
 
     def accept(self, ecode: int = 0) -> NoReturn:
         self._end(None, ecode)
@@ -59,8 +59,11 @@ class Event:
     def _close(self) -> dict[str, Any]:
         """As in PBS, what is set after the first verdict does not count."""
         if self._changes is None:
-            self._changes = copy.deepcopy({"job": self._call.job_changes, "vnodes": self._call.vnode_changes})
+            self._changes = self._collect()
         return self._changes
+
+    def _collect(self) -> dict[str, Any]:
+        return copy.deepcopy({"job": self._call.job_changes, "vnodes": self._call.vnode_changes})
 
     def reply(self) -> dict[str, Any]:
         return {"accept": self._rejection is None, "message": self._rejection or "", **self._close()}
@@ -103,11 +106,62 @@ class ProvisionEvent(Event):
         return {**super().reply(), "reboot": self._reboot, "refused": self._refused, "report": self._report}
 
 
+class NodeEvent(Event):
+    """An event on one host, whose vnodes the hook may change."""
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(call)
+        self.vnode_list = _OwnVnodes({name: Vnode(name, texts) for name, texts in call.event["vnode_list"].items()})
+        if "job" in call.event:
+            self.job = NodeJob(call.event["job_id"], call.event["job"])
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "job_list" and self._call.event["event"] == "exechost_periodic":
+            self.job_list = {job: Job(job, texts) for job, texts in self._call.query("job", own=True).items()}
+            return self.job_list
+        if name == "vnode_list_fail":
+            raise self._call.lacks(name)
+        return super().__getattr__(name)
+
+    def reply(self) -> dict[str, Any]:
+        if self._call.wants_rerun and self._rejection is None:
+            self._rejection = "it has asked for the job to be run again"
+        return super().reply()
+
+
+class _OwnVnodes(Dict[str, Vnode]):
+    def __setitem__(self, name: str, vnode: Vnode) -> None:
+        if self.get(name) is not vnode:
+            raise current().lacks("creating a vnode from a hook")
+
+
+class LaunchEvent(NodeEvent):
+    """A script, shell or task that is about to start. The hook may change the program, its arguments and variables."""
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(call)
+        self.progname: str = call.event["progname"]
+        self.argv: list[str] = list(call.event["argv"])
+        self.env: dict[str, str | None] = dict(call.event["env"])
+
+    def _collect(self) -> dict[str, Any]:
+        before = self._call.event["env"]
+        after = {str(name): None if value is None else str(value) for name, value in self.env.items()}
+        return {
+            **super()._collect(),
+            "progname": str(self.progname),
+            "argv": [str(word) for word in self.argv],
+            "env": {name: after.get(name) for name in {*before, *after} if before.get(name) != after.get(name)},
+        }
+
+
 _current: list[Event] = []
 
 
 def begin(call: Call) -> Event:
-    _current.append(ProvisionEvent(call) if call.event["event"] == "provision" else Event(call))
+    special: dict[str, type[Event]] = {"provision": ProvisionEvent, "execjob_launch": LaunchEvent}
+    usual = NodeEvent if "host" in call.event else Event
+    _current.append(special.get(call.event["event"], usual)(call))
     return event()
 
 

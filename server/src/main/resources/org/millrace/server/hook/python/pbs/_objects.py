@@ -115,7 +115,7 @@ class Object:
         call = current()
         changes = self._changes()
         if changes is None or name.partition(".")[0] not in call.settable[self._rights or self._kind]:
-            raise call.lacks(f"setting {name} of this {self._kind} in a {call.event['event']} hook")
+            raise call.lacks(f"setting {name} of this {self._kind} in {call.an_event} hook")
         changes[name] = text
 
     def _changes(self) -> dict[str, str | None] | None:
@@ -159,7 +159,7 @@ class Job(Object):
     }
     _pbs_only = (
         "accounting_id accrue_type alt_id create_resv_from_job eligible_time estimated forward_x11_cookie "
-        "forward_x11_port gui interactive no_stdio_sockets queue_type release_nodes_on_stageout reserve_ID "
+        "forward_x11_port gui no_stdio_sockets queue_type release_nodes_on_stageout reserve_ID "
         "resources_released resv sandbox tolerate_node_failures topjob_ineligible"
     )
     _pbs_methods = "delete in_ms_mom is_checkpointed release_nodes rerun stderr_file stdout_file"
@@ -180,6 +180,21 @@ class EventJob(Job):
 
     def _changes(self) -> dict[str, str | None]:
         return current().job_changes
+
+
+class NodeJob(EventJob):
+    """The job that a hook on one of its hosts is called for."""
+
+    def in_ms_mom(self) -> bool:
+        first: bool = current().event["first_host"]
+        return first
+
+    def rerun(self) -> None:
+        """Before the job has started, this is what a rejection does."""
+        call = current()
+        if call.event["event"] not in ("execjob_begin", "execjob_prologue", "execjob_launch"):
+            raise call.lacks(f"job.rerun in {call.an_event} hook")
+        call.wants_rerun = True
 
 
 class EventReservation(Object):
@@ -221,8 +236,10 @@ class Vnode(Named):
             return {number: word for word, number in _constants.SHARING.items()}.get(value, str(value))
         return super()._as_text(name, value_type, value)
 
-    def _changes(self) -> dict[str, str | None]:
-        return current().vnode_changes.setdefault(self._name, {})
+    def _changes(self) -> dict[str, str | None] | None:
+        """A hook on a node may change only its own host's."""
+        own = current().event.get("vnode_list")
+        return current().vnode_changes.setdefault(self._name, {}) if own is None or self._name in own else None
 
     def extract_state_ints(self) -> list[int]:
         return [bit for _, bit in _constants.VNODE_STATES.values() if self.state & bit] or [0]
