@@ -17,8 +17,8 @@ import org.millrace.tools.cluster.TestCluster;
  * they and the cluster get a network of their own that has only loopback. That needs root.
  */
 class WorkflowToolsSlowIT {
-    /** A folder with a {@code python} that has dask-jobqueue and Parsl. */
-    private static final String PYTHON_BIN = System.getProperty("workflows.bin", "/usr/bin");
+    /** A folder with {@code cylc}, and a {@code python3} that has dask-jobqueue and Parsl. */
+    private static final String BIN = System.getProperty("workflows.bin", "/usr/bin");
 
     private static TestCluster cluster;
     private static String inOwnNetwork;
@@ -43,13 +43,13 @@ class WorkflowToolsSlowIT {
     }
 
     private static String python(String module, String arguments) {
-        String python = PYTHON_BIN + "/python3 ";
+        String python = BIN + "/python3 ";
         assumeTrue(
                 cluster.run(python + "-c 'import importlib.util as u; exit(not u.find_spec(\"" + module + "\"))'")
                                 .status()
                         == 0,
                 module + " is not installed");
-        return cluster.output("PATH=$PATH:" + PYTHON_BIN + " " + inOwnNetwork + python + arguments);
+        return cluster.output("PATH=$PATH:" + BIN + " " + inOwnNetwork + python + arguments);
     }
 
     private static void assumeInstalled(String program) {
@@ -101,8 +101,9 @@ class WorkflowToolsSlowIT {
 
     @Test
     void cylcRunsEachTaskAsAJob() {
-        assumeInstalled("cylc");
-        String cylc = "CYLC_CONF_PATH=$PWD/cylc " + inOwnNetwork + "cylc ";
+        assumeInstalled(BIN + "/cylc");
+        cluster.output("echo 'cylc path = " + BIN + "' >> cylc/global.cylc");
+        String cylc = "PATH=" + BIN + ":$PATH CYLC_CONF_PATH=$PWD/cylc " + inOwnNetwork + BIN + "/cylc ";
         // A job has its owner's real home, so only a folder there is where both the scheduler and its jobs look.
         Shell owner = cluster.shell().with("HOME", System.getProperty("user.home"));
         String name = "millrace-test-" + ProcessHandle.current().pid();
