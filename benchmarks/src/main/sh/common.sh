@@ -26,13 +26,17 @@ start_bench() {
     bench=$!
 }
 
-# Waits until the bench has said this, and fails if it ends first.
+require_bench() {
+    if ! kill -0 "$bench" 2>/dev/null; then
+        cat "$work/bench.out" "$work/bench.err" >&2
+        exit 1
+    fi
+}
+
+# Waits until the bench has said this.
 await_line() {
     until grep -q "$1" "$work/bench.err"; do
-        if ! kill -0 "$bench" 2>/dev/null; then
-            cat "$work/bench.out" "$work/bench.err" >&2
-            exit 1
-        fi
+        require_bench
         sleep 0.2
     done
 }
