@@ -6,7 +6,14 @@ PATH=${MILLRACE_BIN:-$(cd "$(dirname "${BASH_SOURCE[0]}")/../../../../bin" && pw
 export LC_ALL=C.UTF-8
 work=$(mktemp -d)
 export MILLRACE_HOME=$work/home
-trap 'millrace down >/dev/null 2>&1 || true; wait; rm -rf "$work"' EXIT
+
+clean_up() {
+    millrace down >/dev/null 2>&1 || true
+    jobs -p | xargs -r kill 2>/dev/null || true
+    wait
+    rm -rf "$work"
+}
+trap clean_up EXIT
 
 usage() {
     echo "usage: ${0##*/} $1" >&2
