@@ -2,7 +2,6 @@ package org.millrace.tools.scale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.management.ManagementFactory;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -11,8 +10,8 @@ import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.server.replay.NoServer;
 
 /**
- * Measures what each owner spends on a node, a submission and a job's end, and what each adds to a server's heap. It
- * counts processor time, with no Kafka and no RocksDB. It is not part of the build; docs/performance.md has the command.
+ * Measures what each owner spends on a node, a submission and a job's end. It counts processor time, with no Kafka and
+ * no RocksDB. It is not part of the build; docs/capacity.md has the command.
  */
 class OwnerCostBenchmark {
     private static final int JOBS = Integer.getInteger("jobs", 100_000);
@@ -24,7 +23,7 @@ class OwnerCostBenchmark {
     @Test
     void costs() {
         follow(owners.takeMeters());
-        System.out.println("each            owner      decide_us project_us written_bytes heap_bytes");
+        System.out.println("each            owner      decide_us project_us written_bytes");
         measure("node", NODES, owners::addNode);
         IntStream.range(0, NODES).forEach(job -> owners.submit());
         follow(owners.takeMeters());
@@ -37,18 +36,16 @@ class OwnerCostBenchmark {
     private void measure(String what, int count, Runnable step) {
         IntStream.range(0, count).forEach(each -> step.run());
         owners.takeMeters().forEach((kind, meter) -> {
-            long heapBefore = liveHeap();
             long began = MeteredOwners.THREADS.getCurrentThreadCpuTime();
             follow(Map.of(kind, meter));
             long projecting = MeteredOwners.THREADS.getCurrentThreadCpuTime() - began;
             System.out.printf(
-                    "%-15s %-10s %9.1f %10.1f %13d %10d%n",
+                    "%-15s %-10s %9.1f %10.1f %13d%n",
                     what,
                     kind.label(),
                     meter.nanos / 1e3 / count,
                     projecting / 1e3 / count,
-                    meter.writtenBytes / count,
-                    (liveHeap() - heapBefore) / count);
+                    meter.writtenBytes / count);
         });
     }
 
@@ -56,10 +53,5 @@ class OwnerCostBenchmark {
         meters.values()
                 .forEach(meter -> meter.events.forEach(event -> model.apply(
                         event.shard(), owners.wire.events(event.shard()).decode(event.bytes()))));
-    }
-
-    private static long liveHeap() {
-        System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 }
