@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.apache.kafka.common.KafkaException;
 import org.millrace.server.backup.Backup;
 import org.millrace.tools.launcher.daemon.ClusterSettings;
 import org.millrace.tools.launcher.daemon.HomeFolder;
 import org.millrace.tools.launcher.daemon.HomeLock;
+import org.millrace.tools.launcher.daemon.LaunchException;
 import org.millrace.tools.launcher.daemon.LocalCluster;
 import org.millrace.tools.launcher.daemon.Maintenance;
 import org.millrace.tools.log.ClusterLog;
@@ -52,6 +54,8 @@ public final class BackupCommand implements Callable<Integer> {
                     made.records(),
                     Files.size(file),
                     made.pause().toMillis());
+        } catch (KafkaException failure) {
+            throw new LaunchException("no backup was made, since a request to Kafka failed", failure);
         }
     }
 }
