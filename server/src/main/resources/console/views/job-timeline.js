@@ -8,7 +8,7 @@ const RELEASE = /^(Job suspended, releasing|Nodes released)/;
 
 /** @type {[RegExp, string][]} */
 const TONES = [
-  [/^Job (Run|resumed)/, "running"],
+  [/^(Job Run|Job resumed|Array began)/, "running"],
   [/^(Job (suspended|preempted|requeued)|Nodes released)/, "paused"],
   [/^Holds/, "held"],
   [/^(Job lost|Aborted|Exit_status=(?!0))/, "failed"],
