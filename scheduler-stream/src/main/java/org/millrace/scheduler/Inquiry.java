@@ -116,7 +116,11 @@ public final class Inquiry {
         if (contender.index() > 0 && eligible.isAfter(now)) {
             reasons.add(0, WaitReason.of(Rule.ALT_WAIT));
         }
-        planner.lackOfVnodes(job, contender.index(), calendar).ifPresent(reasons::add);
+        // The calendar has no room for a job whose pool is short, whatever is promised.
+        boolean lacksPool = reasons.stream().anyMatch(reason -> reason.rule() == Rule.JOB_WIDE_RESOURCE);
+        planner.lackOfVnodes(job, contender.index(), calendar)
+                .filter(reason -> !lacksPool || reason.rule() != Rule.CALENDAR_CONFLICT)
+                .ifPresent(reasons::add);
         List<JobId> keptFor = reasons.isEmpty() ? jobsInTheWayOf(contender) : List.of();
         if (!keptFor.isEmpty()) {
             reasons.add(WaitReason.of(planner.backfillDepth() == 0 ? Rule.STRICT_ORDER : Rule.CALENDAR_CONFLICT));

@@ -104,7 +104,7 @@ record Reasons(Prospect.Chance chance, String queue, Phrases say) {
             return "strict ordering lets nothing overtake " + others + ", though there is room";
         }
         return chance.keptFor().isEmpty()
-                ? "the free vnodes are promised to a reservation or a suspended job before its walltime would end"
+                ? "what is free is promised to a reservation or a suspended job before its walltime would end"
                 : "it would delay " + others + " in the order; with a shorter walltime it might be backfilled";
     }
 

@@ -111,6 +111,18 @@ class WhyTest {
     }
 
     @Test
+    void doesNotBlameAReservationForAPoolThatIsShort() {
+        site.create(ObjectKind.RESOURCE, "seats", "type=long", "flag=q");
+        site.set(ObjectKind.SERVER, "", "resources_available.seats=1");
+        desk.type("pbs_rsub -R 202601020000 -D 600 -I 5 -l ncpus=1");
+        desk.qsub("-l seats=1");
+        String job = desk.qsub("-l seats=1");
+
+        assertBecause(job, Cause.RESOURCES, "it asks for seats=1, and the server has 0 free, of 1");
+        assertThat(desk.why(job).alternatives().get(0).obstacles()).hasSize(1);
+    }
+
+    @Test
     void saysWhenAWindowOpens() {
         site.create(ObjectKind.TIME_WINDOW, "night", "start=20260101T200000", "duration=3600", "timezone=UTC");
         site.set(ObjectKind.QUEUE, "workq", "time_window=night");
