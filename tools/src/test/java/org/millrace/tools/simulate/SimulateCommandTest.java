@@ -56,6 +56,33 @@ class SimulateCommandTest {
     }
 
     @Test
+    void underFairshareALightUserOvertakesAHeavyOne() throws IOException {
+        Path trace =
+                file("t.swf", FOUR_CPUS + swfLine(0, 600, 4, 600, 1, -1).repeat(3) + swfLine(0, 600, 4, 600, 2, -1));
+        Path fair = file("fair", "set sched default fair_share=true");
+
+        JsonNode both = SimulateRun.of("--swf", trace, "--policy", "current", "--policy", fair, "--json")
+                .json();
+
+        assertThat(both.at("/policies/0/users/1/mean_wait_s").doubleValue()).isEqualTo(1800);
+        assertThat(both.at("/policies/1/users/1/mean_wait_s").doubleValue()).isEqualTo(600);
+    }
+
+    @Test
+    void readsTheRecordsOfTorqueWhichHaveNoSelect() throws IOException {
+        String job =
+                "01/12/1970 14:00:00;E;7.head;user=ann group=g queue=batch ctime=1000000 etime=1000000 start=1000000"
+                        + " exec_host=n1/0-3+n2/0-3 Resource_List.nodes=2:ppn=4 Resource_List.neednodes=2:ppn=4"
+                        + " Resource_List.mem=2gb Resource_List.walltime=01:00:00 end=1000600";
+
+        JsonNode figures =
+                SimulateRun.of("--accounting", file("log", job), "--json").json();
+
+        assertThat(figures.get("ncpus").intValue()).isEqualTo(8);
+        assertThat(figures.get("utilisation").doubleValue()).isEqualTo(1);
+    }
+
+    @Test
     void waitsForWindowsAndSaysWhichJobsWereLeftOut() throws IOException {
         Path trace = file(
                 "t.swf", FOUR_CPUS + swfLine(0, 9, 1, 9, 1, 1) + swfLine(0, 9, 1, 9, 1, 2) + swfLine(0, 9, 3, 9, 1, 1));

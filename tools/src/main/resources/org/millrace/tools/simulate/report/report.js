@@ -129,7 +129,7 @@ function draw(chart) {
     height: HEIGHT,
     tzDate: (seconds) => uPlot.tzDate(new Date(1000 * seconds), zone),
     cursor: { y: false, drag: { x: chart.axis !== "GROUPS" } },
-    scales: { x: across.scale, y: { range: (plot, min, max) => [0, max > 0 ? 1.05 * max : 1] } },
+    scales: { x: across.scale, y: { range: (plot, min, max) => [0, Math.max(1, 1.05 * max)] } },
     axes: [{ ...look, ...across.axis }, { ...look, ...upright }],
     series: [{ value: underCursor(across.format) }, ...policies.map((name, index) => series(chart, index))],
   };
