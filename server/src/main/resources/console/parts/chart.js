@@ -97,7 +97,7 @@ class TimeChart extends HTMLElement {
     const axis = { stroke, font: FONT, ticks: { show: false } };
     return {
       ...this.#size(),
-      padding: [10, 12, 0, 0],
+      padding: [10, 26, 0, 0],
       cursor: { y: false, drag: { x: false, y: false } },
       legend: { markers: { width: 0, fill: (_, index) => plot.lines[index - 1]?.colour ?? "transparent" } },
       scales: { y: { range: (_, __, most) => [0, Math.max(plot.leastTop, roundedUp(most))] } },

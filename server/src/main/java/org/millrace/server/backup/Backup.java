@@ -132,6 +132,7 @@ public final class Backup {
     }
 
     private void copy(Cut cut, RangeReader reader, BackupWriter file) {
+        copied = 0;
         Optional<UsedSchemas> outside =
                 registry instanceof HostedRegistry ? Optional.empty() : Optional.of(new UsedSchemas(registry, wire));
         Consumer<BackupRecord> keep = record -> {
