@@ -310,10 +310,10 @@ class RestIT {
 
         assertThat(api.get("jobs?search=nEEd+workq").get("items").findValuesAsText("id"))
                 .containsExactly(id);
-        JsonNode load = api.get("load?from=10m+ago");
+        JsonNode load = api.get("load?from=1h+ago");
         assertThat(load.get("step").intValue()).isEqualTo(5);
         assertThat(load.at("/items/0/levels/held").intValue()).isPositive();
-        assertThat(load.at("/items/0/means/ncpus_up").size()).isBetween(119, 121);
+        assertThat(load.at("/items/0/means/ncpus_up").size()).isBetween(719, 721);
         assertThat(load.at("/items/0/means/ncpus_up/0").doubleValue()).isZero();
         assertRefused(api.send("GET", "load?from=2999-01-01", ""), 400, PbsError.INVALID_REQUEST, "future");
         assertRefused(api.send("GET", "load?from=1&at=1s+ago", ""), 400, PbsError.INVALID_REQUEST, "not go with");
