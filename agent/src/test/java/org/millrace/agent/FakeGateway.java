@@ -15,7 +15,6 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.eclipse.jetty.io.Connection;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.stream.StreamRequest;
