@@ -193,10 +193,11 @@ class DeploymentSlowIT {
 
     /** Makes the server's host a second node, by its other name. */
     private void withANodeOnHead(Executable test) throws Throwable {
+        head.run("root", "scp n1:/etc/millrace/servers.crt /etc/millrace/servers.crt");
         head.run("root", "umask 077; millrace token --join alias > /etc/millrace/alias.token");
         Host.Run agent = startAgent(head, "alias", "servers = https://head:15001\ntls.ca = servers.crt");
+        agent.awaitText("is up");
         try {
-            agent.awaitText("is up");
             test.execute();
             head.run("root", "while pbsnodes alias | grep -q 'jobs = '; do sleep 0.1; done");
         } finally {
