@@ -192,7 +192,7 @@ class BackupSlowIT {
     }
 
     private static String historyStartCommand() {
-        return "date +%s -d \"$(qmgr -c 'list server event_history_start' | sed -n 's/.*= //p')\"";
+        return "qmgr -c 'list server event_history_start' | sed -n 's/.*= //p'";
     }
 
     private TestCluster cluster(String name) throws IOException {
