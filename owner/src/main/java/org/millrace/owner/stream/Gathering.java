@@ -8,13 +8,14 @@ import java.util.Optional;
  * those who come next would, since a thread that commits reads nothing. A lone submission is committed at once.
  */
 final class Gathering {
-    static final Duration CROWD = Duration.ofMillis(50);
-    static final Duration LENGTH = Duration.ofMillis(25);
+    static final Duration CROWD = Duration.ofMillis(80);
+    static final Duration LENGTH = Duration.ofMillis(40);
 
     private static final ThreadLocal<Gathering> OF_THREAD = ThreadLocal.withInitial(Gathering::new);
 
     private boolean hasPromised;
     private long promisedAtNanos;
+    private boolean wasCrowded;
     private boolean isOn;
     private long endNanos;
 
@@ -23,12 +24,21 @@ final class Gathering {
     }
 
     void notePromise(long nowNanos) {
-        if (!isOn && hasPromised && nowNanos - promisedAtNanos < CROWD.toNanos()) {
+        wasCrowded = hasPromised && followsClosely(nowNanos);
+        hasPromised = true;
+        promisedAtNanos = nowNanos;
+    }
+
+    /** After any command, since the later steps of the crowd's jobs would keep the thread committing just the same. */
+    void beginIfCrowded(long nowNanos) {
+        if (!isOn && wasCrowded && followsClosely(nowNanos)) {
             isOn = true;
             endNanos = nowNanos + LENGTH.toNanos();
         }
-        hasPromised = true;
-        promisedAtNanos = nowNanos;
+    }
+
+    private boolean followsClosely(long nowNanos) {
+        return nowNanos - promisedAtNanos < CROWD.toNanos();
     }
 
     /** Zero once the commit is due, and nothing if none has been put off. */

@@ -87,6 +87,7 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
             handle(record, offset, timeOf(record));
             lastInput.put(Key.ALL, new LastInput(offset));
             checkSoon();
+            Gathering.ofThisThread().beginIfCrowded(System.nanoTime());
         }
         liveStores.serveNext(id, store::pageAfter);
         if (PolledBatch.endsWith(input, offset)) {

@@ -12,6 +12,7 @@ public final class StreamSettings {
     private static final List<String> CLIENT_PREFIXES =
             List.of("producer.", "consumer.", "main.", "main.consumer.", "restore.", "restore.consumer.");
     private static final int MOST_IN_A_BATCH = 5000;
+    private static final int FETCH_BYTES = 400 << 10;
 
     private StreamSettings() {}
 
@@ -39,6 +40,8 @@ public final class StreamSettings {
         settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 1500);
         // A commit costs much the same however few records it has.
         settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), MOST_IN_A_BATCH);
+        // A new command waits for all that has been fetched before it, whichever shard that is for.
+        settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_BYTES_CONFIG), FETCH_BYTES);
         settings.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, MOST_IN_A_BATCH);
         settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG), false);
         settings.put(StreamsConfig.restoreConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 50);

@@ -11,22 +11,41 @@ class GatheringTest {
 
     private final Gathering gathering = new Gathering();
 
+    private void promise(long nowNanos) {
+        gathering.notePromise(nowNanos);
+        gathering.beginIfCrowded(nowNanos);
+    }
+
+    @Test
+    void otherCommandsWaitTooUntilTheCrowdHasGone() {
+        promise(0);
+        promise(1);
+        gathering.end();
+
+        gathering.beginIfCrowded(CROWD);
+        assertThat(gathering.timeLeft(CROWD)).contains(Gathering.LENGTH);
+        gathering.end();
+
+        gathering.beginIfCrowded(CROWD + 1);
+        assertThat(gathering.timeLeft(CROWD + 1)).isEmpty();
+    }
+
     @Test
     void submissionsThatComeAloneAreCommittedAtOnce() {
-        gathering.notePromise(0);
+        promise(0);
         assertThat(gathering.timeLeft(0)).isEmpty();
-        gathering.notePromise(CROWD);
+        promise(CROWD);
         assertThat(gathering.timeLeft(CROWD)).isEmpty();
     }
 
     @Test
     void aCrowdPutsTheCommitOffOnceHoweverLongItGoesOn() {
-        gathering.notePromise(0);
-        gathering.notePromise(1);
+        promise(0);
+        promise(1);
         assertThat(gathering.timeLeft(1)).contains(Gathering.LENGTH);
 
-        gathering.notePromise(LENGTH);
-        gathering.notePromise(LENGTH + 5);
+        promise(LENGTH);
+        promise(LENGTH + 5);
         assertThat(gathering.timeLeft(LENGTH + 5)).contains(Duration.ZERO);
 
         gathering.end();

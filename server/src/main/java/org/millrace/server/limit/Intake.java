@@ -12,7 +12,7 @@ import org.millrace.model.error.PbsError;
  * user who has none always gets in.
  */
 public final class Intake {
-    public static final int PLACES = 1000;
+    public static final int PLACES = 500;
 
     /** A request takes one place, and one more for each so many bytes. */
     private static final int BYTES_IN_A_PLACE = 8 << 10;
