@@ -23,8 +23,10 @@ import org.millrace.server.kafka.KafkaAccess;
  * deleted, so a copy that has been left behind for long would keep rows that are gone.
  */
 public final class LocalCopies {
-    /** A server's own last events come a little after its last note. */
-    private static final Duration LAST_EVENTS = Duration.ofMinutes(1);
+    /** A server's own last events may come this long after its last note, since it makes none during a snapshot. */
+    private static final Duration LAST_EVENTS = Duration.ofMinutes(5);
+
+    private static final String ALONE = "alone";
 
     private final Path folder;
     private final Path lastCurrent;
@@ -35,7 +37,7 @@ public final class LocalCopies {
         lastCurrent = folder.resolve("last-current");
     }
 
-    /** Before anything opens them: erases them if other servers have worked while this one was long away. */
+    /** Before anything opens them: erases them if this server was long away, and others may have worked meanwhile. */
     public boolean eraseIfStale(KafkaAccess kafka, List<ShardId> shards, Instant now) throws IOException {
         if (!Files.exists(lastCurrent)) {
             return false;
@@ -44,9 +46,8 @@ public final class LocalCopies {
         if (left.plus(Retention.LEAST_TOMBSTONE_LIFE).isAfter(now)) {
             return false;
         }
-        Instant afterLeaving = left.plus(LAST_EVENTS);
-        if (kafka.offsetsAt(shards.stream().map(EventReader::partitionOf).toList(), afterLeaving)
-                .isEmpty()) {
+        List<TopicPartition> events = shards.stream().map(EventReader::partitionOf).toList();
+        if (Files.readString(lastCurrent).equals(ALONE) && kafka.offsetsAt(events, left.plus(LAST_EVENTS)).isEmpty()) {
             return false;
         }
         erase();
@@ -92,10 +93,10 @@ public final class LocalCopies {
         return !kafka.offsetsAt(events, left.plus(LAST_EVENTS)).equals(kafka.offsetsAt(events, forgottenBefore));
     }
 
-    void noteCurrent(Instant now) {
+    void noteCurrent(Instant now, boolean isAlone) {
         noted = now;
         try {
-            Files.write(lastCurrent, new byte[0]);
+            Files.writeString(lastCurrent, isAlone ? ALONE : "");
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

@@ -13,7 +13,7 @@ import org.millrace.projections.accounting.AccountingLog;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.snapshot.SnapshotHeader;
 import org.millrace.server.events.EventFeed;
-import org.millrace.server.instance.Holdings;
+import org.millrace.server.instance.ShardOwners;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,14 +45,14 @@ public final class LogKeeper implements AutoCloseable {
     }
 
     /** It also takes snapshots and trims, while this server holds admission. */
-    public void start(Holdings holdings) {
+    public void start(ShardOwners owners) {
         SnapshotDuty duty = new SnapshotDuty(log, events);
         var unused = log.extent().start();
         var unusedToo =
-                timer.scheduleWithFixedDelay(() -> run(duty, holdings), 0, PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+                timer.scheduleWithFixedDelay(() -> run(duty, owners), 0, PERIOD.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    private void run(SnapshotDuty duty, Holdings holdings) {
+    private void run(SnapshotDuty duty, ShardOwners owners) {
         try {
             Instant now = Instant.now();
             if (isLeftBehind(now)) {
@@ -64,9 +64,9 @@ public final class LogKeeper implements AutoCloseable {
             List<SnapshotHeader> kept = log.catalog().kept();
             // Behind the barrier, the model has every event that these snapshots have.
             ReadModel model = events.current();
-            copies.noteCurrent(now);
+            copies.noteCurrent(now, owners.isAlone());
             follow(kept, model);
-            if (holdings.holds(Address.ADMISSION)) {
+            if (owners.holds(Address.ADMISSION)) {
                 duty.attend(kept, Instant.now());
             }
             lastFailure = "";

@@ -79,11 +79,11 @@ class KeptLogTest {
     }
 
     @Test
-    void storesAreErasedOnlyIfOthersWorkedDuringALongAbsence(@TempDir Path stores) throws IOException {
+    void aLoneServersStoresAreErasedOnlyIfOthersWorkedDuringALongAbsence(@TempDir Path stores) throws IOException {
         Instant now = Instant.now();
         Path store = Files.createDirectory(stores.resolve("millrace.owners"));
         LocalCopies copies = new LocalCopies(stores);
-        copies.noteCurrent(now);
+        copies.noteCurrent(now, true);
 
         assertThat(copies.eraseIfStale(kafka, SHARDS, now.plus(Duration.ofDays(30))))
                 .isFalse();
@@ -96,10 +96,20 @@ class KeptLogTest {
     }
 
     @Test
+    void oneOfSeveralServersErasesItsStoresAfterAnyLongAbsence(@TempDir Path stores) throws IOException {
+        Instant now = Instant.now();
+        LocalCopies copies = new LocalCopies(stores);
+        copies.noteCurrent(now, false);
+
+        assertThat(copies.eraseIfStale(kafka, SHARDS, now.plus(Duration.ofMinutes(14)))).isFalse();
+        assertThat(copies.eraseIfStale(kafka, SHARDS, now.plus(Duration.ofMinutes(16)))).isTrue();
+    }
+
+    @Test
     void aServerThatStoodStillIsBehindOnlyOnceWhatItMissedMayBeForgotten(@TempDir Path stores) {
         Instant now = Instant.now();
         LocalCopies copies = new LocalCopies(stores);
-        copies.noteCurrent(now.minus(Duration.ofDays(2)));
+        copies.noteCurrent(now.minus(Duration.ofDays(2)), false);
 
         assertThat(copies.mayHaveMissedDeletions(kafka, SHARDS, now.minus(Duration.ofDays(1))))
                 .isFalse();
