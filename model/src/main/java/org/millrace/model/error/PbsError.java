@@ -110,7 +110,7 @@ public enum PbsError {
     TOO_LARGE(15302, "Request too large"),
     EXPIRED(15303, "Request arrived after its deadline"),
     RATE_LIMITED(15305, "Too many requests"),
-    KEY_REUSED(15360, "Idempotency-Key was used for another request"),
+    KEY_REUSED(15361, "Idempotency-Key was used for another request"),
     SCHED_LOG_UNUSABLE(15310, "Unable to access scheduler log directory"),
     UNKNOWN_POLICY(15311, "Unknown policy"),
     UNKNOWN_TIME_WINDOW(15312, "Unknown time window"),
@@ -118,7 +118,7 @@ public enum PbsError {
     CANNOT_PROVISION(15340, "Vnode cannot be provisioned as requested"),
     TOO_MANY_ALTERNATIVES(15350, "Too many alternatives"),
     OPERATOR_NOT_ALLOWED(15351, "Operator not allowed for resource"),
-    HISTORY_GONE(15360, "The event log does not reach back that far"),
+    HISTORY_GONE(15362, "The event log does not reach back that far"),
     UNSCREENED(15304, "Request has not passed through the hooks");
 
     private final int code;
