@@ -46,8 +46,10 @@ public final class LocalCopies {
         if (left.plus(Retention.LEAST_TOMBSTONE_LIFE).isAfter(now)) {
             return false;
         }
-        List<TopicPartition> events = shards.stream().map(EventReader::partitionOf).toList();
-        if (Files.readString(lastCurrent).equals(ALONE) && kafka.offsetsAt(events, left.plus(LAST_EVENTS)).isEmpty()) {
+        List<TopicPartition> events =
+                shards.stream().map(EventReader::partitionOf).toList();
+        if (Files.readString(lastCurrent).equals(ALONE)
+                && kafka.offsetsAt(events, left.plus(LAST_EVENTS)).isEmpty()) {
             return false;
         }
         erase();

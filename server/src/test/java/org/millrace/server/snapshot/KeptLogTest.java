@@ -101,8 +101,10 @@ class KeptLogTest {
         LocalCopies copies = new LocalCopies(stores);
         copies.noteCurrent(now, false);
 
-        assertThat(copies.eraseIfStale(kafka, SHARDS, now.plus(Duration.ofMinutes(14)))).isFalse();
-        assertThat(copies.eraseIfStale(kafka, SHARDS, now.plus(Duration.ofMinutes(16)))).isTrue();
+        assertThat(copies.eraseIfStale(kafka, SHARDS, now.plus(Duration.ofMinutes(14))))
+                .isFalse();
+        assertThat(copies.eraseIfStale(kafka, SHARDS, now.plus(Duration.ofMinutes(16))))
+                .isTrue();
     }
 
     @Test
