@@ -306,7 +306,7 @@ public final class Server implements AutoCloseable {
         parts.add(new DynamicResources(
                         () -> events.latest().config(), commander::tell, () -> shards.holds(Address.ADMISSION)))
                 .start();
-        parts.add(new Sweeper(payloads, layout, events, drain, shards));
+        parts.add(new Sweeper(payloads, layout, events, drain, inspection, shards));
         parts.add(new Postman(
                         layout, events.latest(), shards, (to, command) -> commander.ask(accounts.self(), to, command)))
                 .start();

@@ -57,6 +57,11 @@ public final class Inspection implements AutoCloseable {
         return letters.alarms();
     }
 
+    /** Unlike {@link #alarms}, it waits for all that has been committed. */
+    boolean hasDeadMessage() {
+        return letters.current().stream().anyMatch(DeadLetters.Entry::isAlarm);
+    }
+
     @Override
     public void close() {
         letters.close();

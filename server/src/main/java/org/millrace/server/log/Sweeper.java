@@ -29,7 +29,7 @@ public final class Sweeper implements AutoCloseable {
         return thread;
     });
 
-    private record OwnersState(Layout layout, EventFeed events, SubmissionDrain submissions)
+    private record OwnersState(Layout layout, EventFeed events, SubmissionDrain submissions, Inspection inspection)
             implements PayloadSweep.Namers {
         @Override
         public Stream<Row> rows() {
@@ -41,10 +41,21 @@ public final class Sweeper implements AutoCloseable {
         public void drain() {
             submissions.drain();
         }
+
+        @Override
+        public boolean hasDeadMessage() {
+            return inspection.hasDeadMessage();
+        }
     }
 
-    public Sweeper(Payloads payloads, Layout layout, EventFeed events, SubmissionDrain submissions, Holdings holdings) {
-        PayloadSweep sweep = payloads.sweep(new OwnersState(layout, events, submissions));
+    public Sweeper(
+            Payloads payloads,
+            Layout layout,
+            EventFeed events,
+            SubmissionDrain submissions,
+            Inspection inspection,
+            Holdings holdings) {
+        PayloadSweep sweep = payloads.sweep(new OwnersState(layout, events, submissions, inspection));
         var unused = timer.scheduleWithFixedDelay(() -> run(sweep, holdings), 1, PERIOD.toMinutes(), TimeUnit.MINUTES);
     }
 

@@ -30,6 +30,9 @@ public final class PayloadSweep {
 
         /** Returns once the commands that are waiting now have been decided, and throws if they have not. */
         void drain();
+
+        /** Whether a message between owners lies among the dead letters, and may yet be sent again. */
+        boolean hasDeadMessage();
     }
 
     private final PayloadCopy copy;
@@ -45,7 +48,8 @@ public final class PayloadSweep {
 
     /**
      * After a long outage an old payload may belong to a command that is still on its way from owner to owner. So one
-     * goes only if two sweeps in a row find it unnamed, and the owners have nothing waiting.
+     * goes only if two sweeps in a row find it unnamed, and the owners have nothing waiting. A dead message may be
+     * a job whose submitter has its number, so none goes while there is one.
      *
      * @return how many payloads were deleted
      */
@@ -56,10 +60,13 @@ public final class PayloadSweep {
         Set<String> doomed = new HashSet<>(unnamed);
         doomed.retainAll(unnamedLastTime);
         unnamedLastTime = unnamed;
-        if (doomed.isEmpty()) {
+        if (doomed.isEmpty() || namers.hasDeadMessage()) {
             return 0;
         }
         namers.drain();
+        if (namers.hasDeadMessage()) {
+            return 0;
+        }
         doomed = unnamed(doomed);
         doomed.forEach(name -> requireNonNull(old.get(name)).forEach(deletePiece));
         return doomed.size();

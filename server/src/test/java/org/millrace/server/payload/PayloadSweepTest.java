@@ -31,6 +31,8 @@ class PayloadSweepTest {
 
     private final List<Row> rows = new ArrayList<>();
     private final List<Row> onTheirWay = new ArrayList<>();
+    private boolean hasDeadMessage;
+    private boolean diesOnItsWay;
     private PayloadCopy copy;
     private PayloadSweep sweep;
 
@@ -46,6 +48,12 @@ class PayloadSweepTest {
             @Override
             public void drain() {
                 rows.addAll(onTheirWay);
+                hasDeadMessage |= diesOnItsWay;
+            }
+
+            @Override
+            public boolean hasDeadMessage() {
+                return hasDeadMessage;
             }
         });
     }
@@ -85,6 +93,19 @@ class PayloadSweepTest {
 
         assertThat(copy.keysWrittenBefore(LATER)).containsExactly("job#0", "other#0", "young#0");
         assertThat(copy.piece("left#1")).isEmpty();
+    }
+
+    @Test
+    void thePayloadOfAJobThatIsADeadLetterIsKeptUntilThatIsSettled() {
+        write("promised#0", new byte[1], NOON);
+        diesOnItsWay = true;
+        sweep.run(LATER);
+
+        assertThat(sweep.run(LATER)).isZero();
+        diesOnItsWay = false;
+        assertThat(sweep.run(LATER)).isZero();
+        hasDeadMessage = false;
+        assertThat(sweep.run(LATER)).isOne();
     }
 
     @Test
