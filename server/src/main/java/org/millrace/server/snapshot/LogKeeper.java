@@ -63,7 +63,7 @@ public final class LogKeeper implements AutoCloseable {
             }
             List<SnapshotHeader> kept = log.catalog().kept();
             // Behind the barrier, the model has every event that these snapshots have.
-            ReadModel model = events.current();
+            ReadModel model = events.committed();
             copies.noteCurrent(now, owners.isAlone());
             follow(kept, model);
             if (owners.holds(Address.ADMISSION)) {

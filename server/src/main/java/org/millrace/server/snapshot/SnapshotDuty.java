@@ -28,6 +28,7 @@ final class SnapshotDuty {
     private final EventFeed events;
     private final LogTrimmer trimmer;
     private Instant restUntil = Instant.EPOCH;
+    private Instant lastName = Instant.EPOCH;
     private SnapshotHeader trimmedTo = SnapshotHeader.EMPTY;
     private @Nullable Pace paced;
 
@@ -41,7 +42,9 @@ final class SnapshotDuty {
     void attend(List<SnapshotHeader> kept, Instant now) {
         Config config = events.latest().config();
         Retention retention = Retention.of(config);
-        if (now.isAfter(restUntil) && isDue(retention, kept.get(kept.size() - 1), now)) {
+        SnapshotHeader newest = kept.get(kept.size() - 1);
+        lastName = ObjectUtils.max(lastName, newest.takenAt());
+        if (now.isAfter(restUntil) && isDue(retention, newest, now)) {
             take();
         }
         SnapshotHeader oldest = retention.oldestNeeded(kept, now);
@@ -65,12 +68,11 @@ final class SnapshotDuty {
 
     private void take() {
         Instant begun = Instant.now();
-        ModelContents contents = events.current().contents();
-        Instant takenAt = ObjectUtils.max(
-                Instant.now().truncatedTo(ChronoUnit.MILLIS),
-                contents.checkpoint().latestEventAt());
+        ModelContents contents = events.committed().contents();
+        Instant takenAt = nextName(lastName, contents.checkpoint().latestEventAt(), Instant.now());
+        lastName = takenAt;
         // An answer is noted a moment after its event is applied.
-        var unused = events.current();
+        var unused = events.committed();
         SnapshotHeader header = SnapshotWriter.write(
                 log.kafka(), log.wire(), takenAt, contents, events.answers().recent());
         log.catalog().announce(header);
@@ -81,6 +83,11 @@ final class SnapshotDuty {
                 header.entries(),
                 header.events(),
                 took.toMillis());
+    }
+
+    /** Pieces are found by this time, so those of a try that failed must not share it with the next. */
+    static Instant nextName(Instant lastName, Instant latestEventAt, Instant now) {
+        return ObjectUtils.max(now.truncatedTo(ChronoUnit.MILLIS), latestEventAt, lastName.plusMillis(1));
     }
 
     /** Deletes the events that led to this snapshot, and the snapshots before it. */
