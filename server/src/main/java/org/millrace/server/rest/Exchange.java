@@ -78,7 +78,7 @@ final class Exchange {
         return caller;
     }
 
-    /** It shows every change that was answered before this request came. */
+    /** It shows every change that was answered before this request came; only for a GET, the jobs just promised too. */
     ReadModel model() {
         return model;
     }
