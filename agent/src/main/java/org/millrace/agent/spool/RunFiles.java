@@ -155,17 +155,13 @@ public final class RunFiles {
     }
 
     public void appendToRecord(String fact, String detail) throws IOException {
-        Files.writeString(runFile(""), line(fact, detail), APPEND);
+        Files.writeString(runFile(""), RecordLines.line(fact, detail), APPEND);
     }
 
     /** Makes sure that no later agent starts a run that this one reports as not started. */
     public void recordRefusal(String reason) throws IOException {
-        Files.writeString(runFile(""), line(RunRecord.FAILED, reason), CREATE_NEW);
+        Files.writeString(runFile(""), RecordLines.line(RunRecord.FAILED, reason), CREATE_NEW);
         Spool.sync(spool.resolve("runs"));
-    }
-
-    private static String line(String fact, String detail) {
-        return fact + " " + detail.replace('\n', ' ') + "\n";
     }
 
     /** The first complaint of stage-in or stage-out, or nothing. */

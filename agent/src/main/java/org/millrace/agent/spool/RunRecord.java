@@ -62,10 +62,8 @@ public final class RunRecord {
         this.lines = lines;
     }
 
-    /** A last line with no end is still being written, or was cut off by a crash. */
     public static RunRecord parse(String text) {
-        return new RunRecord(text.substring(0, text.lastIndexOf('\n') + 1)
-                .lines()
+        return new RunRecord(RecordLines.in(text).stream()
                 .map(line -> line.split(" ", 2))
                 .map(parts -> new Line(parts[0], parts.length > 1 ? parts[1] : ""))
                 .toList());

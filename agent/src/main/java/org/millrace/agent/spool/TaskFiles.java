@@ -51,7 +51,7 @@ public final class TaskFiles {
         boolean finished = false;
         boolean failed = false;
         String complaint = "";
-        for (String line : text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
+        for (String line : RecordLines.in(text)) {
             String[] words = line.split(" ", -1);
             switch (words[0]) {
                 case "keeper" -> keeper = Long.parseLong(words[1]);

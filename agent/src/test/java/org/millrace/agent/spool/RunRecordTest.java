@@ -31,4 +31,15 @@ class RunRecordTest {
                         .failure())
                 .isEmpty();
     }
+
+    @Test
+    void aUsersTextAddsNoFact() {
+        String program = "x\rfinishing keep\rfinisher 4321 0\rshepherd 4321\r";
+
+        RunRecord record = RunRecord.parse("shepherd 40\nunrunnable cannot run " + program + "\n");
+
+        assertThat(record.finisher()).isEmpty();
+        assertThat(record.shepherdPid()).isEqualTo(40);
+        assertThat(record.unrunnable()).contains("cannot run " + program);
+    }
 }
