@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.millrace.model.config.HookEvent;
+import org.millrace.model.stream.StreamRequest;
 import org.millrace.schemas.run.HookRunner;
 import org.millrace.schemas.run.ListedRun;
 import org.millrace.schemas.run.RunEnd;
@@ -87,5 +88,19 @@ class NodeHooksTest extends AgentFixture {
         hooks.results.clear();
         restartAgent();
         until(() -> server.vnode.equals(Map.of("state", "free", "comment", "")));
+    }
+
+    @Test
+    void aRepeatedRequestForTasksGetsTheLaunchHooksFirstVerdict() {
+        server.setHooks(FakeHooks.hook("execjob_launch", "none"));
+        hooks.results.put(HookEvent.EXECJOB_LAUNCH, HookRunner.Result.failed("it hung"));
+        TestJob job = list(sister());
+        until(() -> server.ready.contains(job.id));
+        StreamRequest tasks = new StreamRequest.RunTasks(
+                "7", "n1", "a", List.of("true"), List.of(new StreamRequest.Task(0, 2)), 0, 0);
+
+        assertThat(server.ask(job.id, tasks).refusal()).isEqualTo("it hung");
+        assertThat(server.ask(job.id, tasks).refusal()).isEqualTo("it hung");
+        assertThat(hooks.calls).containsExactly(HookEvent.EXECJOB_LAUNCH);
     }
 }

@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The files of one group of a run's tasks. {@code tasks.c} writes all but the plan. */
+/** The files of one group of a run's tasks. {@code tasks.c} writes all but the plan and a refusal. */
 public final class TaskFiles {
     private final Path folder;
     private final String group;
@@ -38,6 +38,12 @@ public final class TaskFiles {
     public void writePlan(Words plan) throws IOException {
         Files.createDirectories(folder);
         Files.move(Files.write(file(".new"), plan.bytes()), file(".plan"), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** In place of a plan: the group is over, for this reason. */
+    public void recordRefusal(String reason) throws IOException {
+        Files.createDirectories(folder);
+        Files.write(file(""), RecordLines.line(RunRecord.FAILED, reason).getBytes(UTF_8));
     }
 
     public Path output(JobStream stream) {

@@ -62,7 +62,7 @@ final class Tasks {
     }
 
     /** A request may be repeated while the first is still with the hooks. */
-    private void start(StreamRequest.RunTasks request, TaskFiles group) throws IOException, Refusal {
+    private void start(StreamRequest.RunTasks request, TaskFiles group) throws IOException {
         if (!starting.add(request.group())) {
             return;
         }
@@ -72,7 +72,8 @@ final class Tasks {
                 run.wakeShepherd();
             }
         } catch (StartRefused refused) {
-            throw new Refusal(String.valueOf(refused.getMessage()));
+            // Whoever asked may have stopped waiting for a slow hook, and must hear of this at the next try.
+            group.recordRefusal(String.valueOf(refused.getMessage()));
         } finally {
             starting.remove(request.group());
         }
