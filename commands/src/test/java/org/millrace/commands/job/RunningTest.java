@@ -144,6 +144,11 @@ class RunningTest extends JobScenario {
     }
 
     @Test
+    void anInteractiveJobIsNotRerunEvenByForce() {
+        refused(PbsError.NOT_RERUNNABLE, ROOT, new JobCommand.Rerun(ref(start(qsub("interactive=True"))), true));
+    }
+
+    @Test
     void ofTwoForcedStartsOneWins() {
         JobId job = qsub();
         JobCommand.RunNow qrun = new JobCommand.RunNow(ref(job), "(n1:ncpus=1)");

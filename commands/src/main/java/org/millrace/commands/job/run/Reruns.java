@@ -12,7 +12,7 @@ import org.millrace.schemas.job.Phase;
 import org.millrace.schemas.job.Run;
 import org.millrace.schemas.run.Usage;
 
-/** {@code qrerun}. With force it does not wait for the agent, and applies to jobs that are not rerunnable too. */
+/** {@code qrerun}. With force it does not wait for the agent, and applies to any job but an interactive one. */
 public final class Reruns {
     private Reruns() {}
 
@@ -21,6 +21,9 @@ public final class Reruns {
         jobs.step().require(Role.OPERATOR);
         if (!job.isActive() || job.phase() == Phase.EXITING) {
             throw PbsError.BAD_STATE.exception();
+        }
+        if (job.isInteractive()) {
+            throw PbsError.NOT_RERUNNABLE.exception().advising("an interactive job would have no terminal; use qdel");
         }
         if (!job.isRerunnable() && !command.force()) {
             throw PbsError.NOT_RERUNNABLE.exception();
