@@ -1,6 +1,7 @@
 package org.millrace.tools.setup;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.millrace.ifl.ClusterHome;
@@ -25,6 +26,11 @@ record HostFiles(Path top, Path home, String server) {
                     throw new LaunchException(
                             "pbs.conf cannot hold \"" + odd + "\": it takes only letters, digits and _/.+@,-");
                 });
+    }
+
+    /** Never the caller's own {@code ~/.millrace}, unless it is named: every user of the host is sent to this home. */
+    static ClusterHome homeFor(Map<String, String> environment) {
+        return ClusterHome.forNewCluster(environment, "root");
     }
 
     /** The zeros keep OpenPBS's start script, if it is still installed, from starting anything. */

@@ -55,7 +55,7 @@ public final class SetupHostCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        ClusterHome home = ClusterHome.find(System.getenv());
+        ClusterHome home = HostFiles.homeFor(System.getenv());
         Path top = Installation.current().bin().resolveSibling("");
         HostFiles files = new HostFiles(top, home.root(), serverName(home));
         PrintWriter out = spec.commandLine().getOut();
