@@ -138,6 +138,9 @@ final class JobDescription {
         if (attributes.containsKey("array_indices_submitted")) {
             throw choice.illegal("an array cannot be interactive");
         }
+        choices.option("F").ifPresent(scriptArguments -> {
+            throw scriptArguments.illegal("an interactive job runs no script; give a command after --");
+        });
         if ("True".equals(attributes.put("Rerunable", "False"))) {
             notes.add("an interactive job is never rerun");
         }

@@ -135,4 +135,9 @@ class QsubTest {
         assertThat(run.run()).isEqualTo(3);
         assertThat(run.caller.stderr()).isEqualTo("qsub: 7.head Deleted by bob\n");
     }
+
+    @Test
+    void anInteractiveJobTakesNoArgumentsForAScript() {
+        assertThat(qsub("-I", "-F", "rm data").onTerminal().refused(2)).contains("-F", "runs no script");
+    }
 }
