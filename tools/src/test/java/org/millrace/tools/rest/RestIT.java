@@ -203,6 +203,8 @@ class RestIT {
     @Test
     void answersAsOfAPastMoment() {
         String id = held("first");
+        // A read waits until the job's shard has stored it, and the past has it from then on.
+        api.get("jobs/" + id);
         Instant then = Instant.now();
         Awaitility.await().until(() -> Instant.now().isAfter(then.plusMillis(1)));
         cluster.output("qalter -N second " + id + "; qdel " + id + "; pbsnodes -C later n2");
