@@ -24,8 +24,8 @@ public final class Backlog {
     private final Table<OpenOffer> offerRows;
     private final Table<CurrentGrouping> groupingRow;
     private final RequestClasses classes;
-    private final Map<JobId, OpenOffer> offers = new HashMap<>();
-    private final Map<JobId, List<RequestClass>> memberships = new HashMap<>();
+    private final Map<JobId, OpenOffer> offers;
+    private final Map<JobId, List<RequestClass>> memberships;
     private final Deferrals deferrals = new Deferrals();
     private Grouping grouping;
 
@@ -34,9 +34,19 @@ public final class Backlog {
         groupingRow = new Table<>(store, "grouping", CurrentGrouping.class);
         classes = new RequestClasses(store);
         grouping = groupingRow.get(Key.ALL).map(CurrentGrouping::grouping).orElse(Grouping.COARSEST);
-        for (OpenOffer offer : offerRows.all()) {
+        List<OpenOffer> stored = offerRows.all();
+        offers = new HashMap<>(2 * stored.size());
+        memberships = new HashMap<>(2 * stored.size());
+        OpenOffer previous = null;
+        for (OpenOffer offer : stored) {
             offers.put(offer.candidate().job(), offer);
-            join(offer);
+            // Most jobs of a long queue are like the one before, so their classes need not be looked up.
+            if (previous != null && waitAlike(previous, offer)) {
+                joinClassesOf(previous, offer);
+            } else {
+                join(offer);
+            }
+            previous = offer;
         }
         classes.readNotes();
     }
@@ -144,6 +154,22 @@ public final class Backlog {
         }
         deferrals.add(offer);
         memberships.put(candidate.job(), joined);
+    }
+
+    private static boolean waitAlike(OpenOffer one, OpenOffer other) {
+        return one.starts() > 0
+                && other.starts() > 0
+                && one.deferred().equals(other.deferred())
+                && Grouping.neverTellsApart(one.candidate(), other.candidate());
+    }
+
+    private void joinClassesOf(OpenOffer member, OpenOffer offer) {
+        List<RequestClass> shared = classesOf(member.candidate().job());
+        for (int request = 0; request < shared.size(); request++) {
+            classes.join(shared.get(request), grouping.sorting().turnOf(offer.candidate(), request));
+        }
+        deferrals.add(offer);
+        memberships.put(offer.candidate().job(), shared);
     }
 
     private void leave(OpenOffer offer) {

@@ -95,6 +95,11 @@ public final class RequestClasses {
 
     RequestClass join(ClassKey key, Turn turn) {
         RequestClass joined = byKey.computeIfAbsent(key, RequestClass::new);
+        join(joined, turn);
+        return joined;
+    }
+
+    void join(RequestClass joined, Turn turn) {
         if (joined.members().isEmpty()) {
             needingNoCpus += joined.needsCpus() ? 0 : 1;
             byHead.put(turn, joined);
@@ -103,7 +108,6 @@ public final class RequestClasses {
             byHead.put(turn, joined);
         }
         joined.members().add(turn);
-        return joined;
     }
 
     void leave(RequestClass left, Turn turn) {

@@ -21,6 +21,13 @@ public record Grouping(boolean byUser, boolean byGroup, boolean byProject, List<
         return new Grouping(byUser, byGroup, byProject, more, sorting);
     }
 
+    /** Whether two jobs are equal in all that {@link #keyOf} can read of them. */
+    public static boolean neverTellsApart(Candidate one, Candidate other) {
+        return one.priority() == other.priority()
+                && one.holder().equals(other.holder())
+                && one.requests().equals(other.requests());
+    }
+
     /** @param behind the key of the job's last eligible request before this one, if it has any */
     public ClassKey keyOf(Candidate candidate, int index, boolean deferred, @Nullable ClassKey behind) {
         Tally.Holder holder = candidate.holder();
