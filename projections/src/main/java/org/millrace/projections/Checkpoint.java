@@ -58,6 +58,11 @@ public final class Checkpoint {
         return ids.stream().map(id -> shard(id).position()).toList();
     }
 
+    /** Whether it has events of that shard which come after the position. */
+    public boolean isAheadOf(ShardPosition position) {
+        return shard(position.shard()).position().sequence() > position.sequence();
+    }
+
     /** How many events led to it. */
     public long events() {
         return shards.stream().mapToLong(shard -> shard.position().sequence()).sum();

@@ -134,6 +134,13 @@ public final class ReadModel {
         return new ReadModel(layout, then, this, checkpoint);
     }
 
+    /** Builds now what the shard's first event would otherwise wait for. For a scheduler it grows with the queue. */
+    public void buildIndexes(ShardId shard) {
+        synchronized (lock) {
+            replica(shard).buildIndexes();
+        }
+    }
+
     public Checkpoint checkpoint() {
         synchronized (lock) {
             List<ShardImage> shards = Stream.of(
@@ -310,7 +317,8 @@ public final class ReadModel {
         synchronized (lock) {
             return question.apply(new Evidence(
                     layout,
-                    live,
+                    live.now(),
+                    present == null ? live::now : present.live::now,
                     viewer(caller, snapshot),
                     snapshot.jobs(),
                     snapshot.nodes(),

@@ -36,6 +36,10 @@ final class Replica<S> {
         return state;
     }
 
+    void buildIndexes() {
+        var unused = state();
+    }
+
     /** Returns what the event wrote. */
     List<RowChange> apply(EventRecord record) {
         state().apply(record);

@@ -52,6 +52,7 @@ import org.millrace.schemas.job.JobEnd;
 import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.registry.MemoryRegistry;
 import org.millrace.schemas.run.ListedRun;
+import org.millrace.schemas.snapshot.ShardPosition;
 import org.millrace.schemas.snapshot.SnapshotItem;
 import org.millrace.schemas.topic.Wire;
 
@@ -143,6 +144,12 @@ class ReplayTest {
         List<List<Status>> now = everything(cluster.model);
 
         ReadModel past = cluster.model.pastFrom(earlier, cluster);
+        Checkpoint latest = cluster.model.checkpoint();
+        cluster.events.forEach((shard, events) -> {
+            ShardPosition from = earlier.shard(shard).position();
+            assertThat(latest.isAheadOf(from)).isEqualTo(events.size() > from.sequence());
+            past.buildIndexes(shard);
+        });
         applyEvents(cluster, earlier, moment, past);
 
         assertThat(everything(cluster.model)).isEqualTo(now);

@@ -33,7 +33,7 @@ public final class Explainer {
     /** It answers one question. */
     public Explainer(Evidence evidence) {
         this.evidence = evidence;
-        Instant now = evidence.live().now().truncatedTo(ChronoUnit.MILLIS);
+        Instant now = evidence.moment().truncatedTo(ChronoUnit.MILLIS);
         say = new Phrases(evidence.viewer(), evidence.jobs(), now, ZoneId.systemDefault());
         findings = new Findings(now);
     }

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.millrace.model.attribute.EntityLimits;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
@@ -114,7 +115,7 @@ record Reasons(Prospect.Chance chance, String queue, Phrases say) {
             case JOB_WIDE_RESOURCE ->
                 amounts(reason, reason.queue().isEmpty() ? "the server has" : "queue " + reason.queue() + " has");
             case NODE_RESOURCE -> amounts(reason, "the vnodes that could take it have");
-            case PLACEMENT_SET -> "no single placement set has room; the smallest that would do is " + reason.entity();
+            case PLACEMENT_SET -> "no single placement set has room" + smallestSet(reason.entity());
             default ->
                 figures.equals(WaitReason.Figures.NONE)
                         ? reason.never()
@@ -123,6 +124,13 @@ record Reasons(Prospect.Chance chance, String queue, Phrases say) {
                         : "it needs " + figures.asked() + " separate nodes, and " + figures.free() + " of the "
                                 + figures.total() + " that suit it are free";
         };
+    }
+
+    /** @param set a resource and its value, as in {@code rack=left} */
+    private String smallestSet(String set) {
+        return say.viewer().seesResource(StringUtils.substringBefore(set, "="))
+                ? "; the smallest that would do is " + set
+                : "";
     }
 
     private String amounts(WaitReason reason, String holder) {

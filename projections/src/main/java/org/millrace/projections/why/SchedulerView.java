@@ -1,6 +1,7 @@
 package org.millrace.projections.why;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -38,11 +39,12 @@ record SchedulerView(Job job, String partition, Evidence evidence, Phrases say, 
         }
         boolean offered = findings.foremost().isEmpty();
         noteReservation();
+        Instant deadline = evidence.clock().instant().plus(PLANNING_TIME);
         Prospect prospect = new Inquiry(
                         scheduler, evidence.config(), partition, Offers.candidate(job, say.now()), say.now())
                 .prospect(
                         evidence.admission().pools()::used,
-                        () -> evidence.live().now().isBefore(say.now().plus(offered ? PLANNING_TIME : Duration.ZERO)));
+                        () -> offered && evidence.clock().instant().isBefore(deadline));
         if (offered) {
             findings.rank(new Explanation.Rank(partition, prospect.place(), prospect.waiting()));
             findings.line(String.format(

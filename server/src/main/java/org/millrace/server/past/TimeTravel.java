@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -100,7 +101,10 @@ public final class TimeTravel {
         }
         Checkpoint base = baseFor(moment);
         ReadModel past = present.pastFrom(base, factsAt.apply(moment));
-        replay(past, base.positionsOf(log.layout().allShards(present.config())), moment);
+        List<ShardPosition> behind = base.positionsOf(log.layout().allShards(present.config())).stream()
+                .filter(latest::isAheadOf)
+                .toList();
+        replay(past, behind, moment);
         visited.add(past.checkpoint());
         // An event of that moment may still be on its way, in a transaction that is open.
         boolean isSettled = moment.plus(Duration.ofMinutes(1)).isBefore(Instant.now());
@@ -133,6 +137,11 @@ public final class TimeTravel {
     }
 
     private void replay(ReadModel past, List<ShardPosition> from, Instant moment) {
+        if (from.isEmpty()) {
+            return;
+        }
+        // While the reader connects and fetches. If this fails, so does the shard's first event.
+        var unused = CompletableFuture.runAsync(() -> from.forEach(position -> past.buildIndexes(position.shard())));
         try (EventReader reader = EventReader.between(log.kafka(), log.wire(), from, moment)) {
             while (!reader.isCaughtUp()) {
                 List<LoggedEvent> batch = reader.pollUnmerged(POLL);

@@ -21,7 +21,11 @@ final class Follower {
     private final Map<ShardId, Integer> read = new HashMap<>();
 
     Follower(Layout layout, Supplier<Instant> clock) {
-        model = new ReadModel(layout, new LiveFacts() {
+        model = new ReadModel(layout, factsBy(clock));
+    }
+
+    static LiveFacts factsBy(Supplier<Instant> clock) {
+        return new LiveFacts() {
             @Override
             public Optional<Usage> usage(RunId run) {
                 return Optional.empty();
@@ -46,7 +50,7 @@ final class Follower {
             public Instant now() {
                 return clock.get();
             }
-        });
+        };
     }
 
     ReadModel model() {

@@ -3,6 +3,7 @@ package org.millrace.tools.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import org.millrace.model.status.Explanation;
 import org.millrace.model.status.Explanation.Basis;
 import org.millrace.model.status.Explanation.Cause;
 import org.millrace.model.status.Explanation.Removal;
+import org.millrace.projections.ReadModel;
 import org.millrace.projections.why.Explainer;
 import org.millrace.projections.why.Hindsight;
 
@@ -97,6 +99,54 @@ class WhyTest {
 
         assertThat(desk.why(job).toString()).contains("another user's job").doesNotContain(top);
         PartitionedSite.assertRefused(PbsError.UNAUTHORIZED.code(), () -> desk.why(top));
+    }
+
+    @Test
+    void namesAnInvisibleResourceOnlyToThoseWhoMaySeeIt() {
+        site.create(ObjectKind.RESOURCE, "tokens", "type=long", "flag=qi");
+        site.set(ObjectKind.SERVER, "", "resources_available.tokens=1", "resources_default.tokens=1");
+        desk.qsub("-l ncpus=1");
+        String job = desk.qsub("-l ncpus=1");
+
+        assertThat(desk.why(job).toString())
+                .contains("it lacks a hidden resource")
+                .doesNotContain("tokens");
+        assertThat(desk.asRoot("qsub --dry-run -- /bin/true")).contains("it asks for tokens=1");
+    }
+
+    @Test
+    void namesAPlacementSetOnlyToThoseWhoMaySeeItsResource() {
+        site.create(ObjectKind.RESOURCE, "cage", "type=string", "flag=hi");
+        Stream.of("n1", "n2").forEach(node -> site.set(ObjectKind.NODE, node, "resources_available.cage=a"));
+        Stream.of("n3", "n4").forEach(node -> site.set(ObjectKind.NODE, node, "resources_available.cage=b"));
+        site.set(ObjectKind.SERVER, "", "node_group_key=cage", "node_group_enable=True");
+        desk.qsub("-l select=1:ncpus=4:host=n1");
+        desk.qsub("-l select=1:ncpus=4:host=n3");
+        String job = desk.qsub("-l select=2:ncpus=4");
+
+        assertThat(desk.why(job).toString())
+                .contains("no single placement set has room")
+                .doesNotContain("cage");
+        desk.user = SimulatedCluster.ROOT;
+        assertBecause(job, Cause.RESOURCES, "the smallest that would do is cage=");
+    }
+
+    @Test
+    void planningThePastIsBoundedByThePresentsClock() {
+        desk.qsub(ALL_FOR_AN_HOUR);
+        desk.qsub(ALL_FOR_AN_HOUR);
+        String job = desk.qsub(ALL_FOR_AN_HOUR);
+        Instant moment = site.cluster.now();
+        Iterator<Instant> seconds =
+                Stream.iterate(moment, time -> time.plusSeconds(1)).iterator();
+        ReadModel past = new ReadModel(SimulatedCluster.LAYOUT, Follower.factsBy(seconds::next))
+                .pastFrom(site.cluster.truth().checkpoint(), Follower.factsBy(() -> moment));
+
+        Explanation why = past.examine(desk.user, evidence -> new Explainer(evidence).why(job));
+
+        assertStart(job, Basis.PLANNED, 2 * 3600);
+        assertThat(why.asOf()).isEqualTo(moment.getEpochSecond());
+        assertThat(why.start()).extracting(Explanation.Start::basis).isEqualTo(Basis.ROUGH);
     }
 
     @Test
