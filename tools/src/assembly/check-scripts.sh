@@ -7,6 +7,6 @@ if ! command -v shellcheck >/dev/null; then
     exit 0
 fi
 cd ..
-find . -name .git -prune -o -name target -prune -o -type f \
+find . \( -name .git -o -name target -o -name node_modules \) -prune -o -type f \
     -exec awk 'FNR == 1 && /^#!.*[\/ ](ba)?sh$/ { print FILENAME } { nextfile }' {} + |
     tr '\n' '\0' | xargs -0 shellcheck
