@@ -90,7 +90,7 @@ public final class Restore {
                 Files.deleteIfExists(aside);
                 throw failure;
             }
-            RestoreMark.clear(kafka.admin());
+            clearMark(kafka);
             Files.deleteIfExists(aside);
         }
     }
@@ -138,12 +138,18 @@ public final class Restore {
             } else {
                 erase();
             }
-            RestoreMark.clear(kafka.admin());
+            clearMark(kafka);
         } catch (IOException | RuntimeException failure) {
             throw new BackupException(
                     "the restore failed (%s) and could not be undone (%s). No server will start until `millrace restore` has been run again."
                             .formatted(cause.getMessage(), failure.getMessage()));
         }
+    }
+
+    /** Brokers hear of a deletion a moment after it is confirmed, and a server that started at once would be refused. */
+    private static void clearMark(KafkaAccess kafka) {
+        RestoreMark.clear(kafka.admin());
+        await(() -> !RestoreMark.isSet(kafka.admin()), "Kafka does not delete the topic " + RestoreMark.TOPIC + ".");
     }
 
     private void replaceAllWith(CheckedBackup backup) throws IOException {

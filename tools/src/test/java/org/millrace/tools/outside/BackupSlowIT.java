@@ -145,7 +145,9 @@ class BackupSlowIT {
 
             // The accounting log is written last of all.
             target.output("mkdir -p home && touch home/server_priv");
-            assertThat(target.run(restore + " ../good.backup").err()).contains("is being undone");
+            assertThat(target.run(restore + " ../good.backup").err())
+                    .contains("is being undone")
+                    .doesNotContain("could not be undone");
             assertThat(topics(admin)).isEmpty();
             target.output("rm home/server_priv");
 
@@ -185,6 +187,8 @@ class BackupSlowIT {
                 qsub -q gpu -J 1-3 -- /bin/true
                 qsub -a 203712251530 -- /bin/true
                 """);
+        // Schedulers comment in their own time.
+        cluster.await("qstat -f 4 | grep -q 'comment = ' && qstat -f '5[]' | grep -q 'comment = '");
     }
 
     private static String historyStart(TestCluster cluster) {
