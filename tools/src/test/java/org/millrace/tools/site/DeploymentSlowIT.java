@@ -182,8 +182,9 @@ class DeploymentSlowIT {
             head.run("alice", build);
             node.run("alice", build);
 
+            // These hosts share a kernel, so UCX would take them for one and try shared memory.
             String printed = head.run("alice", """
-                    job=$(qsub -W block=true -l select=2:ncpus=1:mpiprocs=2 -o sum.out -F ./mpi_sum /opt/millrace/examples/%s.sh) || true
+                    job=$(qsub -W block=true -v "UCX_TLS='tcp,self'" -l select=2:ncpus=1:mpiprocs=2 -o sum.out -F ./mpi_sum /opt/millrace/examples/%s.sh) || true
                     cat sum.out; tracejob $job
                     """.formatted(library));
 
