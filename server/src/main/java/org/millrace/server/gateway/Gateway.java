@@ -129,10 +129,15 @@ public final class Gateway {
         }
     }
 
-    /** A command goes straight to its job's shard, and must not get there before a job that has been promised. */
+    /**
+     * A command goes straight to its job's shard, and a new configuration to the schedulers. Neither may get there before
+     * a job that has been promised.
+     */
     private void awaitJobsOf(Call call, Address to) {
         boolean namesSeveral = call instanceof Call.OrderJobs || call instanceof Call.PreemptJobs;
+        boolean configures = call instanceof Call.Manage || call instanceof Call.ManageAll;
         if (namesSeveral
+                || configures
                 || (to.kind() == OwnerKind.JOBS
                         && events.latest().ownerOfJob(Long.parseLong(to.key())).isEmpty())) {
             var unused = events.current();
