@@ -49,7 +49,7 @@ import org.millrace.projections.trace.JobTrace;
 import org.millrace.projections.usage.UsageQuery;
 import org.millrace.projections.why.Evidence;
 import org.millrace.scheduler.SchedulerOwner;
-import org.millrace.scheduler.SchedulerState;
+import org.millrace.scheduler.state.SchedulerState;
 import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;

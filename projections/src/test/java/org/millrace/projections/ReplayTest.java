@@ -39,7 +39,7 @@ import org.millrace.projections.accounting.AccountingRecord;
 import org.millrace.projections.series.LoadSeries;
 import org.millrace.projections.series.Measure;
 import org.millrace.projections.usage.UsageQuery;
-import org.millrace.scheduler.SchedulerState;
+import org.millrace.scheduler.state.SchedulerState;
 import org.millrace.schemas.codec.WireFormat;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;

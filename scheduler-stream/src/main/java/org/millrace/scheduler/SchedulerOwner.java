@@ -10,6 +10,23 @@ import org.millrace.owner.Rules;
 import org.millrace.owner.Step;
 import org.millrace.owner.table.Store;
 import org.millrace.scheduler.partition.NodeReleases;
+import org.millrace.scheduler.pass.Reviews;
+import org.millrace.scheduler.pass.SchedulingPass;
+import org.millrace.scheduler.rules.AlternativeRules;
+import org.millrace.scheduler.rules.ChangeOrders;
+import org.millrace.scheduler.rules.DynamicReports;
+import org.millrace.scheduler.rules.ForcedRuns;
+import org.millrace.scheduler.rules.GrantReplies;
+import org.millrace.scheduler.rules.JobOffers;
+import org.millrace.scheduler.rules.PauseRules;
+import org.millrace.scheduler.rules.PreemptionRules;
+import org.millrace.scheduler.rules.Reconfiguration;
+import org.millrace.scheduler.rules.ReservationRules;
+import org.millrace.scheduler.rules.UsageChanges;
+import org.millrace.scheduler.rules.Vacating;
+import org.millrace.scheduler.rules.VnodeChanges;
+import org.millrace.scheduler.rules.WindowChanges;
+import org.millrace.scheduler.state.SchedulerState;
 import org.millrace.schemas.backfill.BackfillEvent;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.partition.CycleCommand;
@@ -42,7 +59,7 @@ public final class SchedulerOwner implements Owner<SchedulerState> {
             .with(AlternativeRules::addTo)
             .with(ReservationRules::addTo)
             .with(ChangeOrders::addTo)
-            .with(Pauses::addTo)
+            .with(PauseRules::addTo)
             .with(PreemptionRules::addTo)
             .on(SchedulerCommand.Offer.class, JobOffers::offer)
             .on(SchedulerCommand.Withdraw.class, JobOffers::withdraw)

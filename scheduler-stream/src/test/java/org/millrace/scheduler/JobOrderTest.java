@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.millrace.model.job.JobId;
 import org.millrace.model.request.Request;
 import org.millrace.owner.Outcome;
+import org.millrace.scheduler.pass.SchedulingPass;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.scheduler.Allocation;

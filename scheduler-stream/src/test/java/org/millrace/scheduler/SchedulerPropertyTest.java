@@ -21,6 +21,7 @@ import org.millrace.scheduler.backlog.RequestClass;
 import org.millrace.scheduler.ledger.Ledger;
 import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.policy.SchedulingPolicy;
+import org.millrace.scheduler.state.SchedulerState;
 import org.millrace.scheduler.supply.NodeRank;
 import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.envelope.Command;

@@ -16,6 +16,7 @@ import org.millrace.model.config.ObjectKind;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.MemoryShard;
 import org.millrace.owner.Outcome;
+import org.millrace.scheduler.state.SchedulerState;
 import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Answer;

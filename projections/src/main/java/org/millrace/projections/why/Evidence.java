@@ -10,7 +10,7 @@ import org.millrace.projections.job.JobIndex;
 import org.millrace.projections.node.NodeIndex;
 import org.millrace.projections.query.Viewer;
 import org.millrace.projections.reservation.ReservationIndex;
-import org.millrace.scheduler.SchedulerState;
+import org.millrace.scheduler.state.SchedulerState;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.ShardId;
 

@@ -10,7 +10,6 @@ import org.millrace.model.config.Config;
 import org.millrace.model.policy.PolicySettings;
 import org.millrace.model.preemption.PreemptTargets;
 import org.millrace.model.preemption.ReleaseList;
-import org.millrace.scheduler.SchedulerState;
 import org.millrace.scheduler.backfill.Contender;
 import org.millrace.scheduler.calendar.Booking;
 import org.millrace.scheduler.calendar.Calendar;
@@ -20,6 +19,7 @@ import org.millrace.scheduler.order.Precedence;
 import org.millrace.scheduler.placement.Pick;
 import org.millrace.scheduler.policy.Applicant;
 import org.millrace.scheduler.policy.SchedulingPolicy;
+import org.millrace.scheduler.state.SchedulerState;
 import org.millrace.schemas.admission.Tally;
 import org.millrace.schemas.suspension.Victim;
 

@@ -1,6 +1,7 @@
 package org.millrace.server.replay;
 
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import org.millrace.projections.LiveFacts;
@@ -10,7 +11,11 @@ import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.Usage;
 
 /** For a read model that knows nothing but events. */
-public final class NoServer implements LiveFacts {
+public record NoServer(InstantSource clock) implements LiveFacts {
+    public NoServer() {
+        this(InstantSource.system());
+    }
+
     @Override
     public Optional<Usage> usage(RunId run) {
         return Optional.empty();
@@ -33,6 +38,6 @@ public final class NoServer implements LiveFacts {
 
     @Override
     public Instant now() {
-        return Instant.now();
+        return clock.instant();
     }
 }

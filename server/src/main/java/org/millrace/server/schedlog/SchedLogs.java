@@ -25,7 +25,7 @@ import org.millrace.model.job.JobId;
 import org.millrace.model.policy.LogClass;
 import org.millrace.model.policy.Scheds;
 import org.millrace.projections.Listener;
-import org.millrace.scheduler.WaitComments;
+import org.millrace.scheduler.policy.WaitComments;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.job.JobEvent;

@@ -17,10 +17,10 @@ import org.millrace.model.config.Setting;
 import org.millrace.model.config.Verb;
 import org.millrace.server.Server;
 import org.millrace.server.identity.LocalAccounts;
-import org.millrace.tools.launcher.daemon.ClusterSettings;
-import org.millrace.tools.launcher.daemon.HomeFolder;
-import org.millrace.tools.launcher.daemon.LaunchException;
-import org.millrace.tools.launcher.daemon.OwnCluster;
+import org.millrace.tools.LaunchException;
+import org.millrace.tools.launcher.home.ClusterSettings;
+import org.millrace.tools.launcher.home.HomeFolder;
+import org.millrace.tools.launcher.local.OwnCluster;
 
 /** The cluster that a bench runs in its own process, with its nodes up and a connection to its gateway. */
 record BenchCluster(ClusterHome home, OwnCluster running, Nodes nodes, Ifl pbs) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.model.resource.Durations;
 import org.millrace.server.identity.LocalAccounts;
 import org.millrace.server.limit.Intake;
-import org.millrace.tools.launcher.daemon.ClusterSettings;
+import org.millrace.tools.launcher.home.ClusterSettings;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;

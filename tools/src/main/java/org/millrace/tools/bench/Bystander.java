@@ -11,7 +11,7 @@ import org.millrace.ifl.Ifl;
 import org.millrace.ifl.call.Submission;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.status.Query;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 
 /** Another user, who makes the calls of one {@code qsub -h} now and then, to show what a flood costs everybody else. */
 final class Bystander implements AutoCloseable {

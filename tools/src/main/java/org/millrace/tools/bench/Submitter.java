@@ -10,7 +10,7 @@ import org.millrace.ifl.call.Call;
 import org.millrace.ifl.call.Submission;
 import org.millrace.model.job.JobId;
 import org.millrace.model.job.JobRef;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 
 /** Submits a workload's jobs, each in a request of its own, with many waiting for their answers at once. */
 final class Submitter {

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.millrace.projections.Listener;
 import org.millrace.schemas.envelope.EventRecord;
-import org.millrace.tools.launcher.daemon.Polling;
+import org.millrace.tools.launcher.home.Polling;
 
 /** Runs workloads on a cluster, one at a time, and sees each through to its last job. */
 final class Trial implements Listener {

@@ -2,7 +2,7 @@ package org.millrace.tools.demo;
 
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import org.millrace.tools.launcher.daemon.Installation;
+import org.millrace.tools.Installation;
 import picocli.CommandLine.Command;
 
 @Command(

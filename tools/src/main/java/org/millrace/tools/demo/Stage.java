@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.millrace.tools.launcher.daemon.Installation;
-import org.millrace.tools.launcher.daemon.LaunchException;
-import org.millrace.tools.launcher.daemon.Polling;
+import org.millrace.tools.Installation;
+import org.millrace.tools.LaunchException;
+import org.millrace.tools.launcher.home.Polling;
 import picocli.CommandLine.Help.Ansi;
 
 /** A throwaway folder and cluster, and a shell in it that the audience watches. It is cleared even after Ctrl-C. */

@@ -4,12 +4,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.millrace.tools.LaunchException;
 import org.millrace.tools.launcher.daemon.ControlSocket;
-import org.millrace.tools.launcher.daemon.HomeFolder;
-import org.millrace.tools.launcher.daemon.HomeLock;
-import org.millrace.tools.launcher.daemon.LaunchException;
 import org.millrace.tools.launcher.daemon.LocalCluster;
-import org.millrace.tools.launcher.daemon.StopSignals;
+import org.millrace.tools.launcher.home.HomeFolder;
+import org.millrace.tools.launcher.home.HomeLock;
+import org.millrace.tools.launcher.home.StopSignals;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.server.identity.LocalAccounts;
 import org.millrace.tools.launcher.daemon.Daemon;
-import org.millrace.tools.launcher.daemon.HomeFolder;
-import org.millrace.tools.launcher.daemon.Member;
+import org.millrace.tools.launcher.home.HomeFolder;
+import org.millrace.tools.launcher.home.Member;
 import picocli.CommandLine;
 
 /** Runs a daemon in the process of the command that asked for it. */

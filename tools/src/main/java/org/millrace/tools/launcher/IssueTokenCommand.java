@@ -15,7 +15,7 @@ import org.millrace.ifl.call.Call;
 import org.millrace.model.access.BearerToken;
 import org.millrace.model.error.PbsException;
 import org.millrace.server.identity.LocalAccounts;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;

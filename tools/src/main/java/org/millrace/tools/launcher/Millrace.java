@@ -2,12 +2,12 @@ package org.millrace.tools.launcher;
 
 import java.io.PrintWriter;
 import org.millrace.model.Version;
+import org.millrace.tools.LaunchException;
 import org.millrace.tools.backup.BackupCommand;
 import org.millrace.tools.backup.RestoreCommand;
 import org.millrace.tools.bench.BenchCommand;
 import org.millrace.tools.demo.DemoCommand;
 import org.millrace.tools.launcher.config.BadConfig;
-import org.millrace.tools.launcher.daemon.LaunchException;
 import org.millrace.tools.log.DeadLettersCommand;
 import org.millrace.tools.log.EventsCommand;
 import org.millrace.tools.log.ReplayCommand;

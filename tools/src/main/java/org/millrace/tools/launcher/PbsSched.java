@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.policy.Scheds;
 import org.millrace.server.partition.DedicatedScheduler;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 import org.millrace.tools.launcher.daemon.LocalCluster;
 import org.millrace.tools.log.ClusterLog;
 import picocli.CommandLine.Command;

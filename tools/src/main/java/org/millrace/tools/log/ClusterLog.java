@@ -15,9 +15,9 @@ import org.millrace.schemas.topic.Wire;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.Owners;
 import org.millrace.server.registry.HostedRegistry;
-import org.millrace.tools.launcher.daemon.ClusterSettings;
 import org.millrace.tools.launcher.daemon.ControlSocket;
 import org.millrace.tools.launcher.daemon.LocalCluster;
+import org.millrace.tools.launcher.home.ClusterSettings;
 
 /** A way straight to a cluster's topics. It needs no server, even for the registry that servers host. */
 public record ClusterLog(
@@ -35,7 +35,7 @@ public record ClusterLog(
         return of(settings);
     }
 
-    /** For {@link org.millrace.tools.launcher.daemon.Maintenance}, which has no server to ask. */
+    /** For {@link org.millrace.tools.launcher.local.Maintenance}, which has no server to ask. */
     public static ClusterLog of(Properties client, ClusterSettings cluster) {
         Properties settings = new Properties();
         settings.putAll(client);

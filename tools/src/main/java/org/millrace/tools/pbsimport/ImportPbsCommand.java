@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.Ifl;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.error.PbsException;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.Ifl;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 import org.millrace.tools.log.Moments;
 import org.millrace.tools.simulate.engine.Directives;
 import org.millrace.tools.simulate.engine.History;

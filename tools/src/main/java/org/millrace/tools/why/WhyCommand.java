@@ -11,7 +11,7 @@ import org.millrace.ifl.Ifl;
 import org.millrace.ifl.http.Protocol;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.status.Explanation;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 import org.millrace.tools.log.Moments;
 import org.millrace.tools.pbs.Invocation;
 import org.millrace.tools.pbs.status.Why;

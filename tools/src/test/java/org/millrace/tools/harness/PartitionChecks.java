@@ -17,7 +17,7 @@ import org.millrace.model.partition.Partitions;
 import org.millrace.owner.ShardState;
 import org.millrace.owner.table.MemoryStore;
 import org.millrace.scheduler.SchedulerOwner;
-import org.millrace.scheduler.SchedulerState;
+import org.millrace.scheduler.state.SchedulerState;
 import org.millrace.schemas.envelope.Event;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.OwnerKind;

@@ -60,8 +60,8 @@ import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.tools.cluster.Pty;
 import org.millrace.tools.cluster.Shell;
 import org.millrace.tools.cluster.TestCluster;
-import org.millrace.tools.launcher.daemon.HomeFolder;
 import org.millrace.tools.launcher.daemon.LocalCluster;
+import org.millrace.tools.launcher.home.HomeFolder;
 import org.millrace.tools.log.ClusterLog;
 import org.millrace.tools.node.RemoteGateway;
 

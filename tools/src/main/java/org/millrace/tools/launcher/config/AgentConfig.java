@@ -22,7 +22,7 @@ import org.millrace.ifl.http.Route;
 import org.millrace.model.resource.Durations;
 import org.millrace.model.resource.Size;
 import org.millrace.server.instance.Instance;
-import org.millrace.tools.launcher.daemon.ClusterSettings;
+import org.millrace.tools.launcher.home.ClusterSettings;
 
 /**
  * What {@code millrace agent} reads from its config file. Every value has been checked.

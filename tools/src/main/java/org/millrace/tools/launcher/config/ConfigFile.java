@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.millrace.model.error.Spelling;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 
 /** Lines of {@code key = value}. Unlike in a properties file, a value is taken as written and a key comes once. */
 final class ConfigFile {

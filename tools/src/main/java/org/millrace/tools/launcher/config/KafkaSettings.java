@@ -15,7 +15,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.streams.StreamsConfig;
 import org.millrace.model.error.Spelling;
 import org.millrace.server.kafka.ClientSettingsCheck;
-import org.millrace.tools.launcher.daemon.ClusterSettings;
+import org.millrace.tools.launcher.home.ClusterSettings;
 
 /** The Kafka client settings in a config file. Kafka ignores a name that it does not know, so they are checked here. */
 final class KafkaSettings {

@@ -14,6 +14,7 @@ import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.server.Server;
 import org.millrace.server.identity.LocalAccounts;
+import org.millrace.tools.LaunchException;
 import org.millrace.tools.launcher.daemon.ControlSocket.Request;
 
 /** What a server does for {@code millrace status}, {@code down}, {@code replay} and the like. */
@@ -24,15 +25,11 @@ final class ControlRequests implements AutoCloseable {
             .showing(List.of("job_state"));
     private static final Set<Request> OPEN_TO_ALL = Set.of(Request.STATUS, Request.URL, Request.SHARDS, Request.PING);
 
-    interface AgentRestart {
-        void restart(String node) throws IOException, InterruptedException;
-    }
-
     private final ServerHost host;
     private final Server server;
-    private final AgentRestart agents;
+    private final ServerHost.AgentRestart agents;
 
-    ControlRequests(ServerHost host, AgentRestart agents) {
+    ControlRequests(ServerHost host, ServerHost.AgentRestart agents) {
         this.host = host;
         this.server = host.server();
         this.agents = agents;

@@ -18,7 +18,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.millrace.ifl.http.SocketPath;
 import org.millrace.model.error.PbsException;
+import org.millrace.tools.LaunchException;
 import org.millrace.tools.host.LocalListener;
+import org.millrace.tools.launcher.home.HomeFolder;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -58,7 +60,7 @@ public final class ControlSocket {
                 .flatMap(socket -> ask(socket, request, argument, patience));
     }
 
-    static Optional<String> ask(Path socket, Request request, String argument, Duration patience) {
+    public static Optional<String> ask(Path socket, Request request, String argument, Duration patience) {
         String answer;
         try (SocketPath address = SocketPath.to(socket);
                 SocketChannel daemon = SocketChannel.open(UnixDomainSocketAddress.of(address.path()))) {

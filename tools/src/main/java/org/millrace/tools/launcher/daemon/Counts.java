@@ -1,10 +1,10 @@
 package org.millrace.tools.launcher.daemon;
 
 /** Puts a number of things into words. */
-final class Counts {
+public final class Counts {
     private Counts() {}
 
-    static String of(int count, String thing) {
+    public static String of(int count, String thing) {
         return count + " " + thing + (count == 1 ? "" : "s");
     }
 }

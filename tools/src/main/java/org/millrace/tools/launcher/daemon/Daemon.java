@@ -7,6 +7,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
+import org.millrace.tools.LaunchException;
+import org.millrace.tools.launcher.home.HomeFolder;
+import org.millrace.tools.launcher.home.HomeLock;
+import org.millrace.tools.launcher.home.Member;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,7 +53,7 @@ public final class Daemon {
         start(home, member, watcher, purpose).awaitStop();
     }
 
-    static Daemon start(HomeFolder home, Member member, Watcher watcher, Purpose purpose) {
+    public static Daemon start(HomeFolder home, Member member, Watcher watcher, Purpose purpose) {
         Daemon daemon = new Daemon(home, member, watcher);
         try {
             daemon.keep(HomeLock.acquire(home, member));
@@ -67,7 +71,7 @@ public final class Daemon {
         return daemon;
     }
 
-    void awaitStop() {
+    public void awaitStop() {
         try {
             stopWanted.join();
         } catch (CompletionException fault) {
@@ -81,7 +85,7 @@ public final class Daemon {
         return home;
     }
 
-    Member member() {
+    public Member member() {
         return member;
     }
 
@@ -90,7 +94,7 @@ public final class Daemon {
         return part;
     }
 
-    <T> T part(Class<T> type) {
+    public <T> T part(Class<T> type) {
         return newestPartFirst.stream()
                 .filter(type::isInstance)
                 .map(type::cast)
@@ -103,7 +107,7 @@ public final class Daemon {
         watcher.progress(step);
     }
 
-    void endsCluster(boolean ends) {
+    public void endsCluster(boolean ends) {
         endsCluster = ends;
     }
 
@@ -118,7 +122,7 @@ public final class Daemon {
     }
 
     /** For one of several processes, which all stop once any of them has marked the cluster as down. */
-    void stopWithCluster() {
+    public void stopWithCluster() {
         if (home.isExpectedUp()) {
             CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS, Runnable::run)
                     .execute(this::stopWithCluster);

@@ -4,6 +4,7 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.joran.JoranConfigurator;
 import ch.qos.logback.core.joran.spi.JoranException;
 import java.nio.file.Path;
+import org.millrace.tools.LaunchException;
 import org.slf4j.LoggerFactory;
 
 /** Turns this process's logging from a command's, which is silent, into a daemon's. */

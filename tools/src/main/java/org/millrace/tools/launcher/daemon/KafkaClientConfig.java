@@ -9,13 +9,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The settings with which another program reads a cluster's topics, as a properties file. */
-final class KafkaClientConfig {
+public final class KafkaClientConfig {
     private static final Pattern CREDENTIAL = Pattern.compile("\\b(username|password)=\"([^\"]*)\"");
 
     private KafkaClientConfig() {}
 
     /** Java's clients take the credentials as a JAAS entry. librdkafka, under kcat and Confluent's clients, does not. */
-    static String print(Properties client, URI registry, boolean forJava) {
+    public static String print(Properties client, URI registry, boolean forJava) {
         SortedMap<String, String> settings = new TreeMap<>();
         client.stringPropertyNames().forEach(name -> settings.put(name, client.getProperty(name)));
         String login = forJava ? null : settings.remove("sasl.jaas.config");

@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import org.millrace.ifl.ClusterHome;
+import org.millrace.tools.LaunchException;
+import org.millrace.tools.launcher.home.HomeFolder;
+import org.millrace.tools.launcher.home.HomeLock;
 
 /** The cluster that this user's PBS commands would reach. */
 public record LocalCluster(HomeFolder home) {

@@ -6,6 +6,7 @@ import java.net.ServerSocket;
 import java.security.SecureRandom;
 import java.util.Collection;
 import java.util.stream.IntStream;
+import org.millrace.tools.LaunchException;
 
 /** Finds ports to listen on. */
 final class Ports {

@@ -16,16 +16,18 @@ import org.millrace.schemas.registry.RegistryClient;
 import org.millrace.schemas.registry.RegistryUnavailableException;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.registry.RegistryCheck;
+import org.millrace.tools.LaunchException;
 import org.millrace.tools.launcher.config.ServerConfig;
+import org.millrace.tools.launcher.home.ClusterSettings;
 
 /** Checks what a cluster needs from outside its home, before anything is started or remembered. */
-final class Preflight {
+public final class Preflight {
     private static final int PATIENCE_MS = 10_000;
 
     private Preflight() {}
 
     /** Each server's port. Only one that was asked for, which is the first server's, is insisted on. */
-    static List<Integer> ports(ClusterSettings settings, IntPredicate isRunning) {
+    public static List<Integer> ports(ClusterSettings settings, IntPredicate isRunning) {
         List<Integer> ports = new ArrayList<>();
         for (int number = 1; number <= settings.servers(); number++) {
             int last = number <= settings.ports().size() ? settings.ports().get(number - 1) : 0;
@@ -51,7 +53,7 @@ final class Preflight {
     }
 
     /** The client settings of the outside Kafka, if there is one. It answers, and so does any outside registry. */
-    static Optional<Properties> outsideServices(ClusterSettings settings) throws InterruptedException {
+    public static Optional<Properties> outsideServices(ClusterSettings settings) throws InterruptedException {
         if (settings.configFile().isPresent()) {
             return outsideServices(ServerConfig.read(settings.configFile().get()));
         }
@@ -66,7 +68,7 @@ final class Preflight {
         return Optional.of(client);
     }
 
-    static Optional<Properties> outsideServices(ServerConfig config) throws InterruptedException {
+    public static Optional<Properties> outsideServices(ServerConfig config) throws InterruptedException {
         config.schemaRegistry().ifPresent(url -> registry(url, "schema-registry in " + config.file()));
         if (config.kafka().isPresent()) {
             kafka(config.kafka().get(), "the kafka keys in " + config.file());

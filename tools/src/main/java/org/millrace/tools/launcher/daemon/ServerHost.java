@@ -9,16 +9,22 @@ import org.millrace.server.ServerSettings;
 import org.millrace.server.http.TcpPort;
 import org.millrace.server.instance.Instance;
 import org.millrace.tools.host.CommandHost;
+import org.millrace.tools.launcher.home.ClusterSettings;
+import org.millrace.tools.launcher.home.HomeFolder;
 import org.millrace.tools.pbs.submit.ScriptDirectives;
 
 /** A server in this process, with the sockets through which this machine's users and managers reach it. */
-record ServerHost(Daemon daemon, ClusterSettings settings, Properties kafka, Instance instance, Server server) {
-    static ServerHost start(Daemon daemon, ClusterSettings settings, Properties kafka) throws IOException {
+public record ServerHost(Daemon daemon, ClusterSettings settings, Properties kafka, Instance instance, Server server) {
+    public interface AgentRestart {
+        void restart(String node) throws IOException, InterruptedException;
+    }
+
+    public static ServerHost start(Daemon daemon, ClusterSettings settings, Properties kafka) throws IOException {
         int port = settings.ports().get(daemon.member().serverNumber() - 1);
         return start(daemon, settings, kafka, TcpPort.loopback(port));
     }
 
-    static ServerHost start(Daemon daemon, ClusterSettings settings, Properties kafka, TcpPort port)
+    public static ServerHost start(Daemon daemon, ClusterSettings settings, Properties kafka, TcpPort port)
             throws IOException {
         HomeFolder home = daemon.home();
         int number = daemon.member().serverNumber();
@@ -39,7 +45,7 @@ record ServerHost(Daemon daemon, ClusterSettings settings, Properties kafka, Ins
         return new ServerHost(daemon, settings, kafka, instance, server);
     }
 
-    void open(ControlRequests.AgentRestart agents) throws IOException {
+    public void open(AgentRestart agents) throws IOException {
         daemon.keep(CommandHost.start(
                 daemon.home().shared(),
                 ClusterHome.serverStem(instance.port()),

@@ -15,6 +15,7 @@ import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.envelope.OwnerKind;
 import org.millrace.schemas.envelope.ShardId;
+import org.millrace.tools.LaunchException;
 
 /** What a server tells {@code millrace} about shards, whichever server holds them. */
 record ShardReports(ServerHost host) {

@@ -7,6 +7,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.millrace.tools.launcher.home.ClusterSettings;
+import org.millrace.tools.launcher.home.HomeFolder;
+import org.millrace.tools.launcher.home.HomeLock;
+import org.millrace.tools.launcher.home.Member;
 
 /** What {@code millrace status} prints: this machine's processes, and what needs attention. */
 final class StatusReport {

@@ -14,8 +14,8 @@ import org.millrace.tools.pbs.UsageException;
 import org.millrace.tools.pbs.status.layout.Printable;
 import org.millrace.tools.pbs.submit.Groups;
 import org.millrace.tools.pbs.submit.JsonFiles;
-import org.millrace.tools.pbs.submit.StartTime;
 import org.millrace.tools.pbs.submit.ValueLists;
+import org.millrace.tools.pbs.submit.text.StartTime;
 
 /** The options that {@code pbs_rsub} and {@code pbs_ralter} share. */
 final class RequestOptions {

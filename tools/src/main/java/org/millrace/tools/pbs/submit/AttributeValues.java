@@ -15,7 +15,14 @@ import org.millrace.model.job.Dependencies;
 import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.StagedFiles;
 import org.millrace.tools.pbs.Caller;
-import org.millrace.tools.pbs.submit.Choice.Target;
+import org.millrace.tools.pbs.submit.text.Choice;
+import org.millrace.tools.pbs.submit.text.Choice.Target;
+import org.millrace.tools.pbs.submit.text.JobPaths;
+import org.millrace.tools.pbs.submit.text.Notes;
+import org.millrace.tools.pbs.submit.text.OptionWords;
+import org.millrace.tools.pbs.submit.text.Refusal;
+import org.millrace.tools.pbs.submit.text.Source;
+import org.millrace.tools.pbs.submit.text.StartTime;
 
 /** Turns the values of options into what the server takes, refusing those whose form is wrong. */
 final class AttributeValues {

@@ -9,7 +9,9 @@ import org.millrace.model.alternative.Expansion;
 import org.millrace.model.alternative.JsonSelect;
 import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.error.PbsException;
-import org.millrace.tools.pbs.submit.Choice.Target;
+import org.millrace.tools.pbs.submit.text.Choice;
+import org.millrace.tools.pbs.submit.text.Choice.Target;
+import org.millrace.tools.pbs.submit.text.Refusal;
 
 /** Traces a server's refusal back to the options that caused it, since the server knows nothing of lines. */
 final class Blame {

@@ -12,8 +12,12 @@ import org.millrace.model.error.PbsException;
 import org.millrace.model.resource.ValueType;
 import org.millrace.tools.pbs.Arguments.Given;
 import org.millrace.tools.pbs.Caller;
-import org.millrace.tools.pbs.submit.Choice.Target;
 import org.millrace.tools.pbs.submit.ValueLists.Item;
+import org.millrace.tools.pbs.submit.text.Choice;
+import org.millrace.tools.pbs.submit.text.Choice.Target;
+import org.millrace.tools.pbs.submit.text.Refusal;
+import org.millrace.tools.pbs.submit.text.ShellWords;
+import org.millrace.tools.pbs.submit.text.Source;
 
 /**
  * The options that count, out of all that were given. Values are checked only afterwards, so that the command line can

@@ -18,6 +18,7 @@ import org.millrace.model.stream.StreamReply;
 import org.millrace.model.stream.StreamRequest;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.RawTerminal;
+import org.millrace.tools.pbs.submit.text.Refusal;
 
 /** {@code qsub -I} after the submission: waits for the job, and joins the caller's terminal to it until it ends. */
 final class InteractiveJob {

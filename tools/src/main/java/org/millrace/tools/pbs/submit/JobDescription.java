@@ -20,6 +20,13 @@ import org.millrace.tools.pbs.Arguments;
 import org.millrace.tools.pbs.Caller;
 import org.millrace.tools.pbs.Syntax;
 import org.millrace.tools.pbs.UsageException;
+import org.millrace.tools.pbs.submit.text.Choice;
+import org.millrace.tools.pbs.submit.text.Notes;
+import org.millrace.tools.pbs.submit.text.OptionWords;
+import org.millrace.tools.pbs.submit.text.Refusal;
+import org.millrace.tools.pbs.submit.text.Script;
+import org.millrace.tools.pbs.submit.text.ShellWords;
+import org.millrace.tools.pbs.submit.text.Source;
 
 /** All that one call of {@code qsub} says about a job: the server's defaults, under the script, under the command line. */
 final class JobDescription {

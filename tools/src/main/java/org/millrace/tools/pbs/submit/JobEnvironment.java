@@ -11,7 +11,10 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.millrace.model.Limits;
 import org.millrace.tools.pbs.Caller;
-import org.millrace.tools.pbs.submit.Choice.Target;
+import org.millrace.tools.pbs.submit.text.Choice;
+import org.millrace.tools.pbs.submit.text.Choice.Target;
+import org.millrace.tools.pbs.submit.text.Notes;
+import org.millrace.tools.pbs.submit.text.Refusal;
 
 /** The variables that go with a job. */
 final class JobEnvironment {

@@ -15,6 +15,10 @@ import org.millrace.tools.pbs.PbsCommand;
 import org.millrace.tools.pbs.Syntax;
 import org.millrace.tools.pbs.Syntax.Option;
 import org.millrace.tools.pbs.UsageException;
+import org.millrace.tools.pbs.submit.text.Notes;
+import org.millrace.tools.pbs.submit.text.OptionWords;
+import org.millrace.tools.pbs.submit.text.Refusal;
+import org.millrace.tools.pbs.submit.text.Source;
 
 /** Changes jobs. */
 final class Qalter implements PbsCommand {

@@ -17,6 +17,9 @@ import org.millrace.tools.pbs.RawTerminal;
 import org.millrace.tools.pbs.Syntax;
 import org.millrace.tools.pbs.Syntax.Option;
 import org.millrace.tools.pbs.UsageException;
+import org.millrace.tools.pbs.submit.text.Notes;
+import org.millrace.tools.pbs.submit.text.OptionWords;
+import org.millrace.tools.pbs.submit.text.Refusal;
 
 /** Submits a job. */
 final class Qsub implements PbsCommand {

@@ -19,6 +19,7 @@ import org.millrace.model.alternative.ListChange;
 import org.millrace.model.alternative.ResourceLists;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.resource.ResourceCatalog;
+import org.millrace.tools.pbs.submit.text.Choice;
 
 /** The alternatives that a job is submitted with: those of its command line, over its script's, over the defaults. */
 final class RequestList {

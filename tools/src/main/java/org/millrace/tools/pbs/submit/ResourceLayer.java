@@ -8,6 +8,9 @@ import java.util.stream.Stream;
 import org.millrace.model.alternative.Expansion;
 import org.millrace.model.error.PbsException;
 import org.millrace.tools.pbs.Caller;
+import org.millrace.tools.pbs.submit.text.Choice;
+import org.millrace.tools.pbs.submit.text.Refusal;
+import org.millrace.tools.pbs.submit.text.Source;
 
 /** The resources that one place gives a job: the server's default arguments, the script, or the command line. */
 final class ResourceLayer {

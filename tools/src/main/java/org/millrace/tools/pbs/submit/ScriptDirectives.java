@@ -2,17 +2,12 @@ package org.millrace.tools.pbs.submit;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.Writer;
+import java.io.StringWriter;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.millrace.ifl.call.Submission;
 import org.millrace.model.alternative.Expansion;
@@ -20,8 +15,12 @@ import org.millrace.model.config.Config;
 import org.millrace.model.error.PbsError;
 import org.millrace.tools.pbs.Arguments;
 import org.millrace.tools.pbs.Caller;
+import org.millrace.tools.pbs.MemoryCaller;
 import org.millrace.tools.pbs.Syntax;
 import org.millrace.tools.pbs.UsageException;
+import org.millrace.tools.pbs.submit.text.Notes;
+import org.millrace.tools.pbs.submit.text.OptionWords;
+import org.millrace.tools.pbs.submit.text.Refusal;
 
 /** Reads a script's {@code #PBS} lines as {@code qsub} does, for a job that is submitted in some other way. */
 public final class ScriptDirectives {
@@ -43,7 +42,7 @@ public final class ScriptDirectives {
                     : Stream.concat(Stream.of("--"), given.command().stream()).toList();
             Arguments arguments = OptionWords.commandLine(syntax, words, notes);
             JobDescription job =
-                    new JobDescription(syntax, arguments, defaultArguments, new Sender(given, now, zone), notes);
+                    new JobDescription(syntax, arguments, defaultArguments, senderOf(given, now, zone), notes);
             job.overrideWith(Choices.ofResources(given.requests().get(0)));
             read = job.submission(job.requests(() -> Expansion.of(config)));
         } catch (Refusal refusal) {
@@ -68,71 +67,10 @@ public final class ScriptDirectives {
         return both;
     }
 
-    /** Stands where the process that typed {@code qsub} would, with the script on its input and no files. */
-    private record Sender(Submission job, Instant now, ZoneId zone) implements Caller {
-        @Override
-        public List<String> arguments() {
-            return List.of();
-        }
-
-        @Override
-        public Map<String, String> environment() {
-            return job.environment();
-        }
-
-        @Override
-        public String workingDirectory() {
-            return requireNonNull(job.environment().get("PBS_O_WORKDIR"));
-        }
-
-        @Override
-        public int umask() {
-            return 0x3f;
-        }
-
-        @Override
-        public boolean inputIsTerminal() {
-            return false;
-        }
-
-        @Override
-        public boolean errorIsTerminal() {
-            return false;
-        }
-
-        @Override
-        public byte[] readFile(String path, int limit) throws IOException {
-            throw new IOException("Permission denied");
-        }
-
-        @Override
-        public byte[] readInput(int limit) {
-            return Arrays.copyOf(job.script(), Math.min(limit, job.script().length));
-        }
-
-        @Override
-        public void writeFile(String path, byte[] content) throws IOException {
-            throw new IOException("Permission denied");
-        }
-
-        @Override
-        public PrintWriter out() {
-            return new PrintWriter(Writer.nullWriter());
-        }
-
-        @Override
-        public PrintWriter err() {
-            return out();
-        }
-
-        @Override
-        public Prompt prompt(Function<String, List<String>> completions) {
-            return prompt -> Optional.empty();
-        }
-
-        @Override
-        public boolean isPresent() {
-            return true;
-        }
+    /** Stands where the process that typed {@code qsub} would, with the script on its input. */
+    private static Caller senderOf(Submission job, Instant now, ZoneId zone) {
+        String folder = requireNonNull(job.environment().get("PBS_O_WORKDIR"));
+        return new MemoryCaller(
+                List.of(), job.environment(), folder, job.script(), now, zone, new StringWriter(), new StringWriter());
     }
 }

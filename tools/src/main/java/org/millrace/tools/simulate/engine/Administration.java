@@ -1,13 +1,11 @@
 package org.millrace.tools.simulate.engine;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -22,31 +20,28 @@ import org.millrace.model.status.Listing;
 import org.millrace.model.status.Query;
 import org.millrace.model.status.Status;
 import org.millrace.model.status.TraceLine;
-import org.millrace.projections.LiveFacts;
 import org.millrace.projections.ReadModel;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.Address;
-import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.envelope.UserCommand;
 import org.millrace.schemas.node.Node;
-import org.millrace.schemas.payload.Payload;
-import org.millrace.schemas.run.RunId;
-import org.millrace.schemas.run.Usage;
 import org.millrace.server.gateway.CallTranslation;
+import org.millrace.server.replay.NoServer;
 import org.millrace.tools.simulate.workload.TracedJob;
 
 /** Configures a virtual cluster, by calls or through {@code qmgr}, before any job arrives. */
-final class Administration implements Endpoint, LiveFacts {
+final class Administration implements Endpoint {
     private record Name(ObjectKind kind, String name) {}
 
     private final VirtualCluster cluster;
-    private final ReadModel model = new ReadModel(VirtualCluster.LAYOUT, this);
+    private final ReadModel model;
 
     /** What the simulation has made up. A file may create these too, as it would on a real cluster. */
     private final Set<Name> madeUp = new HashSet<>();
 
     Administration(VirtualCluster cluster, ZoneId zone) {
         this.cluster = cluster;
+        this.model = new ReadModel(VirtualCluster.LAYOUT, new NoServer(cluster::now));
         cluster.listen(model::apply);
         var unused = cluster.ask(
                         VirtualCluster.ROOT,
@@ -129,29 +124,4 @@ final class Administration implements Endpoint, LiveFacts {
 
     @Override
     public void close() {}
-
-    @Override
-    public Optional<Usage> usage(RunId run) {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<Payload> payload(String name) {
-        return Optional.empty();
-    }
-
-    @Override
-    public String ownerOf(ShardId shard) {
-        return TracedJob.HOST;
-    }
-
-    @Override
-    public List<String> instances() {
-        return List.of(TracedJob.HOST);
-    }
-
-    @Override
-    public Instant now() {
-        return cluster.now();
-    }
 }

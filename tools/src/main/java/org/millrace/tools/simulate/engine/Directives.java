@@ -10,7 +10,7 @@ import java.time.Instant;
 import org.millrace.ifl.Ifl;
 import org.millrace.model.Limits;
 import org.millrace.model.config.ObjectKind;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 
 /**
  * Input for {@code qmgr}.

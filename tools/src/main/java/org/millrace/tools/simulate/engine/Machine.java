@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 import org.millrace.tools.simulate.workload.HostSizes;
 import org.millrace.tools.simulate.workload.Selects;
 import org.millrace.tools.simulate.workload.Workload;

@@ -11,7 +11,7 @@ import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.policy.Scheds;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 
 /**
  * What a simulation changes in the configuration that it starts from.

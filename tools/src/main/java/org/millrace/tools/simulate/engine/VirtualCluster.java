@@ -26,7 +26,7 @@ import org.millrace.model.partition.Partitions;
 import org.millrace.owner.MemoryShard;
 import org.millrace.owner.Outcome;
 import org.millrace.scheduler.SchedulerOwner;
-import org.millrace.scheduler.SchedulerState;
+import org.millrace.scheduler.state.SchedulerState;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.envelope.Command;

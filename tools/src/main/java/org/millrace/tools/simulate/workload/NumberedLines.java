@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
-import org.millrace.tools.launcher.daemon.LaunchException;
+import org.millrace.tools.LaunchException;
 import org.millrace.tools.pbs.status.layout.Printable;
 
 /** Reads a text file, plain or gzip, and says at which line anything goes wrong. */

@@ -13,6 +13,7 @@ import java.util.Properties;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.millrace.tools.launcher.home.ClusterSettings;
 
 class PreflightTest {
     private HttpServer registry;

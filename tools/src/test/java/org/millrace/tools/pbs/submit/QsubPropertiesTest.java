@@ -18,6 +18,9 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.LongRange;
+import org.millrace.tools.pbs.submit.text.ShellWords;
+import org.millrace.tools.pbs.submit.text.StartTime;
+import org.millrace.tools.pbs.submit.text.Word;
 
 class QsubPropertiesTest {
     private static final List<String> PIECES = List.of(
