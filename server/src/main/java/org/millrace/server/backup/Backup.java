@@ -26,6 +26,7 @@ import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.registry.SchemaRegistry;
 import org.millrace.schemas.topic.Topics;
 import org.millrace.schemas.topic.Wire;
+import org.millrace.server.backup.Attempts.Setback;
 import org.millrace.server.backup.RangeReader.Range;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.Owners;
@@ -34,7 +35,6 @@ import org.millrace.server.registry.HostedRegistry;
 /** Writes one moment of a cluster, up or down, to a file. Stores are left out, as they follow from the events. */
 public final class Backup {
     private static final TopicPartition PAYLOADS = new TopicPartition(Topics.PAYLOADS, 0);
-    private static final int ATTEMPTS = 5;
     private static final int RECORDS_BETWEEN_REPORTS = 500_000;
 
     /** @param pause how long the cluster decided nothing */
@@ -44,7 +44,6 @@ public final class Backup {
     private final SchemaRegistry registry;
     private final Wire wire;
     private final Consumer<String> progress;
-    private String obstacle = "";
     private long copied;
 
     public Backup(KafkaAccess kafka, SchemaRegistry registry, Consumer<String> progress) {
@@ -78,35 +77,34 @@ public final class Backup {
     /** The file appears whole or not at all, and only its owner can read it. */
     public Summary write(Path file, String cluster, Map<String, String> settings) throws IOException {
         requireReplaceable(file);
-        RestoreMark.refuseIfSet(kafka.admin());
         Path draft = Files.createTempFile(folderOf(file), ".millrace-backup-", "");
         draft.toFile().deleteOnExit();
-        try (RangeReader reader = new RangeReader(kafka)) {
-            for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
-                Optional<Summary> made = attempt(draft, cluster, settings, reader);
-                if (made.isPresent()) {
-                    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-                    sync(folderOf(file));
-                    return made.get();
-                }
-                progress.accept("Attempt " + attempt + " of " + ATTEMPTS + " failed: " + obstacle);
-            }
-            throw new BackupException("no backup was made: " + obstacle + ". Try again, or stop the cluster first.");
+        try {
+            Summary made = Attempts.untilOneWorks(
+                    () -> {
+                        try (RangeReader reader = new RangeReader(kafka)) {
+                            return attempt(draft, cluster, settings, reader);
+                        }
+                    },
+                    progress);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            sync(folderOf(file));
+            return made;
         } finally {
             Files.deleteIfExists(draft);
         }
     }
 
-    private Optional<Summary> attempt(Path draft, String cluster, Map<String, String> settings, RangeReader reader)
-            throws IOException {
+    private Summary attempt(Path draft, String cluster, Map<String, String> settings, RangeReader reader)
+            throws IOException, Setback {
+        RestoreMark.refuseIfSet(kafka.admin());
         Layout layout = Owners.layoutIn(kafka);
         List<ShardId> shards = Owners.shardsIn(kafka, layout);
-        Cut cut = new Cutter(kafka, wire, shards, reader).cut().orElse(null);
-        if (cut == null) {
-            return failed("the shards did not catch up with their commands");
-        }
+        Cut cut = new Cutter(kafka, wire, shards, reader)
+                .cut()
+                .orElseThrow(() -> new Setback("the shards did not catch up with their commands"));
         if (!shards.equals(Owners.shardsIn(kafka, layout))) {
-            return failed("a partition was being added");
+            throw new Setback("a partition was being added");
         }
         List<String> partitions = shards.stream()
                 .filter(shard -> shard.kind() == OwnerKind.SCHEDULER)
@@ -120,15 +118,11 @@ public final class Backup {
             copy(cut, reader, file);
             long records = file.finish();
             out.force(true);
-            return wasTrimmed(cut)
-                    ? failed("the log was trimmed while it was being read")
-                    : Optional.of(new Summary(header, records, cut.pause()));
+            if (wasTrimmed(cut)) {
+                throw new Setback("the log was trimmed while it was being read");
+            }
+            return new Summary(header, records, cut.pause());
         }
-    }
-
-    private Optional<Summary> failed(String why) {
-        obstacle = why;
-        return Optional.empty();
     }
 
     private void copy(Cut cut, RangeReader reader, BackupWriter file) {

@@ -13,8 +13,8 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.millrace.server.kafka.KafkaAccess;
 
 /** Reads the committed records in stretches of many partitions at once, each partition's in order. */
@@ -65,7 +65,7 @@ final class RangeReader implements AutoCloseable {
         Instant deadline = Instant.now().plus(PATIENCE);
         while (!open.isEmpty()) {
             if (Instant.now().isAfter(deadline)) {
-                throw new KafkaException("no records arrive from " + open);
+                throw new TimeoutException("no records arrive from " + open);
             }
             for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL)) {
                 TopicPartition partition = partitionOf(record);

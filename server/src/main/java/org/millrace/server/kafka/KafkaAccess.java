@@ -25,6 +25,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -110,7 +111,12 @@ public final class KafkaAccess implements AutoCloseable {
                         TRANSACTION_MILLIS)),
                 new StringSerializer(),
                 new ByteArraySerializer());
-        transactional.initTransactions();
+        try {
+            transactional.initTransactions();
+        } catch (KafkaException failure) {
+            transactional.close(Duration.ZERO);
+            throw failure;
+        }
         return transactional;
     }
 
@@ -144,7 +150,7 @@ public final class KafkaAccess implements AutoCloseable {
             Instant deadline = Instant.now().plusMillis(TIMEOUT_MILLIS);
             while (consumer.position(partition) < to) {
                 if (Instant.now().isAfter(deadline)) {
-                    throw new KafkaException("no records arrive from " + partition);
+                    throw new TimeoutException("no records arrive from " + partition);
                 }
                 for (ConsumerRecord<String, byte[]> record : consumer.poll(PAUSE)) {
                     if (record.offset() < to) {
