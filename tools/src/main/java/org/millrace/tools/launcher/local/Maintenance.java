@@ -24,6 +24,11 @@ public final class Maintenance {
         void run(Properties kafka, ClusterSettings settings) throws IOException;
     }
 
+    @FunctionalInterface
+    interface Stage {
+        void run() throws IOException, InterruptedException;
+    }
+
     private Maintenance() {}
 
     /** Refuses a home that has no cluster, or another account's. */
@@ -49,17 +54,40 @@ public final class Maintenance {
         if (!isOursToRestart && HomeLock.holder(home, Member.WHOLE).isPresent()) {
             throw new LaunchException("stop `millrace server` first, on every host. Running jobs go on.");
         }
-        boolean wasUp = isOursToRestart && !HomeLock.holders(home).isEmpty();
-        if (wasUp) {
+        if (isOursToRestart && !HomeLock.holders(home).isEmpty()) {
             stop(home, watcher);
+            thenRestart(
+                    () -> runLocked(home, settings, work),
+                    () -> new Startup(home, settingsOf(home), watcher).inBackground());
+        } else {
+            runLocked(home, settings, work);
         }
+    }
+
+    /** Restarts even if the work has failed, and tells of each failure. */
+    static void thenRestart(Stage work, Stage restart) throws IOException, InterruptedException {
+        try {
+            work.run();
+        } catch (IOException | RuntimeException failure) {
+            restartOrSay(LaunchException.describe(failure) + "\nBesides, the cluster did not start again", restart);
+            throw failure;
+        }
+        restartOrSay("the work is done, but the cluster did not start again", restart);
+    }
+
+    private static void restartOrSay(String otherwise, Stage restart) throws InterruptedException {
+        try {
+            restart.run();
+        } catch (IOException | RuntimeException failure) {
+            throw new LaunchException(otherwise, failure);
+        }
+    }
+
+    private static void runLocked(HomeFolder home, ClusterSettings settings, Work work)
+            throws IOException, InterruptedException {
         HomeLock lock = HomeLock.acquire(home, Member.WHOLE);
         try (lock) {
             withKafka(home, settings, work);
-        } finally {
-            if (wasUp) {
-                new Startup(home, settingsOf(home), watcher).inBackground();
-            }
         }
     }
 
