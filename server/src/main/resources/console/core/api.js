@@ -15,6 +15,11 @@ export class Problem extends Error {
     super([detail ?? `The server answered ${status}`, advice].filter(Boolean).join(": "));
     this.status = status;
   }
+
+  /** Whether the same request may succeed later. */
+  get mayPass() {
+    return this.status === 429 || this.status >= 500;
+  }
 }
 
 /** @typedef {Record<string, string | number | string[] | undefined>} Query */

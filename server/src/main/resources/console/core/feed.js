@@ -99,7 +99,7 @@ export class Feed {
     } else if (failure.status === 401) {
       forgetToken();
       this.session = this.shown = undefined;
-    } else if (failure.status === 429 || failure.status >= 500) {
+    } else if (failure.mayPass) {
       this.outage = failure.message;
     } else {
       this.outage = "";

@@ -2,6 +2,7 @@ import { Problem } from "./api.js";
 
 const LEAST_FRESH_MILLIS = 10_000;
 const FRESH_PER_LOAD = 20;
+const RETRY_MILLIS = 3000;
 
 /**
  * An answer that costs the server much. The page does not wait for it, and asks again only when what it depends on has
@@ -28,9 +29,17 @@ export class SlowAnswer {
     void this.#catchUp();
   }
 
-  /** @param {string} subject */
+  /**
+   * A failure is tried again for as long as it is being shown, since a view of the past is loaded only once.
+   *
+   * @param {string} subject
+   */
   about(subject) {
-    return this.#known?.subject === subject ? this.#known.value : undefined;
+    const value = this.#known?.subject === subject ? this.#known.value : undefined;
+    if (mayPass(value)) {
+      void this.#catchUp();
+    }
+    return value;
   }
 
   async #catchUp() {
@@ -50,9 +59,15 @@ export class SlowAnswer {
       );
     this.#isLoading = false;
     const now = performance.now();
-    const staleAt = now + Math.max(LEAST_FRESH_MILLIS, FRESH_PER_LOAD * (now - began));
+    const staleAt =
+      now + (mayPass(value) ? RETRY_MILLIS : Math.max(LEAST_FRESH_MILLIS, FRESH_PER_LOAD * (now - began)));
     this.#known = { subject: wanted.subject, version: wanted.version, staleAt, value };
     dispatchEvent(new Event("answerarrive"));
     await this.#catchUp();
   }
+}
+
+/** @param {unknown} answer */
+function mayPass(answer) {
+  return answer instanceof Problem && answer.mayPass;
 }
