@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -74,14 +73,24 @@ public final class Inquiry {
         List<Prospect.Chance> chances = IntStream.range(0, job.requests().size())
                 .mapToObj(request -> chanceOf(planner.contender(job, request), poolsInUse))
                 .toList();
-        Prospect.Outlook outlook = startNow(chances)
+        return new Prospect(position.jobsAhead() + 1, position.others() + 1, chances, outlook(chances, hasTime));
+    }
+
+    private Prospect.Outlook outlook(List<Prospect.Chance> chances, BooleanSupplier hasTime) {
+        if (chances.stream().allMatch(Prospect.Chance::isHopeless) && !isConfined()) {
+            return Prospect.Unforeseeable.NEEDS_A_CHANGE;
+        }
+        if (chances.get(0).waitsFor(Rule.QUEUE_NOT_STARTED, Rule.SCHEDULING_OFF, Rule.NO_SCHEDULER) && !isConfined()) {
+            return Prospect.Unforeseeable.STOPPED;
+        }
+        boolean mayOvertake = !planner.isStrict() || planner.backfillDepth() > 0;
+        return startNow(chances)
                 .or(() -> startByPreempting(chances))
                 .or(this::promisedStart)
                 .orElseGet(() -> isConfined()
                         ? Prospect.Unforeseeable.RESERVED
-                        : new StartForecast(state.backlog(), planner.policy(), calendar, backfill, ranking)
+                        : new StartForecast(state.backlog(), planner.policy(), calendar, backfill, ranking, mayOvertake)
                                 .of(job, chances, position, hasTime));
-        return new Prospect(position.jobsAhead() + 1, position.others() + 1, chances, outlook);
     }
 
     private void keepPlacesOfSuspendedJobs() {
@@ -187,7 +196,7 @@ public final class Inquiry {
         VictimChoice choice =
                 new VictimChoice(state, config, planner.settings(), planner.policy(), precedence, calendar);
         return IntStream.range(0, chances.size())
-                .filter(request -> chances.get(request).reasons().stream().noneMatch(Inquiry::isAboutTime))
+                .filter(request -> !waitsForItsTime(chances.get(request)))
                 .mapToObj(request -> choice.choose(
                                 planner.contender(job, request), backfill.promisedToOthers(job.job()))
                         .flatMap(plan -> planner.placer()
@@ -198,9 +207,8 @@ public final class Inquiry {
                 .findFirst();
     }
 
-    private static boolean isAboutTime(WaitReason reason) {
-        return EnumSet.of(Rule.ALT_WAIT, Rule.QUEUE_WINDOW, Rule.DEDICATED_TIME, Rule.CROSSES_DEDICATED_TIME)
-                .contains(reason.rule());
+    private static boolean waitsForItsTime(Prospect.Chance chance) {
+        return chance.waitsFor(Rule.ALT_WAIT, Rule.QUEUE_WINDOW, Rule.DEDICATED_TIME, Rule.CROSSES_DEDICATED_TIME);
     }
 
     private Optional<Prospect.Outlook> promisedStart() {

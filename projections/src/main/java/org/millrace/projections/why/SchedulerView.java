@@ -154,7 +154,10 @@ record SchedulerView(Job job, String partition, Evidence evidence, Phrases say, 
         }
         findings.line("No start can be foreseen: "
                 + switch ((Prospect.Unforeseeable) outlook) {
-                    case NEEDS_A_CHANGE -> "the end of running jobs would not be enough.";
+                    case NEEDS_A_CHANGE -> "it would not start even if all running jobs ended.";
+                    case STOPPED -> "it depends on when its queue and its scheduler are both started.";
+                    case HELD_ELSEWHERE -> "it lacks a resource that a script counts, or that other partitions use.";
+                    case NO_OPENING -> "no stretch of time is in sight that is open to it for its whole walltime.";
                     case NO_WALLTIME -> "it depends on jobs that have no walltime.";
                     case LONG_QUEUE_UNDER_LIMIT -> "it is under a limit, behind too many jobs to plan.";
                     case RESERVED -> "it starts when its reservation is running and has room.";

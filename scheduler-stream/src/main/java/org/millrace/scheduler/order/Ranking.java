@@ -43,12 +43,16 @@ public final class Ranking {
         return Comparator.comparing(this::placeOf);
     }
 
-    /** The job need not be among those that wait. */
+    /** The job need not be among those that wait. Other queues count only if they are started. */
     public Position positionOf(Candidate job) {
         Place own = placeOf(job);
         List<Ahead> ahead = new ArrayList<>();
         int waiting = 0;
         for (RequestClass each : backlog.classes().page(null, Integer.MAX_VALUE)) {
+            String queue = each.head().queue();
+            if (!policy.isStarted(queue) && !queue.equals(job.holder().queue())) {
+                continue;
+            }
             List<Turn> turns = each.firstRequests();
             waiting += turns.size();
             int before = countBefore(own, turns);

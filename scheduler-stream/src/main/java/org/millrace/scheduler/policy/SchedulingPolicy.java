@@ -45,6 +45,10 @@ public final class SchedulingPolicy {
         return switches.isScheduling();
     }
 
+    public boolean isStarted(String queue) {
+        return switches.isStarted(queue);
+    }
+
     public PoolSizes pools() {
         return pools;
     }

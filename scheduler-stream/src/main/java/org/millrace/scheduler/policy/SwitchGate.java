@@ -32,12 +32,16 @@ final class SwitchGate implements Gate {
         return scheduling;
     }
 
+    boolean isStarted(String queue) {
+        return startedQueues.contains(queue);
+    }
+
     @Override
     public Optional<WaitReason> check(Applicant applicant, RunningTotals running) {
         if (unserved.isPresent()) {
             return unserved;
         }
-        if (!startedQueues.contains(applicant.holder().queue())) {
+        if (!isStarted(applicant.holder().queue())) {
             return Optional.of(WaitReason.of(WaitReason.Rule.QUEUE_NOT_STARTED));
         }
         return scheduling ? Optional.empty() : Optional.of(WaitReason.of(WaitReason.Rule.SCHEDULING_OFF));

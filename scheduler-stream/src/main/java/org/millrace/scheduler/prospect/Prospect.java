@@ -9,6 +9,7 @@ import org.millrace.scheduler.placement.Sieve;
 import org.millrace.scheduler.policy.LimitReached;
 import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.WaitReason;
+import org.millrace.schemas.scheduler.WaitReason.Rule;
 
 /**
  * How a job stands with its scheduler.
@@ -32,6 +33,10 @@ public record Prospect(int place, int waiting, List<Chance> chances, Outlook out
         public boolean isHopeless() {
             return reasons.stream().anyMatch(WaitReason::never);
         }
+
+        public boolean waitsFor(Rule... rules) {
+            return reasons.stream().map(WaitReason::rule).anyMatch(List.of(rules)::contains);
+        }
     }
 
     /** When it will start, or why nobody can tell. */
@@ -41,8 +46,14 @@ public record Prospect(int place, int waiting, List<Chance> chances, Outlook out
     public record Start(Explanation.Basis basis, Instant at, Allocation allocation, int victims) implements Outlook {}
 
     public enum Unforeseeable implements Outlook {
-        /** The end of running jobs would not be enough. */
+        /** It would not start even on an idle cluster. */
         NEEDS_A_CHANGE,
+        /** Its queue or its scheduler starts nothing. */
+        STOPPED,
+        /** It lacks what a script counts, or what jobs of other partitions hold. */
+        HELD_ELSEWHERE,
+        /** Windows, dedicated time and reservations leave it no stretch that is long enough. */
+        NO_OPENING,
         NO_WALLTIME,
         LONG_QUEUE_UNDER_LIMIT,
         /** It runs only inside its reservation. */

@@ -40,16 +40,26 @@ public final class StartForecast {
     private final Calendar calendar;
     private final Backfill backfill;
     private final Ranking ranking;
+    private final boolean mayOvertake;
     private final Instant now;
 
-    /** @param backfill holds the top jobs that are ahead */
+    /**
+     * @param backfill holds the top jobs that are ahead
+     * @param mayOvertake whether a job may start before one that is ahead of it
+     */
     public StartForecast(
-            Backlog backlog, SchedulingPolicy policy, Calendar calendar, Backfill backfill, Ranking ranking) {
+            Backlog backlog,
+            SchedulingPolicy policy,
+            Calendar calendar,
+            Backfill backfill,
+            Ranking ranking,
+            boolean mayOvertake) {
         this.backlog = backlog;
         this.policy = policy;
         this.calendar = calendar;
         this.backfill = backfill;
         this.ranking = ranking;
+        this.mayOvertake = mayOvertake;
         this.now = calendar.now();
     }
 
@@ -57,7 +67,9 @@ public final class StartForecast {
     public Prospect.Outlook of(
             Candidate job, List<Prospect.Chance> chances, Ranking.Position position, BooleanSupplier hasTime) {
         if (IntStream.range(0, chances.size()).noneMatch(request -> backfill.isEverPossible(contender(job, request)))) {
-            return Prospect.Unforeseeable.NEEDS_A_CHANGE;
+            return chances.stream().anyMatch(StartForecast::lacksWhatOthersMayFree)
+                    ? Prospect.Unforeseeable.HELD_ELSEWHERE
+                    : Prospect.Unforeseeable.NEEDS_A_CHANGE;
         }
         boolean planned = position.jobsAhead() <= MOST_PLANNED && planAll(position, hasTime);
         Optional<Prospect.Start> earliest = IntStream.range(0, chances.size())
@@ -65,9 +77,14 @@ public final class StartForecast {
                 .flatMap(Optional::stream)
                 .min(Comparator.comparing(Prospect.Start::at));
         if (earliest.isEmpty()) {
-            return Prospect.Unforeseeable.NEEDS_A_CHANGE;
+            return Prospect.Unforeseeable.NO_OPENING;
         }
         Prospect.Start start = earliest.get();
+        // The calendar knows only this partition's jobs.
+        if (!start.at().isAfter(now)
+                && lacksWhatOthersMayFree(chances.get(start.allocation().request()))) {
+            return Prospect.Unforeseeable.HELD_ELSEWHERE;
+        }
         if (!planned && !chances.get(start.allocation().request()).limits().isEmpty()) {
             return Prospect.Unforeseeable.LONG_QUEUE_UNDER_LIMIT;
         }
@@ -75,6 +92,10 @@ public final class StartForecast {
         return Walltimes.isInSight(at, now)
                 ? new Prospect.Start(planned ? Basis.PLANNED : Basis.ROUGH, at, start.allocation(), 0)
                 : Prospect.Unforeseeable.NO_WALLTIME;
+    }
+
+    private static boolean lacksWhatOthersMayFree(Prospect.Chance chance) {
+        return !chance.isHopeless() && chance.waitsFor(WaitReason.Rule.JOB_WIDE_RESOURCE);
     }
 
     private boolean planAll(Ranking.Position position, BooleanSupplier hasTime) {
@@ -118,9 +139,18 @@ public final class StartForecast {
                 .filter(top -> top.job().equals(job.job()))
                 .findFirst();
         backfill.release(job.job());
-        Instant eligible = Deferrals.endOf(job, request);
+        Instant eligible = Collections.max(List.of(Deferrals.endOf(job, request), turnComes()));
         return found.map(top -> new Prospect.Start(
                 Basis.PLANNED, Collections.max(List.of(top.start(), eligible)), top.allocation(), 0));
+    }
+
+    private Instant turnComes() {
+        return mayOvertake
+                ? now
+                : backfill.topJobs().stream()
+                        .map(TopJob::start)
+                        .max(Comparator.naturalOrder())
+                        .orElse(now);
     }
 
     /** When all CPUs, kept busy, would be through with what runs and what is ahead. */

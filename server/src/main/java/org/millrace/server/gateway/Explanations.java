@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Identity;
 import org.millrace.model.config.Config;
 import org.millrace.model.error.PbsException;
@@ -36,10 +37,12 @@ final class Explanations {
         this.past = past;
     }
 
-    Explanation of(String job, Identity caller, ReadModel present) {
-        Explanation now = ask(present, job, caller);
+    /** @param at null for the present */
+    Explanation of(String job, @Nullable Instant at, Identity caller, ReadModel present) {
+        ReadModel model = at == null ? present : past.to(at);
+        Explanation now = ask(model, job, caller);
         List<Instant> moments = now.cause() == Cause.NOTHING
-                ? present.examine(caller, evidence -> new Explainer(evidence).lateInItsWait(job))
+                ? model.examine(caller, evidence -> new Explainer(evidence).lateInItsWait(job))
                 : List.of();
         try {
             return moments.stream()
@@ -53,14 +56,10 @@ final class Explanations {
         }
     }
 
-    Explanation at(Instant moment, String job, Identity caller) {
-        return ask(past.to(moment), job, caller);
-    }
-
     private Explanation recall(Question question) {
         Explanation then = recalled.get(question);
         if (then == null) {
-            then = at(question.moment(), question.job(), question.caller());
+            then = ask(past.to(question.moment()), question.job(), question.caller());
             recalled.put(question, then);
         }
         return then;

@@ -221,8 +221,7 @@ public final class Gateway {
 
         @Override
         public Explanation why(String job, @Nullable Instant at) {
-            ReadModel present = readable();
-            return at == null ? explanations.of(job, caller, present) : explanations.at(at, job, caller);
+            return explanations.of(job, at, caller, readable());
         }
 
         @Override

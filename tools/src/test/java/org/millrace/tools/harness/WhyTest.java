@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.millrace.ifl.call.Call;
 import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsError;
@@ -207,6 +209,61 @@ class WhyTest {
         assertBecause(desk.qsub("-q " + queue), Cause.WINDOW, "its reservation " + queue + " begins at");
     }
 
+    @ParameterizedTest
+    @CsvSource({"QUEUE, workq, started=false", "SCHED, default, scheduling=false"})
+    void aStoppedJobIsGivenNoStartAndRunningJobsAreNotBlamed(ObjectKind kind, String name, String stop) {
+        site.set(ObjectKind.SCHED, "default", "strict_ordering=true");
+        desk.qsub(ALL_FOR_AN_HOUR);
+        String top = desk.qsub(ALL_FOR_AN_HOUR);
+
+        site.set(kind, name, stop);
+
+        assertThat(desk.why(top).cause()).isEqualTo(Cause.STOPPED);
+        assertNoStart(top, "its queue and its scheduler are both started");
+        assertNoStart(desk.qsub("-l ncpus=99"), "even if all running jobs ended");
+    }
+
+    @Test
+    void theJobsOfAStoppedQueueAreAheadOfNobody() {
+        site.createQueue("shut", "started=false");
+        desk.qsub(ALL_FOR_AN_HOUR);
+        desk.qsub("-q shut -J 1-400 " + ALL_FOR_AN_HOUR);
+        String job = desk.qsub(ALL_FOR_AN_HOUR);
+
+        assertThat(desk.why(job).rank()).isEqualTo(new Explanation.Rank("pbs-default", 1, 1));
+        assertStart(job, Basis.PLANNED, 3600);
+    }
+
+    @Test
+    void foreseesNoStartForWhatAnotherPartitionHoldsOrAScriptCounts() {
+        site.split();
+        site.create(ObjectKind.RESOURCE, "seats", "type=long", "flag=q");
+        site.create(ObjectKind.RESOURCE, "keys", "type=long");
+        site.set(ObjectKind.SERVER, "", "resources_available.seats=1");
+        site.set(ObjectKind.SCHED, "default", "server_dyn_res=keys !/bin/true");
+        desk.qsub("-q q1 -l seats=1,walltime=600");
+
+        assertNoStart(desk.qsub("-l seats=1"), "other partitions use");
+        assertNoStart(desk.qsub("-l keys=1"), "a script counts");
+    }
+
+    @Test
+    void foreseesNoStartOnceTheLastWindowHasClosed() {
+        site.create(ObjectKind.TIME_WINDOW, "over", "start=20250101T200000", "duration=3600", "timezone=UTC");
+        site.set(ObjectKind.QUEUE, "workq", "time_window=over");
+
+        assertNoStart(desk.qsub("-l walltime=60"), "no stretch of time is in sight");
+    }
+
+    @Test
+    void withoutBackfillAJobIsNotExpectedBeforeThoseAheadOfIt() {
+        site.set(ObjectKind.SCHED, "default", "strict_ordering=true", "backfill_depth=0");
+        desk.qsub("-l ncpus=1,walltime=600");
+        desk.qsub("-l select=4:ncpus=3+1:ncpus=1:host=n1,walltime=60");
+
+        assertStart(desk.qsub("-l ncpus=1,walltime=60"), Basis.PLANNED, 600);
+    }
+
     @Test
     void tellsOfProvisioningAndSuspension() {
         ProvisioningSite images = new ProvisioningSite();
@@ -256,6 +313,11 @@ class WhyTest {
         Explanation why = desk.why(job);
         assertThat(why.summary()).contains(words);
         assertThat(why.cause()).isEqualTo(cause);
+    }
+
+    private void assertNoStart(String job, String words) {
+        assertThat(desk.why(job).start()).isNull();
+        assertThat(desk.why(job).lines()).last().asString().contains(words);
     }
 
     private void assertStart(String job, Basis basis, long afterSeconds) {
