@@ -66,6 +66,7 @@ import org.millrace.schemas.provision.ProvisionEvent;
 import org.millrace.schemas.run.Launch;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
+import org.millrace.schemas.scheduler.WaitReason;
 import org.millrace.schemas.snapshot.SnapshotItem;
 import org.slf4j.LoggerFactory;
 
@@ -423,19 +424,20 @@ public final class ReadModel {
         }
     }
 
-    private Optional<String> whyWaiting(Job job) {
+    private Optional<WaitReason> whyWaiting(Job job) {
         synchronized (lock) {
             return Optional.ofNullable(job.terms().partition())
                     .map(partition -> schedulers.get(ShardId.scheduler(partition)))
-                    .flatMap(scheduler -> scheduler.own().comment(job.id().parent()));
+                    .flatMap(
+                            scheduler -> scheduler.own().foremostReason(job.id().parent()));
         }
     }
 
-    private Map<String, String> whyEachWaits(Job job) {
+    private Map<String, WaitReason> whyEachWaits(Job job) {
         synchronized (lock) {
             return Optional.ofNullable(job.terms().partition())
                     .map(partition -> schedulers.get(ShardId.scheduler(partition)))
-                    .map(scheduler -> scheduler.own().comments(job.id().parent()))
+                    .map(scheduler -> scheduler.own().reasonsByNumber(job.id().parent()))
                     .orElse(Map.of());
         }
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.millrace.projections.MemoryCluster.ALICE;
 import static org.millrace.projections.MemoryCluster.BOB;
+import static org.millrace.projections.MemoryCluster.ROOT;
 import static org.millrace.projections.MemoryCluster.ref;
 import static org.millrace.projections.MemoryCluster.subjob;
 
@@ -88,6 +89,23 @@ class TraceTest {
         cluster.manage(Verb.SET, ObjectKind.SERVER, "", "query_other_jobs=false");
         assertThatThrownBy(() -> trace(id, "S")).hasMessageStartingWith("Unauthorized Request");
         assertThatThrownBy(() -> trace("99", "S")).hasMessage("Unknown Job Id 99");
+    }
+
+    @Test
+    void namesNoResourceThatIsHiddenFromTheCaller() {
+        cluster.manage(Verb.CREATE, ObjectKind.RESOURCE, "secret", "type=long", "flag=nhi");
+        cluster.manage(Verb.SET, ObjectKind.NODE, "n1", "resources_available.secret=1");
+        cluster.manage(Verb.SET, ObjectKind.SERVER, "", "default_chunk.secret=1");
+        cluster.manage(Verb.SET, ObjectKind.SCHED, "default", "strict_ordering=true");
+        String first = cluster.submit(ALICE);
+        String second = cluster.submit(ALICE);
+        cluster.pass(Duration.ofMinutes(1));
+        cluster.end(first, 0);
+
+        assertThat(cluster.model.trace(second, ROOT, cluster).toString()).contains("resource: secret", "secret=1");
+        assertThat(cluster.model.trace(second, ALICE, cluster).toString())
+                .contains("resource: (hidden)", "Job Run", "top job")
+                .doesNotContain("secret");
     }
 
     private List<String> trace(String id, String source) {

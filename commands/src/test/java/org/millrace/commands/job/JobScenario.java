@@ -221,7 +221,7 @@ abstract class JobScenario {
     }
 
     final String comment(JobId id) {
-        return JobComments.of(job(id), ZoneOffset.UTC).orElse("");
+        return JobComments.of(job(id), ZoneOffset.UTC, Allocation::execVnode).orElse("");
     }
 
     final ListedRun listed(JobId id) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.alternative.Alternatives;
 import org.millrace.model.attribute.AttributeTable;
@@ -81,7 +82,8 @@ final class JobFields {
 
     static Fields suspended(Job job, Usage usage) {
         Fields fields = new Fields().addAll("resources_used", ResourcesUsed.of(job, usage));
-        ReleasedResources.byVnode(job).ifPresent(released -> fields.add("resources_released", released));
+        ReleasedResources.byVnode(job, UnaryOperator.identity())
+                .ifPresent(released -> fields.add("resources_released", released));
         return fields;
     }
 

@@ -16,6 +16,7 @@ import org.millrace.model.job.Dependencies;
 import org.millrace.projections.query.AttributeSource;
 import org.millrace.projections.query.FlatObject;
 import org.millrace.projections.query.Viewer;
+import org.millrace.scheduler.policy.WaitComments;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobEnd;
@@ -24,6 +25,8 @@ import org.millrace.schemas.job.Subjobs;
 import org.millrace.schemas.payload.Payload;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.Usage;
+import org.millrace.schemas.scheduler.Allocation;
+import org.millrace.schemas.scheduler.WaitReason;
 import org.millrace.schemas.suspension.Suspension;
 
 /** Works out a job's attributes for one query. Any that is not named here is shown as the job's shard stores it. */
@@ -62,10 +65,6 @@ final class JobValues implements AttributeSource<ListedJob> {
             value(
                     "exec_host",
                     job -> job.run().map(run -> run.allocation().execHost()).orElse(null)),
-            value(
-                    "exec_vnode",
-                    job -> job.run().map(run -> run.allocation().execVnode()).orElse(null)),
-            value("resources_released", job -> ReleasedResources.byVnode(job).orElse(null)),
             value("obittime", job -> job.end().map(end -> seconds(end.at())).orElse(null)),
             value(
                     "history_timestamp",
@@ -126,7 +125,7 @@ final class JobValues implements AttributeSource<ListedJob> {
             case "resource_released_list" ->
                 listed -> ReleasedResources.totals(listed.job(), viewer.config().resources());
             case Alternatives.LIST -> listed -> Selections.listed(listed.job(), viewer);
-            case "alternative_comment" -> listed -> Selections.comments(listed.job(), facts);
+            case "alternative_comment" -> listed -> Selections.comments(listed.job(), facts, viewer);
             case "estimated" -> listed -> estimated(listed.job());
             case "Variable_List" -> listed -> variables(listed.job());
             default -> listed -> new FlatObject("", listed.job().spec().attributes()).parts(attribute);
@@ -138,6 +137,10 @@ final class JobValues implements AttributeSource<ListedJob> {
             case "server" -> job -> server;
             case "array_id" -> job -> job.id().isSubjob() ? job.id().parent().at(server) : null;
             case "comment" -> this::comment;
+            case "exec_vnode" ->
+                job -> job.run().map(run -> vnodes(run.allocation())).orElse(null);
+            case "resources_released" ->
+                job -> ReleasedResources.byVnode(job, viewer::view).orElse(null);
             case "eligible_time" ->
                 job -> viewer.config().server().flag("eligible_time_enable")
                         ? EligibleTime.of(job, facts.live().now())
@@ -157,12 +160,16 @@ final class JobValues implements AttributeSource<ListedJob> {
     }
 
     private @Nullable String comment(Job job) {
-        Optional<String> whyWaiting =
+        Optional<WaitReason> whyWaiting =
                 job.phase() == Phase.QUEUED ? facts.whyWaiting().apply(job) : Optional.empty();
         return whyWaiting
-                .map(why -> JobComments.whileWaiting(job, why))
-                .or(() -> JobComments.of(job, facts.zone()))
+                .map(why -> JobComments.whileWaiting(job, WaitComments.of(why, viewer::seesResource)))
+                .or(() -> JobComments.of(job, facts.zone(), this::vnodes))
                 .orElse(null);
+    }
+
+    private String vnodes(Allocation allocation) {
+        return viewer.view(allocation).execVnode();
     }
 
     private Map<String, String> estimated(Job job) {
@@ -172,7 +179,7 @@ final class JobValues implements AttributeSource<ListedJob> {
                 Selections.count(job)
                         .ifPresent(several -> parts.put(
                                 "alternative", Integer.toString(top.allocation().request() + 1)));
-                parts.put("exec_vnode", top.allocation().execVnode());
+                parts.put("exec_vnode", vnodes(top.allocation()));
                 parts.put("start_time", Long.toString(top.start().getEpochSecond()));
             });
         }

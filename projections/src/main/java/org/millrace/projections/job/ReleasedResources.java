@@ -3,9 +3,11 @@ package org.millrace.projections.job;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.Run;
+import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.suspension.Release;
 
 /** What a job shows of its suspension: nothing unless it is suspended now, and the server had a list at the time. */
@@ -13,9 +15,10 @@ public final class ReleasedResources {
     private ReleasedResources() {}
 
     /** {@code resources_released}. */
-    public static Optional<String> byVnode(Job job) {
+    public static Optional<String> byVnode(Job job, UnaryOperator<Allocation> view) {
         return release(job)
-                .map(release -> release.byVnode(job.run().orElseThrow().allocation()));
+                .map(release ->
+                        release.byVnode(view.apply(job.run().orElseThrow().allocation())));
     }
 
     /** {@code resource_released_list}. */

@@ -1,9 +1,11 @@
 package org.millrace.projections.job;
 
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.millrace.model.alternative.Alternatives;
 import org.millrace.projections.query.Viewer;
+import org.millrace.scheduler.policy.WaitComments;
 import org.millrace.schemas.job.Job;
 
 /** What a job shows of its alternatives. An ordinary job shows nothing. */
@@ -27,10 +29,14 @@ public final class Selections {
         return selected(job).map(number -> Alternatives.selectOf(job.request()));
     }
 
-    static Map<String, String> comments(Job job, JobFacts facts) {
-        return count(job).isPresent() && job.phase().isReady()
-                ? facts.whyEachWaits().apply(job)
-                : Map.of();
+    static Map<String, String> comments(Job job, JobFacts facts, Viewer viewer) {
+        Map<String, String> comments = new LinkedHashMap<>();
+        if (count(job).isPresent() && job.phase().isReady()) {
+            facts.whyEachWaits()
+                    .apply(job)
+                    .forEach((number, reason) -> comments.put(number, WaitComments.of(reason, viewer::seesResource)));
+        }
+        return comments;
     }
 
     static Map<String, String> listed(Job job, Viewer viewer) {

@@ -5,6 +5,7 @@ import org.millrace.model.access.Identity;
 import org.millrace.model.access.Role;
 import org.millrace.model.config.Config;
 import org.millrace.model.resource.ResourceDef;
+import org.millrace.schemas.scheduler.Allocation;
 
 /**
  * A caller, and what they may see.
@@ -42,6 +43,11 @@ public record Viewer(Identity caller, Role role, Config config, Config rules) {
 
     public boolean seesResource(String name) {
         return config.resources().find(name).map(this::sees).orElse(true);
+    }
+
+    /** Without the resources that are hidden from the caller. */
+    public Allocation view(Allocation allocation) {
+        return allocation.keeping(this::seesResource);
     }
 
     private boolean is(Identity owner) {

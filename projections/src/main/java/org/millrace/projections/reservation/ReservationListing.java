@@ -82,7 +82,9 @@ public final class ReservationListing {
         addAlternatives(reservation.spec(), values);
         addTimes(reservation, values);
         Optional.ofNullable(reservation.plan()).ifPresent(plan -> {
-            values.put("resv_nodes", plan.placement(reservation.current()).execVnode());
+            values.put(
+                    "resv_nodes",
+                    viewer.view(plan.placement(reservation.current())).execVnode());
             values.put("partition", plan.partition());
         });
         String owner = ownerOf.apply(reservation.id().number());

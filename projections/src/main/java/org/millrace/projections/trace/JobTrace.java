@@ -38,6 +38,7 @@ public final class JobTrace {
 
     private record Subject(Identity owner, JobSpec spec) {}
 
+    private final Wording wording;
     private final long number;
     private final @Nullable Integer index;
     private final List<TraceLine> lines = new ArrayList<>();
@@ -47,7 +48,8 @@ public final class JobTrace {
     private Instant first;
     private Instant last;
 
-    private JobTrace(JobRef job, Instant from, Instant to) {
+    private JobTrace(JobRef job, Instant from, Instant to, Viewer viewer) {
+        wording = new Wording(viewer);
         number = job.number();
         index = indexOf(job);
         first = from;
@@ -61,7 +63,7 @@ public final class JobTrace {
         Instant to = known.filter(JobEntry::isFinished)
                 .map(entry -> entry.job().times().modified())
                 .orElseGet(() -> facts.live().now().plus(CLOCK_SKEW));
-        JobTrace trace = new JobTrace(job, from, to);
+        JobTrace trace = new JobTrace(job, from, to, viewer);
         log.read(facts.layout().shardOf(Address.job(job.number())), from, to, trace::readJobShard);
         Optional<Instant> trimmedBefore = trace.subject == null ? log.trimmedBefore() : Optional.empty();
         trimmedBefore.ifPresent(time -> known.ifPresent(entry -> trace.beginLate(entry.job(), time)));
@@ -115,14 +117,14 @@ public final class JobTrace {
             last = record.at();
         }
         if (isPartOfStory(event)) {
-            Wording.of(record).forEach(text -> lines.add(new TraceLine(record.at(), "S", text)));
+            wording.of(record).forEach(text -> lines.add(new TraceLine(record.at(), "S", text)));
         }
     }
 
     /** A scheduler goes over a waiting job again and again, so each thing that it says is told once. */
     private void readScheduler(EventRecord record) {
         if (Mentions.any(record.event(), this::isTraced)) {
-            Wording.of(record).stream()
+            wording.of(record).stream()
                     .filter(saidByScheduler::add)
                     .forEach(text -> lines.add(new TraceLine(record.at(), "L", text)));
         }

@@ -10,10 +10,12 @@ import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
+import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.job.IndexSet;
 import org.millrace.model.job.JobId;
 import org.millrace.model.preemption.Method;
 import org.millrace.projections.job.ResourcesUsed;
+import org.millrace.projections.query.Viewer;
 import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.scheduler.policy.WaitComments;
 import org.millrace.schemas.backfill.BackfillEvent;
@@ -27,6 +29,7 @@ import org.millrace.schemas.job.Link;
 import org.millrace.schemas.provision.ChangeEvent;
 import org.millrace.schemas.run.Notice;
 import org.millrace.schemas.run.Usage;
+import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 import org.millrace.schemas.scheduler.WaitReason;
 import org.millrace.schemas.suspension.PauseEvent;
@@ -35,11 +38,11 @@ import org.millrace.schemas.suspension.WatchEvent;
 
 /** Puts events into words: PBS's own where it has some, else words made from the event's name and components. */
 final class Wording {
-    private static final Map<Class<?>, BiFunction<Event, String, List<String>>> KNOWN = Map.ofEntries(
+    private final Viewer viewer;
+
+    private final Map<Class<?>, BiFunction<Event, String, List<String>>> known = Map.ofEntries(
             line(JobEvent.Created.class, (event, by) -> queued(event)),
-            line(
-                    JobEvent.Altered.class,
-                    (event, by) -> "Job Modified" + by + ": " + String.join(", ", event.changed())),
+            line(JobEvent.Altered.class, (event, by) -> "Job Modified" + by + ": " + visible(event.changed())),
             line(
                     JobEvent.Moved.class,
                     (event, by) -> "Job moved to " + event.terms().spec().queue() + by),
@@ -49,7 +52,7 @@ final class Wording {
             line(JobEvent.StartProposed.class, (event, by) -> "Waiting for runjob hooks" + by),
             lines(JobEvent.ProposalClosed.class, (event, by) -> List.of()),
             line(JobEvent.StartRejected.class, (event, by) -> event.note()),
-            line(JobEvent.Started.class, Wording::started),
+            line(JobEvent.Started.class, this::started),
             lines(ChangeEvent.ChangesOrdered.class, (event, by) -> List.of()),
             line(
                     ChangeEvent.ChangesFinished.class,
@@ -59,14 +62,11 @@ final class Wording {
             line(JobEvent.NoticePosted.class, (event, by) -> notice(event.notice()) + by),
             line(
                     JobEvent.NodesReleased.class,
-                    (event, by) -> "Nodes released" + by + ", keeping exec_vnode "
-                            + event.kept().execVnode()),
+                    (event, by) -> "Nodes released" + by + ", keeping exec_vnode " + vnodes(event.kept())),
             line(JobEvent.Preempted.class, (event, by) -> "Job preempted by " + means(event.method())),
             line(JobEvent.StopRequested.class, (event, by) -> "Job to be suspended" + by),
             line(JobEvent.StopAbandoned.class, (event, by) -> "Job not suspended: its processes did not stop in time"),
-            line(
-                    JobEvent.Suspended.class,
-                    (event, by) -> "Job suspended, releasing " + event.release().byVnode(event.byVnode())),
+            line(JobEvent.Suspended.class, (event, by) -> "Job suspended, releasing " + released(event)),
             line(JobEvent.ResumeRequested.class, (event, by) -> "Job to be resumed" + by),
             line(JobEvent.Resumed.class, (event, by) -> "Job resumed"),
             lines(WatchEvent.WatchSet.class, (event, by) -> List.of()),
@@ -99,35 +99,52 @@ final class Wording {
                             + (event.started() ? " is chosen" : " cannot start now")),
             line(
                     SchedulerEvent.Allocated.class,
-                    (event, by) -> "Resources set aside on "
-                            + event.holding().allocation().execVnode()),
+                    (event, by) ->
+                            "Resources set aside on " + vnodes(event.holding().allocation())),
             lines(
                     JobEvent.Requeued.class,
                     (event, by) ->
                             List.of(exit(event.exitStatus(), event.usage()), noted("Job requeued", event.note()))),
             lines(JobEvent.Finished.class, (event, by) -> finished(event)));
 
-    private Wording() {}
+    Wording(Viewer viewer) {
+        this.viewer = viewer;
+    }
 
-    static List<String> of(EventRecord record) {
+    List<String> of(EventRecord record) {
         if (record.event() instanceof BackfillEvent.Estimated event) {
             return List.of(estimate(event.top(), record.at()));
         }
         String by = record.by() == null ? "" : " at request of " + record.by();
-        return KNOWN.getOrDefault(record.event().getClass(), Wording::general).apply(record.event(), by);
+        return known.getOrDefault(record.event().getClass(), Wording::general).apply(record.event(), by);
     }
 
-    private static String estimate(TopJob top, Instant now) {
+    private String vnodes(Allocation allocation) {
+        return viewer.view(allocation).execVnode();
+    }
+
+    private String released(JobEvent.Suspended event) {
+        return event.release().byVnode(viewer.view(event.byVnode()));
+    }
+
+    private String visible(List<String> attributes) {
+        return attributes.stream()
+                .filter(name -> viewer.seesResource(AttributeTable.partOf(name)))
+                .collect(Collectors.joining(", "));
+    }
+
+    private String estimate(TopJob top, Instant now) {
         return "Job is a top job and will run "
                 + (Walltimes.isInSight(top.start(), now)
                         ? "at " + top.start().truncatedTo(ChronoUnit.SECONDS)
                         : "after a job that has no walltime")
-                + " on " + top.allocation().execVnode();
+                + " on " + vnodes(top.allocation());
     }
 
     /** The event does not say whether the job has several requests, so the first goes unnumbered. */
-    private static String waits(int request, WaitReason reason) {
-        return (request == 0 ? "" : "Alternative " + (request + 1) + ": ") + WaitComments.of(reason);
+    private String waits(int request, WaitReason reason) {
+        return (request == 0 ? "" : "Alternative " + (request + 1) + ": ")
+                + WaitComments.of(reason, viewer::seesResource);
     }
 
     private static String means(Method method) {
@@ -145,9 +162,9 @@ final class Wording {
                 + spec.attribute("Job_Name").orElse("STDIN") + ", queue = " + spec.queue();
     }
 
-    private static String started(JobEvent.Started event, String by) {
+    private String started(JobEvent.Started event, String by) {
         return "Job Run" + (event.forced() && !by.isEmpty() ? by : " at request of Scheduler") + " on exec_vnode "
-                + event.allocation().execVnode()
+                + vnodes(event.allocation())
                 + (event.allocation().needsProvisioning()
                         ? ", provisioning "
                                 + String.join("+", event.allocation().targets().keySet()) + " first"

@@ -76,7 +76,7 @@ record Phrases(Viewer viewer, JobIndex jobs, Instant now, ZoneId zone) {
 
     /** As {@code exec_vnode}. */
     String vnodes(Allocation allocation) {
-        return allocation.keeping(viewer::seesResource).execVnode();
+        return viewer.view(allocation).execVnode();
     }
 
     String vnodesInBrief(Allocation allocation) {

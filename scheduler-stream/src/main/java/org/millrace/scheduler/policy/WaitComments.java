@@ -1,12 +1,30 @@
 package org.millrace.scheduler.policy;
 
+import java.util.function.Predicate;
 import org.millrace.scheduler.placement.Numbering;
 import org.millrace.schemas.scheduler.WaitReason;
 import org.millrace.schemas.scheduler.WaitReason.Figures;
 
 /** Puts a reason into the words of a PBS job comment, which scripts match on. */
 public final class WaitComments {
+    private static final String HIDDEN = "(hidden)";
+
     private WaitComments() {}
+
+    /** For a reader from whom some resources are hidden, with their values and amounts. */
+    public static String of(WaitReason reason, Predicate<String> seesResource) {
+        boolean hidesSet = reason.rule() == WaitReason.Rule.PLACEMENT_SET
+                && !seesResource.test(reason.entity().split("=", 2)[0]);
+        boolean hidesResource = !reason.resource().isEmpty() && !seesResource.test(reason.resource());
+        return of(new WaitReason(
+                reason.rule(),
+                reason.never(),
+                reason.queue(),
+                hidesSet ? HIDDEN : reason.entity(),
+                hidesResource ? HIDDEN : reason.resource(),
+                hidesResource ? Figures.NONE : reason.figures(),
+                reason.exclusions()));
+    }
 
     public static String of(WaitReason reason) {
         return (reason.never() ? "Can Never Run: " : "Not Running: ") + cause(reason);

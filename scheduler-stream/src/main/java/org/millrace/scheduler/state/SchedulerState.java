@@ -72,26 +72,30 @@ public final class SchedulerState {
                 .toList();
     }
 
-    /** The comment of a waiting job: the reason of its first request that could ever run, else of its first. */
+    /** The comment of a waiting job, for a reader from whom nothing is hidden. */
     public Optional<String> comment(JobId job) {
+        return foremostReason(job).map(WaitComments::of);
+    }
+
+    /** The reason of a job's first request that could ever run, else of its first. */
+    public Optional<WaitReason> foremostReason(JobId job) {
         List<WaitReason> reasons = reasons(job);
         boolean allKnown = reasons.size() == backlog.classesOf(job.parent()).size();
         return reasons.stream()
                 .filter(reason -> !reason.never())
                 .findFirst()
-                .or(() -> allKnown ? reasons.stream().findFirst() : Optional.empty())
-                .map(WaitComments::of);
+                .or(() -> allKnown ? reasons.stream().findFirst() : Optional.empty());
     }
 
     /** The reason of each of its requests that has one, by the request's number from 1. */
-    public Map<String, String> comments(JobId job) {
-        Map<String, String> comments = new LinkedHashMap<>();
+    public Map<String, WaitReason> reasonsByNumber(JobId job) {
+        Map<String, WaitReason> reasons = new LinkedHashMap<>();
         List<RequestClass> classes = backlog.classesOf(job);
         for (int request = 0; request < classes.size(); request++) {
             String number = Integer.toString(request + 1);
-            classes.get(request).reason().ifPresent(reason -> comments.put(number, WaitComments.of(reason)));
+            classes.get(request).reason().ifPresent(reason -> reasons.put(number, reason));
         }
-        return comments;
+        return reasons;
     }
 
     /** Where and when a top job is expected to start. Empty also if that depends on a job without a walltime. */

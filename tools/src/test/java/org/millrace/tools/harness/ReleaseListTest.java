@@ -85,6 +85,20 @@ class ReleaseListTest extends SuspensionSite {
     }
 
     @Test
+    void whatWasReleasedOfAnInvisibleResourceIsHiddenFromUsers() {
+        site.create(ObjectKind.RESOURCE, "secret", "type=long", "flag=nhi");
+        site.set(ObjectKind.NODE, "n1", "resources_available.secret=1");
+        server("default_chunk.secret=1");
+        list("ncpus,secret");
+        String job = running(LOW);
+
+        qsig("suspend", job);
+
+        assertThat(job(job, "resources_released")).contains("secret=1");
+        assertThat(status(ALICE, job).get("resources_released")).contains("(n1:ncpus=4)");
+    }
+
+    @Test
     void aChangeOfTheListAltersNothingUntilTheNextSuspension() {
         list("ncpus");
         String low = running(LOW);

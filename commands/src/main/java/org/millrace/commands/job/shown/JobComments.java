@@ -5,12 +5,14 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.millrace.schemas.job.Deletion;
 import org.millrace.schemas.job.Job;
 import org.millrace.schemas.job.JobEnd;
 import org.millrace.schemas.job.Phase;
 import org.millrace.schemas.job.Progress;
+import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.suspension.Suspensions;
 
 /** The {@code comment} that a job's own life gives it. Why a queued job is not running is its scheduler's to say. */
@@ -19,10 +21,14 @@ public final class JobComments {
 
     private JobComments() {}
 
-    /** A comment that an operator has set is shown until something goes wrong or the job ends. */
-    public static Optional<String> of(Job job, ZoneId zone) {
+    /**
+     * A comment that an operator has set is shown until something goes wrong or the job ends.
+     *
+     * @param vnodes writes an allocation as the reader may see it
+     */
+    public static Optional<String> of(Job job, ZoneId zone, Function<Allocation, String> vnodes) {
         Progress progress = job.progress();
-        String start = start(job, zone);
+        String start = start(job, zone, vnodes);
         if (progress.end() != null) {
             return Optional.of(
                     joined(ending(job, progress.end(), start), progress.end().note()));
@@ -58,7 +64,7 @@ public final class JobComments {
                 });
     }
 
-    private static String start(Job job, ZoneId zone) {
+    private static String start(Job job, ZoneId zone, Function<Allocation, String> vnodes) {
         Instant at = job.progress().startedAt();
         if (at == null) {
             return "";
@@ -69,10 +75,10 @@ public final class JobComments {
         }
         if (job.phase() == Phase.PROVISIONING) {
             return "Job provisioning since " + time + " on "
-                    + job.run().orElseThrow().allocation().execVnode();
+                    + vnodes.apply(job.run().orElseThrow().allocation());
         }
         return job.run()
-                .map(run -> "Job run at " + time + " on " + run.allocation().execVnode())
+                .map(run -> "Job run at " + time + " on " + vnodes.apply(run.allocation()))
                 .orElse("");
     }
 
