@@ -1,4 +1,4 @@
-package org.millrace.tools.launcher.daemon;
+package org.millrace.tools.launcher.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
