@@ -97,10 +97,27 @@ class NodeHooksTest extends AgentFixture {
         TestJob job = list(sister());
         until(() -> server.ready.contains(job.id));
         StreamRequest tasks = new StreamRequest.RunTasks(
-                "7", "n1", "a", List.of("true"), List.of(new StreamRequest.Task(0, 2)), 0, 0);
+                "7", 1, "n1", "a", List.of("true"), List.of(new StreamRequest.Task(0, 2)), 0, 0);
 
         assertThat(server.ask(job.id, tasks).refusal()).isEqualTo("it hung");
         assertThat(server.ask(job.id, tasks).refusal()).isEqualTo("it hung");
         assertThat(hooks.calls).containsExactly(HookEvent.EXECJOB_LAUNCH);
+    }
+
+    @Test
+    void aLaunchHookSeesATasksVariablesWithoutWhatItGaveTheScript() throws IOException {
+        server.setHooks(FakeHooks.hook("execjob_launch", "none"));
+        hooks.results.put(HookEvent.EXECJOB_LAUNCH, setting("FROM_HOOK", null));
+        TestJob job = listAndAwaitWaiting(job(WAIT));
+
+        ask(
+                job,
+                new StreamRequest.RunTasks(
+                        "7", 1, "n1", "a", List.of("true"), List.of(new StreamRequest.Task(0, 2)), 0, 0));
+
+        assertThat(hooks.calls).hasSize(2);
+        assertThat(hooks.lastDetails.get(HookEvent.EXECJOB_LAUNCH).get("env").toString())
+                .contains("PBS_JOBID")
+                .doesNotContain("FROM_HOOK");
     }
 }

@@ -25,7 +25,8 @@ class TasksTest extends AgentFixture {
         List<StreamRequest.Task> tasks = IntStream.range(0, copies)
                 .mapToObj(copy -> new StreamRequest.Task(copy, copy + 2))
                 .toList();
-        return new StreamRequest.RunTasks("7", "n1", group, List.of("sh", "-c", script), tasks, outputFrom, errorFrom);
+        return new StreamRequest.RunTasks(
+                "7", 1, "n1", group, List.of("sh", "-c", script), tasks, outputFrom, errorFrom);
     }
 
     private Result runTasks(TestJob job, String group, int copies, String script) {
@@ -105,7 +106,7 @@ class TasksTest extends AgentFixture {
         TestJob job = list(sister());
         startSleeper(job);
 
-        ask(job, new StreamRequest.EndTasks("7", "n1", "a"));
+        ask(job, new StreamRequest.EndTasks("7", 1, "n1", "a"));
 
         assertThat(runTasks(job, "a", 1, "").statuses()).containsExactly(256 + 15);
         assertThat(runTasks(job, "b", 1, "sleep 600 & echo on").output()).isEqualTo("on\n");
@@ -122,19 +123,44 @@ class TasksTest extends AgentFixture {
     @Test
     void aFollowerGetsTheLastOfAJobsOutputBeforeItsEndIsReported() throws IOException {
         TestJob job = listAndAwaitWaiting(job("printf 'a\\nb\\nc\\n'; " + WAIT + "echo d"));
-        StreamReply tail = ask(job, new StreamRequest.Peek("7", false, 0, 2, true));
+        StreamReply tail = ask(job, new StreamRequest.Peek("7", null, false, 0, 2, true));
         assertThat(tail.output()).asString(UTF_8).isEqualTo("b\nc\n");
 
         release();
         until(() -> record(job).contains("finished"));
         assertThat(server.ends).isEmpty();
 
-        assertThat(ask(job, new StreamRequest.Peek("7", false, tail.next(), null, true))
+        assertThat(ask(job, new StreamRequest.Peek("7", null, false, tail.next(), null, true))
                         .output())
                 .asString(UTF_8)
                 .isEqualTo("d\n");
-        ask(job, new StreamRequest.Peek("7", false, tail.next() + 2, null, true));
+        ask(job, new StreamRequest.Peek("7", null, false, tail.next() + 2, null, true));
         assertThat(end(job).exitStatus()).isZero();
+    }
+
+    @Test
+    void aFollowerOfARequeuedJobGetsItsLastOutputAndThenARefusal() throws IOException {
+        TestJob job = listAndAwaitWaiting(job("echo $PBS_RUN_VERSION; " + WAIT));
+        StreamReply first = ask(job, new StreamRequest.Peek("7", null, false, 0, null, true));
+        job.goal = ListedRun.Goal.REQUEUING;
+        list(job);
+        until(() -> record(job).contains("finished"));
+
+        assertThat(first.output()).asString(UTF_8).isEqualTo(first.run() + "\n");
+        assertThat(first.run()).isEqualTo(job.id.version());
+        assertThat(server.ask(job.id, new StreamRequest.Peek("7", first.run(), false, first.next(), null, true))
+                        .refusal())
+                .isEqualTo("the job was requeued");
+    }
+
+    @Test
+    void aFollowerIsToldWhyAJobDidNotStart() {
+        TestJob job = job("true").with("umask", "9");
+        run(job);
+
+        assertThat(server.ask(job.id, new StreamRequest.Peek("7", null, false, 0, null, true))
+                        .refusal())
+                .isEqualTo("the job did not start: umask 9 is not an octal mode");
     }
 
     @Test

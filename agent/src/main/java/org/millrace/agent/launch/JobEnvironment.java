@@ -44,6 +44,7 @@ record JobEnvironment(Path millraceHome, Path binFolder) {
         variables.put("PBS_JOBDIR", job.startFolder());
         variables.put(
                 "PBS_JOBCOOKIE", UUID.randomUUID().toString().replace("-", "").toUpperCase(Locale.ROOT));
+        variables.put("PBS_RUN_VERSION", Integer.toString(launch.id().version()));
         variables.put("PBS_QUEUE", launch.queue());
         variables.put("PBS_O_QUEUE", launch.submitQueue());
         variables.put("PBS_O_HOST", launch.owner().host());

@@ -81,8 +81,11 @@ public final class Preparation {
             Words plan, Job job, RunFiles files, SortedMap<String, String> variables, Program.Screen screen)
             throws StartRefused {
         Invocation invocation = Invocation.of(job, files.script(), environment.binFolder());
-        screen.screen(new Program(invocation.program(), invocation.arguments(), variables))
-                .addTo(plan);
+        Program program = screen.screen(new Program(invocation.program(), invocation.arguments(), variables));
+        program.addTo(plan);
+        if (!program.environment().equals(variables)) {
+            TaskPlan.addOwnEnvironment(plan, variables);
+        }
         if (invocation.chosenByJob()) {
             plan.add("own_program", true);
         }

@@ -1,6 +1,7 @@
 package org.millrace.agent.launch;
 
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.millrace.agent.spool.Words;
@@ -11,13 +12,20 @@ public final class TaskPlan {
     private static final List<String> INHERITED =
             List.of("uid", "gid", "group", "umask", "folder", "fallback_folder", "cgroup");
 
+    private static final String OWN_ENVIRONMENT = "task_env";
+
     private TaskPlan() {}
+
+    /** For a run whose launch hooks have changed the script's variables. They get to change those of tasks afresh. */
+    static void addOwnEnvironment(Words runPlan, Map<String, String> variables) {
+        variables.forEach((name, value) -> runPlan.add(OWN_ENVIRONMENT, name + "=" + value));
+    }
 
     public static Words of(Words runPlan, StreamRequest.RunTasks request, Program.Screen screen) throws StartRefused {
         Words plan = new Words();
         INHERITED.forEach(key -> plan.addEach(key, runPlan.all(key)));
         SortedMap<String, String> environment = new TreeMap<>();
-        for (String variable : runPlan.all("env")) {
+        for (String variable : runPlan.all(runPlan.has(OWN_ENVIRONMENT) ? OWN_ENVIRONMENT : "env")) {
             int equals = variable.indexOf('=');
             environment.put(variable.substring(0, equals), variable.substring(equals + 1));
         }

@@ -73,7 +73,7 @@ final class Calls {
         } else if (underWay.getOrDefault(call.run(), 0) >= MOST_FOR_ONE_RUN) {
             switchboard.answer(refusal(call, "a job may have " + MOST_FOR_ONE_RUN + " calls under way on one host"));
         } else {
-            RunStreams streams = run.streams();
+            RunStreams streams = run.users().streams();
             underWay.merge(call.run(), 1, Integer::sum);
             workers.atLeisure(() -> answer(call, streams).ifPresent(switchboard::answer), () -> {
                 underWay.computeIfPresent(call.run(), (same, count) -> count == 1 ? null : count - 1);
@@ -85,7 +85,10 @@ final class Calls {
     /** Nothing if the agent is closing. The caller then asks again, and reaches the next one. */
     private static Optional<Switchboard.Answer> answer(Switchboard.Call call, RunStreams streams) {
         try {
-            return Optional.of(new Switchboard.Answer(call.number(), streams.answer(call.request()), ""));
+            return Optional.of(new Switchboard.Answer(
+                    call.number(),
+                    streams.answer(call.request()).from(call.run().version()),
+                    ""));
         } catch (Refusal refusal) {
             return Optional.of(refusal(call, String.valueOf(refusal.getMessage())));
         } catch (InterruptedException closing) {

@@ -12,7 +12,14 @@ final class Delivery {
     /** After that, a process that is stuck in the kernel is left to itself. */
     private static final Duration TIME_TO_DIE = Duration.ofSeconds(10);
 
+    private static final int ATTEMPTS = 2;
+
     private Delivery() {}
+
+    /** Whether the files have been dealt with, or that has been tried often enough. */
+    static boolean isOver(RunRecord record) {
+        return record.isFinished() || record.finishAttempts() >= ATTEMPTS;
+    }
 
     /** For a run whose record is locked. Returns whether to stop waiting for the lock. */
     static boolean enforce(Duration limit, RunFiles files, RunRecord record) throws IOException {

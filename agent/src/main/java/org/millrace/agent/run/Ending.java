@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.millrace.agent.launch.Staging;
 import org.millrace.agent.spool.JobStream;
 import org.millrace.agent.spool.RunFiles;
@@ -15,6 +16,7 @@ import org.millrace.agent.spool.RunRecord;
 import org.millrace.agent.spool.RunRecord.Breach;
 import org.millrace.agent.spool.RunRecord.End;
 import org.millrace.agent.spool.Words;
+import org.millrace.schemas.run.ListedRun;
 import org.millrace.schemas.run.RunEnd;
 import org.millrace.schemas.run.RunEnd.Outcome;
 import org.millrace.schemas.run.RunId;
@@ -58,7 +60,7 @@ final class Ending {
         return record.end().isPresent() ? Outcome.EXITED : Outcome.LOST;
     }
 
-    boolean mayDeliver() {
+    private boolean mayDeliver() {
         return outcome() != Outcome.NOT_STARTED && record.overdueSeconds().isEmpty();
     }
 
@@ -71,7 +73,15 @@ final class Ending {
                 .orElse(record.end().orElseThrow().exitStatus());
     }
 
-    Words finishOrders(boolean deliver, String farewell) throws IOException {
+    /** @param listed null if the list does not have the run */
+    void writeFinishOrders(@Nullable ListedRun listed) throws IOException {
+        boolean deliver = listed != null && listed.goal() != ListedRun.Goal.REQUEUING && mayDeliver();
+        files.removeInputs();
+        files.writeFinishOrders(finishOrders(deliver, listed == null ? "" : listed.farewell()));
+        files.appendToRecord(RunRecord.FINISHING, deliver ? "deliver" : "keep");
+    }
+
+    private Words finishOrders(boolean deliver, String farewell) throws IOException {
         Words orders = new Words();
         if (record.overdueSeconds().isPresent()) {
             return orders.addEach("chore", Staging.afterGivingUp(files));

@@ -1,12 +1,10 @@
 package org.millrace.agent.run;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.millrace.agent.launch.Program;
 import org.millrace.agent.run.Spawner.Answer;
 import org.millrace.agent.spool.RunFiles;
 import org.millrace.agent.spool.RunRecord;
@@ -14,10 +12,8 @@ import org.millrace.agent.spool.RunRecord.Breach;
 import org.millrace.agent.spool.Words;
 import org.millrace.agent.stream.RunStreams;
 import org.millrace.agent.usage.ProcessTable;
-import org.millrace.agent.usage.Strays;
 import org.millrace.agent.usage.TreeUsage;
 import org.millrace.model.config.HookEvent;
-import org.millrace.model.resource.Size;
 import org.millrace.schemas.run.ListedRun;
 import org.millrace.schemas.run.ListedRun.Goal;
 import org.millrace.schemas.run.RunEnd;
@@ -30,8 +26,6 @@ import org.slf4j.LoggerFactory;
 /** Takes one run from the list to its end report. Only the agent's loop calls it. */
 final class Run {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
-
-    private static final int FINISH_ATTEMPTS = 2;
 
     private enum Phase {
         NEW,
@@ -57,22 +51,14 @@ final class Run {
     private final Opening opening;
     private final NodeFile nodeFile;
     private final LastHooks lastHooks;
+    private final Shepherd shepherd;
+    private final UserAccess users;
     private Phase phase;
     private @Nullable ListedRun listed;
     private boolean unlisted;
-    private boolean awaitingSpawner;
-    private boolean overLimit;
-    private boolean hasTerminal;
+    private boolean sister;
     private @Nullable String unfit;
-    private @Nullable RunStreams streams;
 
-    /** For the threads that answer users. */
-    private volatile RunStreams.Stage stage = RunStreams.Stage.STARTING;
-
-    private volatile boolean sister;
-
-    private String ordersGiven = "";
-    private long shepherdPid;
     private @Nullable Meter meter;
 
     /** @param hasRecord true for a run that an earlier agent started */
@@ -86,6 +72,8 @@ final class Run {
         this.opening = new Opening(host, files, new AfterOpening());
         this.nodeFile = new NodeFile(host, files);
         this.lastHooks = new LastHooks(host, files);
+        this.shepherd = new Shepherd(host, files);
+        this.users = new UserAccess(host, id, files, this::wakeShepherd);
     }
 
     /** @param entry null if the list does not have the run */
@@ -93,6 +81,7 @@ final class Run {
         listed = entry;
         unlisted = entry == null;
         sister |= entry != null && entry.isSister();
+        users.setSister(sister);
     }
 
     /** It will be reported as not started, so that it can run elsewhere. */
@@ -100,17 +89,8 @@ final class Run {
         unfit = reason;
     }
 
-    RunStreams streams() {
-        if (streams == null) {
-            streams = new RunStreams(files, new ForUsers());
-        }
-        return streams;
-    }
-
-    void closeStreams() throws IOException {
-        if (streams != null) {
-            streams.close();
-        }
+    UserAccess users() {
+        return users;
     }
 
     boolean isGone() {
@@ -136,20 +116,12 @@ final class Run {
         switch (phase) {
             case NEW -> begin();
             case GATHERING -> awaitSisters();
-            case RUNNING -> {
-                hangUpIfAbandoned();
-                giveOrders();
-                if (listed != null && stage == RunStreams.Stage.RUNNING) {
-                    nodeFile.renewIfStale(listed);
-                }
-            }
+            case RUNNING -> steer();
             case ENDED -> finish();
             case REPORTING -> removeIfUnlisted();
             case PREPARING, FINISHING, HOOKED, GONE -> {}
         }
-        boolean isBeingRead = phase == Phase.REPORTING
-                && streams != null
-                && streams.audience().isStillReading();
+        boolean isBeingRead = phase == Phase.REPORTING && users.isStillRead();
         if (listed != null && !isBeingRead) {
             reports.sendWhatIsDue(listed);
         }
@@ -203,7 +175,7 @@ final class Run {
 
     /** End hooks come first, so that a vnode which they take offline gets no other job. */
     private void report(RunEnd end) throws IOException {
-        stage = RunStreams.Stage.FINISHED;
+        users.finish(end, listed);
         host.cpus().giveBack(files.name());
         if ((adopted || opening.hasBegun()) && lastHooks.areDue(HookEvent.EXECJOB_END)) {
             phase = Phase.HOOKED;
@@ -217,60 +189,38 @@ final class Run {
         phase = Phase.REPORTING;
     }
 
-    private Words withCpus(Words orders) {
-        return orders.addEach("cpu", host.cpus().of(files.name()));
-    }
-
-    private void hangUpIfAbandoned() throws IOException {
-        if (hasTerminal
-                && !overLimit
-                && streams().audience().hasLeft(host.mayAct().getAsBoolean())) {
-            overLimit = true;
-            files.appendToRecord(RunRecord.EXCEEDED, Breach.HUNG_UP + " the connection to its terminal was lost");
+    private void steer() throws IOException {
+        if (!shepherd.isOverLimit() && users.hasLostItsTerminal()) {
+            shepherd.noteBreach(new Breach(Breach.HUNG_UP, "the connection to its terminal was lost"));
+        }
+        if (listed != null || unlisted) {
+            shepherd.giveOrders(listed);
+        }
+        if (listed != null && users.stage() == RunStreams.Stage.RUNNING) {
+            nodeFile.renewIfStale(listed);
         }
     }
 
-    private void giveOrders() throws IOException {
-        if (listed == null && !unlisted) {
-            return;
+    private void wakeShepherd() throws IOException {
+        if (phase == Phase.RUNNING) {
+            shepherd.wake();
         }
-        if (listed != null && listed.stop() == null && host.cpus().resume(files.name())) {
-            Workers.attempt(
-                    () -> host.cgroups().confine(files.name(), host.cpus().of(files.name())));
-        }
-        Words orders = withCpus(listed == null ? Orders.forUnlistedRun() : Orders.of(listed, overLimit));
-        if (orders.toString().equals(ordersGiven)) {
-            return;
-        }
-        try {
-            files.writeOrders(orders);
-            // A shepherd that has not written its pid by now has yet to read its orders.
-            host.spawner().get().look(files, files.readRecord().shepherdPid());
-        } catch (IOException e) {
-            if (!orders.has("end") || shepherdPid == 0) {
-                throw e;
-            }
-            // The job may be what has filled the disk.
-            LOG.warn("Run {} is ended by a signal, as its orders cannot be written: {}", files.name(), e.toString());
-            host.spawner().get().end(files, shepherdPid);
-        }
-        ordersGiven = orders.toString();
     }
 
     /** Asks a new spawner about the run, since the last one's answers may have been lost. */
     void lookAfresh() throws IOException {
-        awaitingSpawner = false;
+        shepherd.stopAwaitingSpawner();
         if (phase == Phase.RUNNING || phase == Phase.FINISHING) {
-            host.spawner().get().look(files, files.readRecord().shepherdPid());
+            shepherd.wake();
         }
     }
 
     void onAnswer(Answer answer) throws IOException {
         if (answer == Answer.TAKEN) {
-            awaitingSpawner = false;
-        } else if (awaitingSpawner || (phase != Phase.RUNNING && phase != Phase.FINISHING)) {
+            shepherd.stopAwaitingSpawner();
+        } else if (shepherd.isAwaitingSpawner() || (phase != Phase.RUNNING && phase != Phase.FINISHING)) {
             return;
-        } else if (answer == Answer.IDLE && !files.hasRecord() && meter == null && shepherdPid == 0) {
+        } else if (answer == Answer.IDLE && !files.hasRecord() && meter == null && shepherd.pid() == 0) {
             refuse("cannot write the run's record in " + host.spool().runsFolder());
         } else {
             RunRecord record = files.readRecord();
@@ -285,16 +235,15 @@ final class Run {
     }
 
     private void learn(RunRecord record) {
-        shepherdPid = record.shepherdPid();
-        overLimit |= record.breach().isPresent();
+        shepherd.learn(record);
+        users.learn(record);
         reports.setNoticesDone(record.lastNotice());
-        hasTerminal = record.hasTerminal();
         if (record.suspension() > 0 && listed != null && listed.stop() != null) {
             host.cpus().suspend(files.name());
         }
         if (meter == null && record.startedAt().isPresent()) {
             meter = new Meter(files, record);
-            stage = RunStreams.Stage.RUNNING;
+            users.reach(RunStreams.Stage.RUNNING);
             reports.setReady();
             host.sampleSoon().run();
         }
@@ -305,20 +254,12 @@ final class Run {
     }
 
     private void onIdle(RunRecord record) throws IOException {
-        stage = RunStreams.Stage.ENDED;
+        users.reach(RunStreams.Stage.ENDED);
         host.cpus().giveBack(files.name());
-        if (isOver(record)) {
-            // An agent that has just started must first learn of its hooks.
-            phase = Phase.ENDED;
-            return;
+        if (!Delivery.isOver(record)) {
+            shepherd.clearUp(record);
         }
-        if (record.end().isEmpty() && record.failure().isEmpty()) {
-            Strays.kill(files.nodeFile());
-        }
-        Optional<Long> limit = host.cgroups().exceededLimit(files.name());
-        if (limit.isPresent()) {
-            files.appendToRecord(RunRecord.OUT_OF_MEMORY, "mem exceeded limit " + Size.inKilobytes(limit.get()));
-        }
+        // Even if it is over, an agent that has just started must first learn of its hooks.
         phase = Phase.ENDED;
     }
 
@@ -328,7 +269,7 @@ final class Run {
         }
         Ending ending = new Ending(files);
         sister |= ending.isSister();
-        if (isOver(ending.record()) || !ending.hasPlan()) {
+        if (Delivery.isOver(ending.record()) || !ending.hasPlan()) {
             conclude(ending);
             return;
         }
@@ -340,19 +281,15 @@ final class Run {
             });
             return;
         }
-        boolean deliver = listed != null && listed.goal() != Goal.REQUEUING && ending.mayDeliver();
         try {
-            files.removeInputs();
-            files.writeFinishOrders(ending.finishOrders(deliver, listed == null ? "" : listed.farewell()));
-            files.appendToRecord(RunRecord.FINISHING, deliver ? "deliver" : "keep");
+            ending.writeFinishOrders(listed);
         } catch (IOException e) {
             LOG.warn("Cannot finish run {}, so its output stays in the spool", files.name(), e);
             conclude(ending);
             return;
         }
         phase = Phase.FINISHING;
-        awaitingSpawner = true;
-        host.spawner().get().finish(files);
+        shepherd.finish();
     }
 
     private void conclude(Ending ending) throws IOException {
@@ -364,14 +301,10 @@ final class Run {
         return meter == null ? Usage.NONE : meter.lastSeen();
     }
 
-    private static boolean isOver(RunRecord record) {
-        return record.isFinished() || record.finishAttempts() >= FINISH_ATTEMPTS;
-    }
-
     private void removeIfUnlisted() {
         if (unlisted && phase == Phase.REPORTING) {
             phase = Phase.GONE;
-            Workers.attempt(this::closeStreams);
+            Workers.attempt(users::close);
             host.workers().inBackground(() -> {
                 files.remove();
                 host.cgroups().remove(files.name());
@@ -381,25 +314,16 @@ final class Run {
 
     /** Meters the run and holds it to its limits. A shepherd that was killed is noticed here. */
     void measure(ProcessTable table) throws IOException {
-        Optional<TreeUsage> tree = phase == Phase.RUNNING ? table.below(shepherdPid) : Optional.empty();
+        Optional<TreeUsage> tree = phase == Phase.RUNNING ? table.below(shepherd.pid()) : Optional.empty();
         if (tree.isEmpty() || meter == null) {
             if (phase == Phase.RUNNING || phase == Phase.FINISHING) {
-                host.spawner().get().look(files, 0);
+                shepherd.lookFor();
             }
             return;
         }
         Workers.attempt(() -> Objects.requireNonNull(meter).add(tree.get()));
-        if (listed == null || overLimit || listed.goal() != Goal.RUNNING) {
-            return;
-        }
-        host.cgroups().limit(files.name(), listed.limits());
-        Optional<Breach> breach = tree.get().breach(listed.limits());
-        if (breach.isPresent()) {
-            overLimit = true;
-            files.appendToRecord(
-                    RunRecord.EXCEEDED,
-                    breach.get().exitStatus() + " " + breach.get().text());
-            giveOrders();
+        if (listed != null) {
+            shepherd.holdToLimits(listed, tree.get());
         }
     }
 
@@ -418,13 +342,12 @@ final class Run {
 
         @Override
         public void start(Words orders) throws IOException {
-            ordersGiven = withCpus(orders).toString();
+
             if (listed == null || listed.goal() != Goal.RUNNING) {
                 reportWithoutRecord(Outcome.NOT_STARTED, "");
             } else {
                 phase = Phase.RUNNING;
-                awaitingSpawner = true;
-                host.spawner().get().run(files);
+                shepherd.start(orders);
             }
             advance();
         }
@@ -432,28 +355,6 @@ final class Run {
         @Override
         public void refuse(String reason) throws IOException {
             Run.this.refuse(reason);
-        }
-    }
-
-    private final class ForUsers implements RunStreams.Source {
-        @Override
-        public RunStreams.Stage stage() {
-            return stage;
-        }
-
-        @Override
-        public Program.Screen screen() {
-            return program -> host.hooks().beforeLaunch(id, sister, program);
-        }
-
-        @Override
-        public void wakeShepherd() {
-            host.workers().onLoop(() -> host.spawner().get().look(files, phase == Phase.RUNNING ? shepherdPid : 0));
-        }
-
-        @Override
-        public Path terminalSocket() {
-            return host.spawner().get().shortRunsFolder().resolve(files.terminalSocketName());
         }
     }
 }

@@ -30,6 +30,9 @@ public final class RunStreams implements AutoCloseable {
     public interface Source {
         Stage stage();
 
+        /** Once it has finished: why the run is not the job's whole and last, if it is not. */
+        Optional<String> interruption();
+
         Program.Screen screen();
 
         void wakeShepherd();
@@ -69,28 +72,45 @@ public final class RunStreams implements AutoCloseable {
     }
 
     private StreamReply peek(StreamRequest.Peek request) throws IOException, InterruptedException, Refusal {
+        GrowingFile file = spooledOutput(request.error());
+        long from = request.lastLines() == null ? request.from() : file.startOfLastLines(request.lastLines());
+        return request.follow() ? follow(file, from) : read(file, from, true);
+    }
+
+    private GrowingFile spooledOutput(boolean error) throws IOException, Refusal {
         Words plan = files.readPlan();
-        String key = plan.first(request.error() ? "stderr" : "stdout").orElse("");
+        String key = plan.first(error ? "stderr" : "stdout").orElse("");
         if (plan.has(key + ".direct")) {
             throw new Refusal(
                     "the job writes straight to " + plan.first(key + ".path").orElse("") + ", so read that");
         }
-        GrowingFile file =
-                new GrowingFile(files.output(key.equals(JobStream.OUT.key()) ? JobStream.OUT : JobStream.ERR));
-        long from = request.lastLines() == null ? request.from() : file.startOfLastLines(request.lastLines());
+        return new GrowingFile(files.output(key.equals(JobStream.OUT.key()) ? JobStream.OUT : JobStream.ERR));
+    }
+
+    /** The follower of an interrupted run first gets its last output, and then hears why there is no more. */
+    private StreamReply follow(GrowingFile file, long from) throws IOException, InterruptedException, Refusal {
         Patience patience = new Patience();
         while (true) {
-            boolean isLast = !request.follow() || run.stage() == Stage.FINISHED;
-            byte[] output = file.read(from);
-            boolean ended = isLast && from + output.length >= file.size();
-            if (request.follow()) {
-                audience.heardReader(!ended);
+            boolean isFinished = run.stage() == Stage.FINISHED;
+            Optional<String> interruption = isFinished ? run.interruption() : Optional.empty();
+            StreamReply reply = read(file, from, isFinished && interruption.isEmpty());
+            if (interruption.isPresent() && reply.output().length == 0) {
+                audience.heardReader(false);
+                throw new Refusal(interruption.get());
             }
-            if (ended || output.length > 0 || !patience.pause()) {
-                return StreamReply.of(
-                        ended ? StreamReply.State.ENDED : StreamReply.State.OPEN, from + output.length, output);
+            boolean ended = reply.state() == StreamReply.State.ENDED;
+            audience.heardReader(!ended);
+            if (ended || reply.output().length > 0 || !patience.pause()) {
+                return reply;
             }
         }
+    }
+
+    private static StreamReply read(GrowingFile file, long from, boolean mayEnd) throws IOException {
+        byte[] output = file.read(from);
+        long next = from + output.length;
+        return StreamReply.of(
+                mayEnd && next >= file.size() ? StreamReply.State.ENDED : StreamReply.State.OPEN, next, output);
     }
 
     private StreamReply onTerminal(StreamRequest.OfTerminal request) throws IOException, InterruptedException, Refusal {

@@ -48,7 +48,7 @@ final class Tasks {
             }
             if (output.length + error.length > 0 || (isNew && progress.keeperPid() > 0) || !patience.pause()) {
                 StreamReply.State state = progress.keeperPid() > 0 ? StreamReply.State.OPEN : StreamReply.State.NOT_YET;
-                return new StreamReply(state, request.outputFrom() + output.length, output, error, List.of());
+                return new StreamReply(state, 0, request.outputFrom() + output.length, output, error, List.of());
             }
         }
     }
@@ -58,7 +58,8 @@ final class Tasks {
             throw new Refusal(progress.complaint().isEmpty() ? "the job has ended on this host" : progress.complaint());
         }
         String complaint = progress.complaint().isEmpty() ? "" : "=>> PBS: " + progress.complaint() + "\n";
-        return new StreamReply(StreamReply.State.ENDED, 0, new byte[0], complaint.getBytes(UTF_8), progress.statuses());
+        return new StreamReply(
+                StreamReply.State.ENDED, 0, 0, new byte[0], complaint.getBytes(UTF_8), progress.statuses());
     }
 
     /** A request may be repeated while the first is still with the hooks. */

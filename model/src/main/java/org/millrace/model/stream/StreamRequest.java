@@ -14,15 +14,23 @@ public sealed interface StreamRequest {
     /**
      * Reads the job's standard output or error so far.
      *
+     * @param run that of the earlier replies, or null in the first request
      * @param lastLines if not null, reading begins that many lines before the end, and not at {@code from}
      * @param follow wait a while for more, if there is nothing
      */
     record Peek(
-            String job, boolean error, long from, @Nullable Integer lastLines, boolean follow)
-            implements StreamRequest {}
+            String job,
+            @Nullable Integer run,
+            boolean error,
+            long from,
+            @Nullable Integer lastLines,
+            boolean follow) implements StreamRequest {}
 
     /** About a group of tasks: copies of one command, on one of the job's hosts. */
     sealed interface OfTasks extends StreamRequest {
+        /** As the job has it in {@code PBS_RUN_VERSION}. Once the job has been requeued, the request is refused. */
+        int run();
+
         String host();
 
         /** The caller's own name for the group, of letters, digits and dashes. */
@@ -32,6 +40,7 @@ public sealed interface StreamRequest {
     /** Starts the tasks, unless the group has been started, and reads what they have written. */
     record RunTasks(
             String job,
+            int run,
             String host,
             String group,
             List<String> command,
@@ -49,7 +58,7 @@ public sealed interface StreamRequest {
     record Task(int node, int number) {}
 
     /** Sends the tasks TERM, and soon afterwards KILL. */
-    record EndTasks(String job, String host, String group) implements OfTasks {}
+    record EndTasks(String job, int run, String host, String group) implements OfTasks {}
 
     /** About an interactive job's terminal, which belongs to the first session that asks for it. */
     sealed interface OfTerminal extends StreamRequest {

@@ -89,6 +89,7 @@ public final class JobStreams {
                 () -> job.run().map(run -> run.allocation().hosts()).orElse(Set.of()),
                 model.config());
         StreamRules.requireFit(request, job);
+        StreamRules.requireSameRun(request, job.run().map(Run::version));
         Run run = job.run().filter(any -> any.stage() != Run.Stage.PROVISIONING).orElse(null);
         if (run != null) {
             RunId runId = new RunId(job.id(), run.version());

@@ -1,6 +1,7 @@
 package org.millrace.server.stream;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -88,6 +89,21 @@ final class StreamRules {
         }
         if (job.end().isPresent()) {
             throw PbsError.JOB_FINISHED.exception();
+        }
+    }
+
+    /** A request that goes on from an earlier run's must not read a later one's output, or start its tasks again. */
+    static void requireSameRun(StreamRequest request, Optional<Integer> current) {
+        Optional<Integer> named = Optional.empty();
+        if (request instanceof StreamRequest.Peek peek) {
+            named = Optional.ofNullable(peek.run());
+        } else if (request instanceof StreamRequest.OfTasks tasks) {
+            named = Optional.of(tasks.run());
+        }
+        if (named.isPresent() && !named.equals(current)) {
+            throw PbsError.BAD_STATE
+                    .exception()
+                    .advising("run " + named.get() + " of the job is not running; the job may have been requeued");
         }
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -18,10 +19,10 @@ import org.millrace.model.stream.StreamRequest;
 
 class StreamRulesTest {
     private static final StreamRequest TASKS = tasks("group", List.of("true"));
-    private static final StreamRequest PEEK = new StreamRequest.Peek("7", false, 0, null, false);
+    private static final StreamRequest PEEK = new StreamRequest.Peek("7", null, false, 0, null, false);
 
     private static StreamRequest tasks(String group, List<String> command) {
-        return new StreamRequest.RunTasks("7", "n1", group, command, List.of(new StreamRequest.Task(0, 2)), 0, 0);
+        return new StreamRequest.RunTasks("7", 1, "n1", group, command, List.of(new StreamRequest.Task(0, 2)), 0, 0);
     }
 
     private static boolean may(String user, String host, StreamRequest request) {
@@ -67,7 +68,7 @@ class StreamRulesTest {
                         "needs a command",
                         tasks("a", List.of("x".repeat(200_000))),
                         "128 KB",
-                        new StreamRequest.Peek("7", false, -1, null, false),
+                        new StreamRequest.Peek("7", null, false, -1, null, false),
                         "negative",
                         new StreamRequest.WriteTerminal("7", "s", 0, new byte[0], 70_000, 80),
                         "rows and columns")
@@ -75,5 +76,23 @@ class StreamRulesTest {
                         .isInstanceOfSatisfying(
                                 PbsException.class,
                                 refusal -> assertThat(refusal.advice()).contains(cause)));
+    }
+
+    @Test
+    void aRequestThatNamesARunReachesNoOther() {
+        StreamRules.requireSameRun(PEEK, Optional.of(2));
+        StreamRules.requireSameRun(PEEK, Optional.empty());
+        for (StreamRequest request : List.of(
+                TASKS,
+                new StreamRequest.EndTasks("7", 1, "n1", "group"),
+                new StreamRequest.Peek("7", 1, false, 9, null, true))) {
+            StreamRules.requireSameRun(request, Optional.of(1));
+            for (Optional<Integer> current : List.of(Optional.of(2), Optional.<Integer>empty())) {
+                assertThatThrownBy(() -> StreamRules.requireSameRun(request, current))
+                        .isInstanceOfSatisfying(
+                                PbsException.class,
+                                refusal -> assertThat(refusal.advice()).contains("run 1", "requeued"));
+            }
+        }
     }
 }

@@ -192,7 +192,7 @@ class SecuritySlowIT {
         String job = cluster.output(as("daemon", "echo \"echo private; sleep 300\" | qsub -S /bin/sh"));
         cluster.await(as("daemon", "qpeek " + job + " | grep -q private"));
         cluster.output("echo n1 > work/nodes; chmod 644 work/nodes");
-        String inside = "PBS_JOBID=" + job + " PBS_NODEFILE=nodes ";
+        String inside = "PBS_JOBID=" + job + " PBS_RUN_VERSION=1 PBS_NODEFILE=nodes ";
 
         assertThat(cluster.output(as("daemon", inside + "pbsdsh -- id -un"))).isEqualTo("daemon");
         for (String line : List.of("qpeek " + job, inside + "pbsdsh id", inside + "pbs_tmrsh n1 id")) {

@@ -12,14 +12,19 @@ import org.millrace.tools.pbs.Caller;
 /**
  * The job that a command is called from.
  *
+ * @param run which start of it
  * @param nodes the lines of its node file
  */
-record OwnJob(String id, List<String> nodes) {
+record OwnJob(String id, int run, List<String> nodes) {
     private static final int LONGEST_NODE_FILE_BYTES = 32 << 20;
 
     static OwnJob of(Caller caller) {
         String id = variable(caller, "PBS_JOBID");
         String path = variable(caller, "PBS_NODEFILE");
+        String run = variable(caller, "PBS_RUN_VERSION");
+        if (!run.matches("\\d{1,9}")) {
+            throw PbsError.INVALID_REQUEST.saying("PBS_RUN_VERSION is not a whole number: " + run);
+        }
         try {
             byte[] content = caller.readFile(path, LONGEST_NODE_FILE_BYTES + 1);
             List<String> nodes = new String(content, UTF_8)
@@ -31,7 +36,7 @@ record OwnJob(String id, List<String> nodes) {
                 throw new IOException(
                         nodes.isEmpty() ? "it is empty" : "it is over " + (LONGEST_NODE_FILE_BYTES >> 20) + " MB");
             }
-            return new OwnJob(id, nodes);
+            return new OwnJob(id, Integer.parseInt(run), nodes);
         } catch (IOException unreadable) {
             throw PbsError.SYSTEM.saying("cannot read the node file " + path + ": " + unreadable.getMessage());
         }

@@ -60,8 +60,7 @@ final class Pbsdsh implements PbsCommand {
     public int run(Arguments arguments, Caller caller, Ifl pbs) {
         OwnJob job = OwnJob.of(caller);
         TaskRun.Manner together = arguments.has("o") ? TaskRun.Manner.IN_THE_BACKGROUND : TaskRun.Manner.TOGETHER;
-        return new TaskRun(
-                        SYNTAX.name(), caller, pbs, job.id(), arguments.allOperands(), groups(arguments, job.nodes()))
+        return new TaskRun(SYNTAX.name(), caller, pbs, job, arguments.allOperands(), groups(arguments, job.nodes()))
                 .run(
                         arguments.has("s") ? TaskRun.Manner.IN_TURN : together,
                         (host, task, status) -> status == 0 && !arguments.has("v")

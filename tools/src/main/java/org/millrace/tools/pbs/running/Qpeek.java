@@ -52,12 +52,7 @@ final class Qpeek implements PbsCommand {
         Replies<String> replies = new Replies<>(caller, pbs);
         String position = feed.bookmark();
         while (true) {
-            Integer lines = WholeNumbers.of(arguments, "n").orElse(null);
-            replies.ask(
-                    job,
-                    position.isEmpty()
-                            ? new StreamRequest.Peek(job, arguments.has("e"), 0, lines, follow)
-                            : new StreamRequest.Peek(job, arguments.has("e"), Long.parseLong(position), null, follow));
+            replies.ask(job, request(arguments, position));
             StreamReply reply;
             try {
                 reply = replies.next()
@@ -70,7 +65,7 @@ final class Qpeek implements PbsCommand {
                 throw failure.advising("its output has been delivered; `qstat -xf " + job + "` shows where");
             }
             if (reply.state() != StreamReply.State.NOT_YET) {
-                position = Long.toString(reply.next());
+                position = reply.run() + " " + reply.next();
             } else if (!follow) {
                 throw PbsError.BAD_STATE.exception().advising("the job has not started; -f waits for it");
             }
@@ -79,5 +74,17 @@ final class Qpeek implements PbsCommand {
                 return 0;
             }
         }
+    }
+
+    /** @param position the run and the offset that have been reached, or empty at first */
+    private static StreamRequest request(Arguments arguments, String position) {
+        String job = arguments.allOperands().get(0);
+        if (position.isEmpty()) {
+            Integer lines = WholeNumbers.of(arguments, "n").orElse(null);
+            return new StreamRequest.Peek(job, null, arguments.has("e"), 0, lines, arguments.has("f"));
+        }
+        String[] parts = position.split(" ", 2);
+        return new StreamRequest.Peek(
+                job, Integer.valueOf(parts[0]), arguments.has("e"), Long.parseLong(parts[1]), null, arguments.has("f"));
     }
 }

@@ -40,8 +40,8 @@ final class TaskGroup {
         return Optional.ofNullable(status);
     }
 
-    StreamRequest.RunTasks request(String job, String name, List<String> command) {
-        return new StreamRequest.RunTasks(job, host, name, command, tasks, outputAt, errorAt);
+    StreamRequest.RunTasks request(OwnJob job, String name, List<String> command) {
+        return new StreamRequest.RunTasks(job.id(), job.run(), host, name, command, tasks, outputAt, errorAt);
     }
 
     void follow(StreamReply reply) {

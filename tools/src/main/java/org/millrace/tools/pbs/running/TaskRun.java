@@ -28,7 +28,7 @@ final class TaskRun {
     private final String commandName;
     private final Ifl pbs;
     private final Feed feed;
-    private final String job;
+    private final OwnJob job;
     private final List<String> command;
     private final List<TaskGroup> groups;
     private final Replies<Integer> replies;
@@ -46,7 +46,7 @@ final class TaskRun {
         Optional<String> of(String host, StreamRequest.Task task, int status);
     }
 
-    TaskRun(String commandName, Caller caller, Ifl pbs, String job, List<String> command, List<TaskGroup> groups) {
+    TaskRun(String commandName, Caller caller, Ifl pbs, OwnJob job, List<String> command, List<TaskGroup> groups) {
         this.commandName = commandName;
         this.pbs = pbs;
         this.feed = caller.feed();
@@ -161,7 +161,7 @@ final class TaskRun {
         if (feed.wasInterrupted()) {
             var unused = CompletableFuture.allOf(underWay.stream()
                             .map(index -> pbs.stream(new StreamRequest.EndTasks(
-                                    job, groups.get(index).host(), nameOf(index))))
+                                    job.id(), job.run(), groups.get(index).host(), nameOf(index))))
                             .toArray(CompletableFuture<?>[]::new))
                     .orTimeout(SECONDS_TO_END_THEM, TimeUnit.SECONDS)
                     .handle((done, failure) -> failure == null)

@@ -79,7 +79,7 @@ final class Tmrsh implements PbsCommand {
         TaskGroup task =
                 new TaskGroup(job.nodes().get(line), List.of(new StreamRequest.Task(line, Pbsdsh.FIRST_TASK_NUMBER)));
         List<String> command = List.of("/bin/sh", "-c", String.join(" ", requireNonNull(arguments.afterDashes())));
-        return new TaskRun(SYNTAX.name(), caller, pbs, job.id(), command, List.of(task))
+        return new TaskRun(SYNTAX.name(), caller, pbs, job, command, List.of(task))
                 .run(TaskRun.Manner.TOGETHER, (where, which, status) -> Optional.empty());
     }
 

@@ -22,8 +22,8 @@ final class JobEnvironment {
     private static final String CANNOT_SEND = "cannot send environment with the job";
     private static final List<String> RECORDED = List.of("HOME", "LANG", "LOGNAME", "MAIL", "PATH", "SHELL", "TZ");
     /** What describes the job that called {@code qsub -V}, and would be false of the new one. */
-    private static final Pattern OF_CALLING_JOB =
-            Pattern.compile("PBS_(?:O_.*|JOB.*|ARRAY.*|NUM_.*|NP|QUEUE|NODEFILE|NODENUM|TASKNUM|MOMPORT|ENVIRONMENT)");
+    private static final Pattern OF_CALLING_JOB = Pattern.compile(
+            "PBS_(?:O_.*|JOB.*|ARRAY.*|NUM_.*|NP|QUEUE|NODEFILE|NODENUM|TASKNUM|MOMPORT|RUN_VERSION|ENVIRONMENT)");
 
     private JobEnvironment() {}
 

@@ -54,7 +54,7 @@ class TaskCommandsTest {
 
     @Test
     void aHostMayBeNamedWithOrWithoutItsDomain() {
-        OwnJob job = new OwnJob("7", NODES);
+        OwnJob job = new OwnJob("7", 1, NODES);
 
         assertThat(job.lineOf("N2")).hasValue(2);
         assertThat(job.lineOf("n1.example.org")).hasValue(0);
