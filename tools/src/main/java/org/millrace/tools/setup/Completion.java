@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.millrace.tools.pbs.PbsCommand;
 import org.millrace.tools.pbs.PbsCommands;
@@ -15,6 +18,18 @@ import picocli.CommandLine;
 /** The script that completes every command in bash and zsh. */
 final class Completion {
     private Completion() {}
+
+    /** bash-completion loads the file that is named after the command being typed. */
+    static Map<Path, String> files(CommandLine millrace, Path folder) throws IOException {
+        Map<Path, String> files = new HashMap<>();
+        files.put(folder.resolve("millrace"), PublicFiles.SHELL_HEADING + script(millrace));
+        for (PbsCommand command : PbsCommands.all()) {
+            files.put(
+                    folder.resolve(command.syntax().name()),
+                    PublicFiles.SHELL_HEADING + ". \"${BASH_SOURCE[0]%/*}/millrace\"\n");
+        }
+        return files;
+    }
 
     static String script(CommandLine millrace) throws IOException {
         // picocli's part comes first, as it sets zsh up to run the rest.

@@ -13,7 +13,7 @@ import org.millrace.tools.LaunchException;
  * @param top the folder that Millrace is installed in
  */
 record HostFiles(Path top, Path home, String server) {
-    static final String HEADING = "# Written by millrace setup-host.\n";
+    private static final String HEADING = PublicFiles.SHELL_HEADING;
 
     /** Some programs source pbs.conf and others split its lines, so no quoting suits all. */
     private static final Pattern PLAIN = Pattern.compile("[\\w/.+@,-]+");

@@ -30,7 +30,8 @@ record ManPage(
 
     /** @param docs the folder with the rest of the manual */
     String roff(Path docs) {
-        return ".TH " + name.toUpperCase(Locale.ROOT) + " 1 \"\" \"Millrace " + Version.MILLRACE
+        return PublicFiles.ROFF_HEADING + ".TH " + name.toUpperCase(Locale.ROOT) + " 1 \"\" \"Millrace "
+                + Version.MILLRACE
                 + "\" \"Millrace commands\"\n.nh\n.ad l\n"
                 + section("NAME", escaped(name + " - " + summary))
                 + section("SYNOPSIS", verbatim(synopsis))

@@ -2,8 +2,10 @@ package org.millrace.tools.setup;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.millrace.tools.pbs.PbsCommands;
@@ -20,7 +22,16 @@ final class ManPages {
 
     private ManPages() {}
 
-    static List<ManPage> all(CommandLine millrace) {
+    /**
+     * @param folder one of the manual path
+     * @param docs the folder with the rest of the manual
+     */
+    static Map<Path, String> files(CommandLine millrace, Path folder, Path docs) {
+        return all(millrace).stream()
+                .collect(Collectors.toMap(page -> folder.resolve(page.file()), page -> page.roff(docs)));
+    }
+
+    private static List<ManPage> all(CommandLine millrace) {
         List<ManPage> pages = new ArrayList<>();
         PbsCommands.all().forEach(command -> pages.add(of(command.syntax())));
         withSubcommands(millrace).forEach(command -> pages.add(of(nameOf(command), command)));

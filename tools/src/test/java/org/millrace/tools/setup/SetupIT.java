@@ -45,6 +45,7 @@ class SetupIT {
         assertThat(shell.output("find old -type f")).isEqualTo("old/etc/pbs.conf");
 
         shell.output("millrace setup-host --root old --server head --force");
+        shell.output("millrace setup-host --root old --server head");
         assertThat(shell.folder().resolve("old/etc/pbs.conf.before-millrace")).hasContent("PBS_EXEC=/opt/pbs");
         assertThat(shell.folder().resolve("old/etc/pbs.conf")).content().contains("PBS_SERVER=head");
     }
