@@ -12,6 +12,7 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -240,5 +241,43 @@ class ImportPbsTest {
         assertThat(run("#\n", false, OptionalLong.empty()).err()).contains("no directives");
         pbs.user = CommandSite.ALICE;
         assertThat(run(printout, false, OptionalLong.empty()).err()).contains("only root");
+    }
+
+    @Test
+    void aHookForNodesKeepsItsEventsFrequencyAndFailActions() {
+        String text = """
+        create hook health
+        set hook health type = site
+        set hook health enabled = true
+        set hook health event = execjob_begin
+        set hook health event += execjob_preterm
+        set hook health event += exechost_periodic
+        set hook health event += exechost_startup
+        set hook health user = pbsadmin
+        set hook health alarm = 30
+        set hook health freq = 45
+        set hook health order = 5
+        set hook health debug = false
+        set hook health fail_action = offline_vnodes
+        set hook health fail_action += clear_vnodes_upon_recovery
+        import hook health application/x-python base64 -
+        aW1wb3J0IHBicwo=
+
+        import hook health application/x-config base64 -
+        e30K
+
+        """;
+
+        assertThat(imported(text).err()).contains("line 5: hook health will not run at execjob_preterm");
+        String once = configuration();
+        imported(text);
+
+        assertThat(configuration()).isEqualTo(once).contains("aW1wb3J0IHBicwo=", "e30K");
+        assertThat(Stream.of("event", "freq", "fail_action")
+                        .map(name -> pbs.site.show(ObjectKind.HOOK, "health", name)))
+                .containsExactly(
+                        "execjob_begin,exechost_periodic,exechost_startup",
+                        "45",
+                        "offline_vnodes,clear_vnodes_upon_recovery");
     }
 }
