@@ -115,6 +115,20 @@ class ClusterStatusTest {
     }
 
     @Test
+    void aHostIsOfflineOnceAllItsVnodesAreThoughOnlyOneIsBusy() {
+        Query hosts = Query.all(ObjectKind.NODE).with(Query.Option.BY_HOST);
+        cluster.manage(Verb.CREATE, ObjectKind.NODE, "n1[0]", "resources_available.ncpus=2");
+        cluster.agentHeard("n1", "n1[0]");
+        cluster.submit(ALICE, "-l select=1:ncpus=1", "-l place=excl");
+
+        cluster.manage(Verb.SET, ObjectKind.NODE, "n1", "state=offline");
+        assertThat(values(cluster.list(hosts, ALICE).get(0))).containsEntry("state", "<various>");
+
+        cluster.manage(Verb.SET, ObjectKind.NODE, "n1[0]", "state=offline");
+        assertThat(values(cluster.list(hosts, ALICE).get(0))).containsEntry("state", "offline");
+    }
+
+    @Test
     void aDeletedNodeIsGone() {
         cluster.heard.clear();
         cluster.manage(Verb.DELETE, ObjectKind.NODE, "n2");

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
@@ -15,6 +16,8 @@ import org.millrace.projections.query.FlatObject;
 /** One status for all the vnodes of a host. */
 final class HostSummary {
     private static final String VARIOUS = "<various>";
+    /** A host shows these if each of its vnodes has one, whatever else sets them apart. */
+    private static final List<String> OUT_OF_SERVICE = List.of("down", "offline");
 
     private HostSummary() {}
 
@@ -52,6 +55,15 @@ final class HostSummary {
         if (values.stream().distinct().count() == 1) {
             return Optional.of(values.get(0));
         }
+        if (name.equals("state") && values.stream().allMatch(HostSummary::isOutOfService)) {
+            return Optional.of(OUT_OF_SERVICE.stream()
+                    .filter(cause -> values.stream().anyMatch(state -> state.contains(cause)))
+                    .collect(Collectors.joining(",")));
+        }
         return type == ValueType.STRING || type == ValueType.STRING_ARRAY ? Optional.of(VARIOUS) : Optional.empty();
+    }
+
+    private static boolean isOutOfService(String state) {
+        return OUT_OF_SERVICE.stream().anyMatch(state::contains);
     }
 }
