@@ -40,15 +40,12 @@ import org.millrace.server.past.TimeTravel;
 import org.millrace.server.payload.Payloads;
 import org.millrace.server.schedlog.SchedSwitches;
 import org.millrace.server.stream.JobStreams;
+import org.millrace.server.thread.DaemonThreads;
 
 /** Serves callers whose identity is established: their calls become commands, and their queries see every answer. */
 public final class Gateway {
     /** For the short steps between a write and the next. They must not run on Kafka's own threads. */
-    static final Executor CONTINUATIONS = Executors.newFixedThreadPool(2, task -> {
-        Thread thread = new Thread(task, "gateway");
-        thread.setDaemon(true);
-        return thread;
-    });
+    static final Executor CONTINUATIONS = Executors.newFixedThreadPool(2, DaemonThreads.named("gateway"));
 
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
     private static final Set<String> SUBMISSION_SETTINGS = Set.of("default_qsub_arguments", Expansion.LIMIT);

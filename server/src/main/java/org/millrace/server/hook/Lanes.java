@@ -10,6 +10,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.millrace.server.thread.DaemonThreads;
 
 /**
  * The threads that wait for hooks. Work comes in lanes, such as one for each user. A lane gets only a few threads, and
@@ -31,17 +32,11 @@ final class Lanes implements AutoCloseable {
             1,
             TimeUnit.MINUTES,
             new LinkedBlockingQueue<>(),
-            Lanes::daemon,
+            DaemonThreads.named("hooks"),
             new ThreadPoolExecutor.DiscardPolicy());
 
     Lanes() {
         threads.allowCoreThreadTimeOut(true);
-    }
-
-    static Thread daemon(Runnable task) {
-        Thread thread = new Thread(task, "hooks");
-        thread.setDaemon(true);
-        return thread;
     }
 
     <T> CompletableFuture<T> submit(String lane, Supplier<T> work) {

@@ -15,6 +15,7 @@ import org.millrace.model.config.HookEvent;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.instance.Holdings;
+import org.millrace.server.thread.DaemonThreads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +33,8 @@ final class PeriodicHooks implements AutoCloseable {
     private final OwnCommands commands;
     private final Identity account;
     private final Holdings holdings;
-    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(Lanes::daemon);
+    private final ScheduledExecutorService clock =
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("hooks"));
 
     /** For each hook by name, when its last run ended, as {@link System#nanoTime}. Only the clock's thread uses it. */
     private final Map<String, CompletableFuture<Long>> lastEnds = new HashMap<>();

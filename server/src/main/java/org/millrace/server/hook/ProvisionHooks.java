@@ -25,6 +25,7 @@ import org.millrace.schemas.provision.Provision;
 import org.millrace.schemas.provision.ProvisionCommand;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.instance.Holdings;
+import org.millrace.server.thread.DaemonThreads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,7 +45,7 @@ final class ProvisionHooks implements Listener, AutoCloseable {
     private final Predicate<String> heardHosts;
 
     /** A thread for each vnode, as a call may take hours. {@code max_concurrent_provision} bounds them. */
-    private final ExecutorService threads = Executors.newCachedThreadPool(Lanes::daemon);
+    private final ExecutorService threads = Executors.newCachedThreadPool(DaemonThreads.named("hooks"));
 
     private final Set<String> attended = new HashSet<>();
     private final Map<Provision, Thread> runningHooks = new HashMap<>();

@@ -15,6 +15,7 @@ import org.millrace.server.gateway.SubmissionDrain;
 import org.millrace.server.instance.Holdings;
 import org.millrace.server.payload.PayloadSweep;
 import org.millrace.server.payload.Payloads;
+import org.millrace.server.thread.DaemonThreads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,11 +24,8 @@ public final class Sweeper implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
     private static final Duration PERIOD = Duration.ofMinutes(15);
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "payload-sweep");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("payload-sweep"));
 
     private record OwnersState(Layout layout, EventFeed events, SubmissionDrain submissions, Inspection inspection)
             implements PayloadSweep.Namers {

@@ -16,6 +16,7 @@ import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.mail.MailCommand;
 import org.millrace.schemas.mail.MailRow;
 import org.millrace.server.instance.Holdings;
+import org.millrace.server.thread.DaemonThreads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,11 +33,8 @@ public final class Postman implements AutoCloseable {
     private final ReadModel model;
     private final Holdings holdings;
     private final BiFunction<Address, Command, CompletableFuture<Answer>> shards;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "postman");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("postman"));
     private String missingMailer = "";
 
     public Postman(

@@ -25,6 +25,7 @@ import org.millrace.server.gateway.Commander;
 import org.millrace.server.instance.Readiness;
 import org.millrace.server.instance.ShardOwners;
 import org.millrace.server.log.Inspection;
+import org.millrace.server.thread.DaemonThreads;
 
 /** What one server tells Prometheus. Only requests are counted as they happen; the rest is read at each scrape. */
 public final class ServerMetrics {
@@ -92,11 +93,11 @@ public final class ServerMetrics {
     /** A silent Kafka holds a question for long, so scrapes share one. */
     private synchronized CompletableFuture<Double> askLag() {
         if (lagAsked.isDone()) {
-            lagAsked = CompletableFuture.supplyAsync(() -> (double) events.lag(), task -> {
-                        Thread asker = new Thread(task, "event-lag");
-                        asker.setDaemon(true);
-                        asker.start();
-                    })
+            lagAsked = CompletableFuture.supplyAsync(
+                            () -> (double) events.lag(),
+                            task -> DaemonThreads.named("event-lag")
+                                    .newThread(task)
+                                    .start())
                     .exceptionally(silence -> Double.NaN);
         }
         return lagAsked.copy();

@@ -20,6 +20,7 @@ import org.millrace.model.error.PbsException;
 import org.millrace.model.job.JobId;
 import org.millrace.projections.Listener;
 import org.millrace.server.http.Seats;
+import org.millrace.server.thread.DaemonThreads;
 
 /** Requests that wait for a job to reach a state. They share one thread, which works only when their jobs change. */
 final class StateWaits implements Listener, AutoCloseable {
@@ -32,13 +33,7 @@ final class StateWaits implements Listener, AutoCloseable {
     private final Map<Long, Set<Wait>> byJob = new ConcurrentHashMap<>();
     private final Seats seats = new Seats("waits for jobs", MOST, MOST_OF_ONE_USER);
     private final ScheduledThreadPoolExecutor looks = new ScheduledThreadPoolExecutor(
-            1,
-            task -> {
-                Thread thread = new Thread(task, "job-waits");
-                thread.setDaemon(true);
-                return thread;
-            },
-            new ThreadPoolExecutor.DiscardPolicy());
+            1, DaemonThreads.named("job-waits"), new ThreadPoolExecutor.DiscardPolicy());
 
     private final class Wait {
         private final CompletableFuture<Void> over = new CompletableFuture<>();

@@ -32,6 +32,7 @@ import org.millrace.schemas.job.JobEvent;
 import org.millrace.schemas.scheduler.Holding;
 import org.millrace.schemas.scheduler.SchedulerEvent;
 import org.millrace.server.instance.Holdings;
+import org.millrace.server.thread.DaemonThreads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,11 +56,7 @@ public final class SchedLogs implements Listener, AutoCloseable {
             1,
             TimeUnit.MINUTES,
             new LinkedBlockingQueue<>(MOST_WAITING),
-            task -> {
-                Thread thread = new Thread(task, "sched-log");
-                thread.setDaemon(true);
-                return thread;
-            },
+            DaemonThreads.named("sched-log"),
             new ThreadPoolExecutor.DiscardPolicy());
 
     /** @param since earlier decisions are only being replayed */

@@ -14,6 +14,7 @@ import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.snapshot.SnapshotHeader;
 import org.millrace.server.events.EventFeed;
 import org.millrace.server.instance.ShardOwners;
+import org.millrace.server.thread.DaemonThreads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,11 +23,8 @@ public final class LogKeeper implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LogKeeper.class);
     private static final Duration PERIOD = Duration.ofSeconds(5);
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "log-keeper");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("log-keeper"));
 
     private final KeptLog log;
     private final EventFeed events;

@@ -26,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import jdk.net.ExtendedSocketOptions;
 import org.millrace.ifl.http.SocketPath;
+import org.millrace.server.thread.DaemonThreads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -68,11 +69,7 @@ public final class LocalListener implements AutoCloseable {
         this.socket = socket;
         this.channel = channel;
         this.handler = handler;
-        ThreadFactory factory = task -> {
-            Thread thread = new Thread(task, socket.getFileName().toString());
-            thread.setDaemon(true);
-            return thread;
-        };
+        ThreadFactory factory = DaemonThreads.named(socket.getFileName().toString());
         threads = Executors.newCachedThreadPool(factory);
         timer = new ScheduledThreadPoolExecutor(1, factory);
         timer.setRemoveOnCancelPolicy(true);
