@@ -47,7 +47,7 @@ class LedgerCommandsTest {
         rig.send(new SchedulerCommand.Shrink(kept, new TreeMap<>(Map.of("ncpus", 4L, "nodect", 1L))));
 
         assertThat(rig.fate(waiting)).isEqualTo("(n2:ncpus=4)");
-        assertThat(rig.state().ledger().assignedOverall()).containsEntry("ncpus", 8L);
+        assertThat(rig.state().ledger().assignedInQueue("workq")).containsEntry("ncpus", 8L);
     }
 
     @Test

@@ -342,7 +342,6 @@ final class Run {
 
         @Override
         public void start(Words orders) throws IOException {
-
             if (listed == null || listed.goal() != Goal.RUNNING) {
                 reportWithoutRecord(Outcome.NOT_STARTED, "");
             } else {

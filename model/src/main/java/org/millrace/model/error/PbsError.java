@@ -54,7 +54,6 @@ public enum PbsError {
     INVALID_IN_SELECT(15108, "Resource invalid in \"select\" specification"),
     INVALID_BESIDE_SELECT(15109, "\"-lresource=\" cannot be used with \"select\" or \"place\", resource is"),
     NODES_WITH_SELECT(15110, "Cannot be used with select or place"),
-    PLACE_WITHOUT_SELECT(15111, "Cannot have \"place\" without \"select\""),
     DUPLICATE_RESOURCE(15116, "duplicated resource within a section of a select specification"),
     BAD_FORMULA(15123, "Invalid Formula Format"),
     FORMULA_KEYWORD(15124, "Formula contains invalid keyword"),

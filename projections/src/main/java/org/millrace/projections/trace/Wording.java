@@ -60,6 +60,7 @@ final class Wording {
             line(JobEvent.Provisioned.class, (event, by) -> "Provisioning finished, starting the script"),
             line(JobEvent.ProvisioningStopped.class, (event, by) -> noted("Provisioning stopped" + by, event.note())),
             line(JobEvent.NoticePosted.class, (event, by) -> notice(event.notice()) + by),
+            lines(JobEvent.NoticesDelivered.class, (event, by) -> List.of()),
             line(
                     JobEvent.NodesReleased.class,
                     (event, by) -> "Nodes released" + by + ", keeping exec_vnode " + vnodes(event.kept())),

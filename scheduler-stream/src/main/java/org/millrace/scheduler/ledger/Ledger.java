@@ -153,10 +153,6 @@ public final class Ledger implements Occupancy {
         return running.amounts(RunningTotals.Account.overall(queue));
     }
 
-    public SortedMap<String, Long> assignedOverall() {
-        return assignedInQueue("");
-    }
-
     /** Whether a job on this vnode has it to itself. */
     public boolean isExclusive(String vnode) {
         VnodeLoad load = loadOf(vnode);

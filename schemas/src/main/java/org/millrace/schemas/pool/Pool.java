@@ -9,8 +9,4 @@ public record Pool(String queue, String resource) {
     public static Pool ofServer(String resource) {
         return new Pool("", resource);
     }
-
-    public boolean isOnServer() {
-        return queue.isEmpty();
-    }
 }

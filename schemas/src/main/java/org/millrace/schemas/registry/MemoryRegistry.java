@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.avro.Schema;
 
-/** A registry that lasts as long as its process, for simulations and tests. */
+/** A registry that lasts as long as its process. The tests of several modules share it. */
 public final class MemoryRegistry implements SchemaRegistry {
     private final List<Schema> schemas = new ArrayList<>();
 

@@ -78,10 +78,6 @@ public record Holding(
                 null);
     }
 
-    public Holding forcedBy(@Nullable Origin waiting) {
-        return new Holding(allocation, job, version, holder, amounts, sharing, true, grant, waiting, traits, pause);
-    }
-
     /** Its job's shard has not heard of it. */
     public boolean isTentative() {
         return grant == GrantState.ASKED || grant == GrantState.DEFERRED;

@@ -31,7 +31,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "millrace",
         description = {
             "Starts, stops and shows a Millrace cluster.",
-            "Its data is in $MILLRACE_HOME: by default /var/lib/millrace for root, and ~/.millrace for others."
+            "Its data is in $MILLRACE_HOME.",
+            "By default that is /var/lib/millrace for root, and ~/.millrace for others."
         },
         version = "Millrace " + Version.MILLRACE,
         subcommands = {
