@@ -6,6 +6,7 @@ import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.error.Spelling;
 import org.millrace.model.preemption.PreemptTargets;
+import org.millrace.model.resource.ForeignResources;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.model.resource.ValueType;
@@ -16,6 +17,7 @@ public final class ResourceValues {
     private static final int QUOTED_LENGTH = 80;
     private static final Map<String, String> FOREIGN_NAMES = Map.of(
             "ppn", "ppn belongs in nodes=2:ppn=4; in select, write ncpus",
+            "partition", "write -W partition=NAME, or name a queue with -q",
             "gpus", "did you mean ngpus?",
             "time", "did you mean walltime?",
             "h_rt", "did you mean walltime?",
@@ -102,7 +104,13 @@ public final class ResourceValues {
     }
 
     private static String insteadOf(String name, ResourceCatalog catalog) {
-        String nearest = FOREIGN_NAMES.getOrDefault(name, Spelling.suggestion(name, catalog.names()));
+        if (FOREIGN_NAMES.containsKey(name)) {
+            return FOREIGN_NAMES.get(name);
+        }
+        if (ForeignResources.include(name)) {
+            return "Millrace lacks PBS's resource " + name + "; leave it out";
+        }
+        String nearest = Spelling.suggestion(name, catalog.names());
         return nearest.isEmpty()
                 ? "this cluster has no resource " + name + "; a manager can define it with qmgr's \"create resource\""
                 : nearest;

@@ -112,6 +112,7 @@ class RequestsTest {
             nodect=2 | READ_ONLY | select=2
             place=anywhere | BAD_VALUE | scatter
             place=excl:shared | BAD_VALUE | both excl and shared
+            nice=5 | UNKNOWN_RESOURCE | resource nice; leave it out
             place=group=rock | BAD_VALUE | did you mean rack?
             place=group=ncpus | BAD_VALUE | labels nodes
             """)

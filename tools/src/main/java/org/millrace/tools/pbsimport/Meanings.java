@@ -10,41 +10,12 @@ import org.millrace.model.attribute.AttributeDef;
 import org.millrace.model.attribute.AttributeTable;
 import org.millrace.model.config.Setting;
 import org.millrace.model.error.Spelling;
+import org.millrace.model.resource.ForeignResources;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ValueType;
 
 /** Sorts out the settings that have no meaning in Millrace. */
 final class Meanings {
-    /** Built into OpenPBS, and not into Millrace. */
-    private static final Set<String> FOREIGN_RESOURCES = Set.of(
-            "accelerator",
-            "accelerator_group",
-            "accelerator_memory",
-            "accelerator_model",
-            "cpupercent",
-            "energy",
-            "file",
-            "hbmem",
-            "hpm",
-            "max_walltime",
-            "min_walltime",
-            "naccelerators",
-            "nchunk",
-            "nice",
-            "nodemask",
-            "partition",
-            "pcap_accelerator",
-            "pcap_node",
-            "pcput",
-            "pe_mask",
-            "pgov",
-            "pstate",
-            "pvmem",
-            "resc",
-            "site",
-            "soft_walltime",
-            "ssinodes");
-
     /** Attributes that cannot be turned off, with what Millrace does. */
     private static final Map<String, String> ALWAYS_ON = Map.of(
             "queue route_held_jobs", "held jobs are always routed",
@@ -104,7 +75,7 @@ final class Meanings {
         if (row.get().isReadOnly()) {
             return Optional.of("it cannot be set in Millrace");
         }
-        if (FOREIGN_RESOURCES.contains(resource) && resources.find(resource).isEmpty()) {
+        if (ForeignResources.include(resource) && resources.find(resource).isEmpty()) {
             return Optional.of("Millrace has no resource " + resource);
         }
         return Optional.ofNullable(ALWAYS_ON.get(table.noun() + " " + entry.base()))

@@ -40,7 +40,6 @@ _PBS_ONLY = frozenset(
         "nchunk",
         "nice",
         "pcput",
-        "preempt_targets",
         "pvmem",
         "site",
         "soft_walltime",
