@@ -201,6 +201,17 @@ final class Run {
         }
     }
 
+    /** The agent is stopping. That hangs up an interactive job's terminal, and leaves any other job running. */
+    void leave() throws IOException {
+        try {
+            if (phase == Phase.RUNNING && users.hasTerminal()) {
+                shepherd.noteBreach(new Breach(Breach.HUNG_UP, "the agent of " + host.name() + " was stopped"));
+            }
+        } finally {
+            users.close();
+        }
+    }
+
     private void wakeShepherd() throws IOException {
         if (phase == Phase.RUNNING) {
             shepherd.wake();

@@ -240,7 +240,7 @@ public final class Supervisor implements AutoCloseable {
     @Override
     public void close() {
         workers.close();
-        runs.values().forEach(run -> Workers.attempt(run.users()::close));
+        runs.values().forEach(run -> Workers.attempt(run::leave));
         spawner().close();
     }
 }

@@ -78,6 +78,10 @@ final class UserAccess implements RunStreams.Source {
         return streams != null && streams.audience().isStillReading();
     }
 
+    boolean hasTerminal() {
+        return hasTerminal;
+    }
+
     boolean hasLostItsTerminal() {
         return hasTerminal && streams().audience().hasLeft(host.mayAct().getAsBoolean());
     }

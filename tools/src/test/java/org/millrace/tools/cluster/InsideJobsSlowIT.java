@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
@@ -219,13 +219,16 @@ class InsideJobsSlowIT {
     @Test
     void aSignalOrTheLossOfTheAgentEndsTheJobAndRestoresTheTerminal() throws IOException {
         String line = "qsub -I -l select=vnode=n1 -- sh -c 'echo in-$PBS_JOBID; sleep 600'";
-        for (Consumer<Pty> drop : List.<Consumer<Pty>>of(
-                terminal -> terminal.qsub().destroy(), terminal -> cluster.output("millrace agent restart n1"))) {
+        Map<String, Consumer<Pty>> dropsByComment = Map.of(
+                "terminated", terminal -> terminal.qsub().destroy(),
+                "the agent of n1 was stopped", terminal -> cluster.output("millrace agent restart n1"));
+        for (Map.Entry<String, Consumer<Pty>> drop : dropsByComment.entrySet()) {
             try (Pty terminal = new Pty(cluster.shell(), line)) {
                 String job = terminal.await("in-(\\S+head)");
-                drop.accept(terminal);
+                drop.getValue().accept(terminal);
                 terminal.await("modes restored");
                 cluster.awaitState(job, "F");
+                assertThat(cluster.output("qstat -xfw " + job)).contains(drop.getKey());
             }
         }
     }
