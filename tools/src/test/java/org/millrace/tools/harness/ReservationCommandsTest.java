@@ -76,6 +76,13 @@ class ReservationCommandsTest {
     }
 
     @Test
+    void aTimeInAnotherYearIsListedWhole() {
+        assertThat(run("pbs_rsub -I 10 -R 202701040800 -D 7200 -l select=1")).contains("CONFIRMED");
+
+        assertThat(run("pbs_rstat")).contains("Mon Jan 04 2027 08:00 / 7200 / Mon Jan 04 2027 10:00");
+    }
+
+    @Test
     void mistakesAreRefusedInPbsWords() {
         assertThat(run("pbs_rsub -R 200101011000 -D 60 -l select=1"))
                 .startsWith("pbs_rsub: Bad time specification(s)\n")

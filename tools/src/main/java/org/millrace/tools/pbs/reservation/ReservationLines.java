@@ -58,7 +58,7 @@ final class ReservationLines {
     }
 
     private static void printLine(PrintWriter out, List<String> cells) {
-        out.println(String.format("%-10.10s %-8.8s %-8.8s %-5.5s %17.17s / %s / %-17.17s", cells.toArray()));
+        out.println(String.format("%-10.10s %-8.8s %-8.8s %-5.5s %17s / %s / %-17s", cells.toArray()));
     }
 
     /** As briefly as its distance allows. */
