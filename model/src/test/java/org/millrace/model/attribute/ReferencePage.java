@@ -69,7 +69,7 @@ final class ReferencePage {
                 section("Hook", "Only the accounts in `server_accounts` see or change hooks.\n\n", AttributeTable.HOOK),
                 section(
                         "Sched",
-                        "[Scheduling](scheduling.md) explains scheds, policies and time windows.\n\n",
+                        "[Scheds, policies and time windows](policies.md) explains these.\n\n",
                         AttributeTable.SCHED),
                 section("Policy", "", AttributeTable.POLICY),
                 section("Time window", "", AttributeTable.TIME_WINDOW),
