@@ -16,7 +16,7 @@ import org.millrace.server.hook.Screened;
 import org.millrace.server.payload.Payloads;
 
 /** Takes a submission through all that would judge it, its hooks included, and stores nothing. */
-record DryRuns(Hooks hooks, DiskReserve disk) {
+record DryRuns(Hooks hooks, DiskReserve disk, HeapReserve heap) {
     Explanation of(Submission job, Identity caller, ReadModel model) {
         Origin unscreened = Commander.origin(caller, "dry-run-" + UUID.randomUUID());
         Call call = new Call.SubmitJob(job);
@@ -27,6 +27,7 @@ record DryRuns(Hooks hooks, DiskReserve disk) {
         // The deadline starts anew, since hooks may take longer than it.
         Origin origin = Commander.origin(caller, unscreened.requestId()).screened(screened.screening());
         disk.checkRoomForJobs();
+        heap.checkRoomForJobs();
         var unused = Submissions.checkedPayload(origin, changed);
         AdmissionCommand.Submit submit =
                 CallTranslation.commandFor(changed, Payloads.newName(caller.user(), origin.requestId()));

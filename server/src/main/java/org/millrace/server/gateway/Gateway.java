@@ -59,6 +59,7 @@ public final class Gateway {
     private final DryRuns dryRuns;
     private final Explanations explanations;
     private final DiskReserve disk;
+    private final HeapReserve heap = new HeapReserve();
     private final JobStreams streams;
     private final JobWaits waits = new JobWaits();
     private final Intake intake = new Intake();
@@ -80,7 +81,7 @@ public final class Gateway {
         this.commander = commander;
         this.submissions = new Submissions(commander, payloads, events.submissions());
         this.screenings = new Screenings(hooks, events.answers(), this::deliver);
-        this.dryRuns = new DryRuns(hooks, disk);
+        this.dryRuns = new DryRuns(hooks, disk, heap);
         this.explanations = new Explanations(past);
         this.disk = disk;
         events.latest().listen(waits);
@@ -145,6 +146,7 @@ public final class Gateway {
         SchedSwitches.check(call, origin.caller(), config());
         if (call instanceof Call.SubmitJob submit) {
             disk.checkRoomForJobs();
+            heap.checkRoomForJobs();
             return submissions.submit(origin, submit.job());
         }
         UserCommand command = new CallTranslation(config()).commandFor(call);
