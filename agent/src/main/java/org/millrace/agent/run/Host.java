@@ -19,6 +19,7 @@ import org.millrace.agent.usage.CpuSets;
 record Host(
         String name,
         Spool spool,
+        SpoolWatch spoolWatch,
         Preparation preparation,
         Cgroups cgroups,
         CpuSets cpus,

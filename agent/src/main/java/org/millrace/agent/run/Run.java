@@ -159,6 +159,7 @@ final class Run {
     }
 
     private void refuse(String reason) throws IOException {
+        host.spoolWatch().suspect();
         try {
             files.recordRefusal(reason);
         } catch (IOException e) {

@@ -61,6 +61,7 @@ public final class Supervisor implements AutoCloseable {
         host = new Host(
                 name,
                 spool,
+                new SpoolWatch(spool, server, workers),
                 preparation,
                 cgroups,
                 cpus,
@@ -196,6 +197,7 @@ public final class Supervisor implements AutoCloseable {
         advanceAll();
         if (connected) {
             hookClock.runThoseDue(host.hooks());
+            host.spoolWatch().lookIfDue();
         }
         if (!runs.isEmpty()) {
             workers.inBackground(() -> {

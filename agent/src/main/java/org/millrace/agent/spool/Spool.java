@@ -25,6 +25,7 @@ public final class Spool {
     static final String PASSAGE = "rwx--x--x";
 
     private static final Duration KEPT_FOR = Duration.ofDays(28);
+    private static final int PROBE_BYTES = 256 << 10;
 
     private final Path folder;
     private final String id;
@@ -64,6 +65,16 @@ public final class Spool {
     static void sync(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
             channel.force(true);
+        }
+    }
+
+    /** Fails if the disk is full, read-only or broken. */
+    public void tryWriting() throws IOException {
+        Path probe = folder.resolve("probe");
+        try {
+            Files.write(probe, new byte[PROBE_BYTES]);
+        } finally {
+            Files.deleteIfExists(probe);
         }
     }
 
