@@ -41,16 +41,20 @@ public final class ShardOwners implements Holdings, AutoCloseable {
         var unused = clock.scheduleWithFixedDelay(this::refresh, 0, LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    /** Returns once this server is one of the group. False if it is not in time. */
+    /** Returns once this server is one of those that share the shards. False if it is not in time. */
     public boolean awaitJoined(Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
-        for (refresh(); !assignment.servers().contains(self); refresh()) {
+        for (refresh(); !hasJoined(); refresh()) {
             if (System.nanoTime() > deadline) {
                 return false;
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
         }
         return true;
+    }
+
+    private boolean hasJoined() {
+        return assignment.servers().contains(self) && !streams.members(ShardId.jobs(0)).isEmpty();
     }
 
     private synchronized void refresh() {

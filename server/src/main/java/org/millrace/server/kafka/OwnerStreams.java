@@ -34,7 +34,10 @@ import org.millrace.schemas.topic.Wire;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The Kafka Streams applications of a server: one for admission, jobs and nodes, and one for each scheduler. */
+/**
+ * The Kafka Streams applications of a server: one for admission, one for jobs and nodes, and one for each scheduler.
+ * Admission is apart so that a submission never waits for the job shards' commit.
+ */
 public final class OwnerStreams implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OwnerStreams.class);
     private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(15);
@@ -74,13 +77,8 @@ public final class OwnerStreams implements AutoCloseable {
 
     /** Starts the shards that every cluster has. */
     public synchronized void start(Consumer<CommonEvent.Taken> promises) {
-        String name = Owners.application(ShardId.ADMISSION);
-        OwnerTopology owners = new OwnerTopology(layout, wire, liveStores)
-                .onPromise(promises)
-                .add(new AdmissionOwner(), "")
-                .add(new JobOwner(), "")
-                .add(new NodeOwner(), "");
-        run(name, owners, StreamSettings.of(name, instance, stores, client));
+        run(ShardId.ADMISSION, newTopology().onPromise(promises).add(new AdmissionOwner(), ""));
+        run(ShardId.jobs(0), newTopology().add(new JobOwner(), "").add(new NodeOwner(), ""));
         layout.shards(OwnerKind.SCHEDULER).forEach(this::host);
     }
 
@@ -88,8 +86,7 @@ public final class OwnerStreams implements AutoCloseable {
     public synchronized void host(ShardId scheduler) {
         String name = Owners.application(scheduler);
         if (!closed && !applications.containsKey(name)) {
-            OwnerTopology topology =
-                    new OwnerTopology(layout, wire, liveStores).add(new SchedulerOwner(), scheduler.partition());
+            OwnerTopology topology = newTopology().add(new SchedulerOwner(), scheduler.partition());
             Properties settings = scheduler.partition().equals(Partitions.DEFAULT)
                     ? StreamSettings.of(name, instance, stores, client)
                     : StreamSettings.withSmallBuffers(name, instance, stores, client);
@@ -115,6 +112,15 @@ public final class OwnerStreams implements AutoCloseable {
         return application.state().isRunningOrRebalancing()
                 ? List.copyOf(application.metadataForAllStreamsClients())
                 : List.of();
+    }
+
+    private OwnerTopology newTopology() {
+        return new OwnerTopology(layout, wire, liveStores);
+    }
+
+    private void run(ShardId anyOfItsShards, OwnerTopology topology) {
+        String name = Owners.application(anyOfItsShards);
+        run(name, topology, StreamSettings.of(name, instance, stores, client));
     }
 
     private void run(String name, OwnerTopology topology, Properties settings) {

@@ -29,7 +29,10 @@ public final class Owners {
 
     /** Its id is also its consumer group, and its folder of stores. */
     public static String application(ShardId shard) {
-        return "millrace." + (shard.kind() == OwnerKind.SCHEDULER ? shard.family() : "owners");
+        return switch (shard.kind()) {
+            case JOBS, NODES -> "millrace.owners";
+            case ADMISSION, SCHEDULER -> "millrace." + shard.family();
+        };
     }
 
     /** The topic from which Kafka Streams restores the shard's store. */

@@ -16,7 +16,8 @@ final class CpuMeter {
     /** A thread belongs to the first that matches. */
     private static final List<Part> PARTS = List.of(
             new Part("Kafka clients", "kafka-(producer|admin|coordinator).*"),
-            new Part("admission, jobs, nodes", "millrace\\.owners.*"),
+            new Part("admission", "millrace\\.admission.*"),
+            new Part("job and node shards", "millrace\\.owners.*"),
             new Part("scheduler", "millrace\\.scheduler.*"),
             new Part("projections", "follow-.*"),
             new Part("gateway and submitter", "main|gateway.*|qtp.*|millrace-ifl.*"),
