@@ -3,6 +3,7 @@ package org.millrace.server.events;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -25,6 +26,7 @@ public final class OpenSubmissions {
     /** Each with its place in the order in which they were seen. */
     private final Map<RequestName, Long> open = new LinkedHashMap<>(Map.of(EARLIER, 0L));
 
+    private final Map<String, Integer> countOfUser = new HashMap<>(Map.of(EARLIER.user(), 1));
     private final Predicate<RequestName> isAnswered;
     private long lastPlace;
 
@@ -43,17 +45,28 @@ public final class OpenSubmissions {
         String[] name = mark == null || mark.value() == null ? null : new String(mark.value(), UTF_8).split("\0", 2);
         if (name != null && name.length == 2) {
             RequestName request = new RequestName(name[0], name[1]);
-            if (!isAnswered.test(request)) {
-                open.putIfAbsent(request, ++lastPlace);
+            if (!isAnswered.test(request) && open.putIfAbsent(request, ++lastPlace) == null) {
+                countOfUser.merge(request.user(), 1, Integer::sum);
             }
         }
     }
 
     synchronized void answered(RequestName request) {
         OptionalLong oldest = oldestPlace();
-        if (open.remove(request) != null && !oldest.equals(oldestPlace())) {
+        close(request);
+        if (!oldest.equals(oldestPlace())) {
             notifyAll();
         }
+    }
+
+    private void close(RequestName request) {
+        if (open.remove(request) != null) {
+            countOfUser.computeIfPresent(request.user(), (user, count) -> count == 1 ? null : count - 1);
+        }
+    }
+
+    public synchronized int countOf(String user) {
+        return countOfUser.getOrDefault(user, 0);
     }
 
     public synchronized int count() {
@@ -70,7 +83,11 @@ public final class OpenSubmissions {
 
     /** For one who knows by other means that these have all been decided. */
     public synchronized void closeThrough(long place) {
-        open.values().removeIf(seen -> seen <= place);
+        open.entrySet().stream()
+                .takeWhile(seen -> seen.getValue() <= place)
+                .map(Map.Entry::getKey)
+                .toList()
+                .forEach(this::close);
         notifyAll();
     }
 

@@ -25,6 +25,9 @@ final class Submissions {
     /** With more open than this, a shard has fallen behind. Callers then wait for it, which holds them back. */
     private static final int MOST_PROMISED = 5 * Intake.PLACES;
 
+    /** A user with fewer open is not the cause, and is not held back. */
+    private static final int FEW = 50;
+
     private static final int FLOOD = 100;
     private static final Duration GATHERING = Duration.ofMillis(20);
 
@@ -81,12 +84,16 @@ final class Submissions {
     private CompletableFuture<Answer> request(Origin origin, AdmissionCommand.Submit command) {
         try {
             // A promise does not say whether it was made to another request under the same key.
-            return open.count() < MOST_PROMISED && origin.digest() == null
+            return hasRoomForPromise(origin.caller().user()) && origin.digest() == null
                     ? commander.submit(origin, command)
                     : commander.request(origin, command);
         } catch (PbsException tooLarge) {
             return CompletableFuture.completedFuture(Answer.refusing(tooLarge));
         }
+    }
+
+    private boolean hasRoomForPromise(String user) {
+        return open.count() < MOST_PROMISED || open.countOf(user) < FEW;
     }
 
     static Payload checkedPayload(Origin origin, Submission job) {

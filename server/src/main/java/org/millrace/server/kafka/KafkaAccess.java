@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 /** One process's way to Kafka, outside its streams: a shared producer and admin client, and consumers on request. */
 public final class KafkaAccess implements AutoCloseable {
     private static final int TIMEOUT_MILLIS = 20_000;
+    /** A new record of one partition waits for all that has been fetched of the others. */
+    private static final int FETCH_BYTES = 256 << 10;
+
     private static final Duration PAUSE = Duration.ofMillis(200);
 
     /** An open transaction holds up the readers of all that it has written to. */
@@ -185,7 +188,9 @@ public final class KafkaAccess implements AutoCloseable {
                 ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
                 false,
                 ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-                2000);
+                2000,
+                ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+                FETCH_BYTES);
         return new KafkaConsumer<>(with(own), new StringDeserializer(), new ByteArrayDeserializer());
     }
 

@@ -84,4 +84,22 @@ class OpenSubmissionsTest {
         assertThat(open.count()).isEqualTo(1);
         assertThat(mayRead()).isFalse();
     }
+
+    @Test
+    void eachUsersAreCounted() {
+        RequestName ofAnother = new RequestName("bob", "1");
+        see(FIRST);
+        see(FIRST);
+        long place = open.lastPlace();
+        see(SECOND);
+        see(ofAnother);
+        assertThat(open.countOf("ada")).isEqualTo(2);
+
+        open.closeThrough(place);
+        open.answered(FIRST);
+        open.answered(ofAnother);
+
+        assertThat(open.countOf("ada")).isEqualTo(1);
+        assertThat(open.countOf("bob")).isZero();
+    }
 }
