@@ -54,7 +54,8 @@ public final class ShardOwners implements Holdings, AutoCloseable {
     }
 
     private boolean hasJoined() {
-        return assignment.servers().contains(self) && !streams.members(ShardId.jobs(0)).isEmpty();
+        return assignment.servers().contains(self)
+                && !streams.members(ShardId.jobs(0)).isEmpty();
     }
 
     private synchronized void refresh() {
