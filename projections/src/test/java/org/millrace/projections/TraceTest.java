@@ -42,6 +42,15 @@ class TraceTest {
     }
 
     @Test
+    void aReleaseNamesTheVnodesThatWereGivenUp() {
+        String id = cluster.submit(ALICE, "-l select=2:ncpus=4");
+        cluster.ask(ALICE, new JobCommand.ReleaseNodes(ref(id), List.of()));
+
+        assertThat(trace(id, "S"))
+                .contains("Nodes released at request of alice@head: n2, keeping exec_vnode (n1:ncpus=4)");
+    }
+
+    @Test
     void aLaterAlternativesReasonHasItsNumber() {
         String id = cluster.submit(ALICE, "-l select=1:ncpus=98||1:ncpus=99");
 

@@ -2,10 +2,12 @@ package org.millrace.projections.trace;
 
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -36,7 +38,7 @@ import org.millrace.schemas.suspension.PauseEvent;
 import org.millrace.schemas.suspension.PreemptionEvent;
 import org.millrace.schemas.suspension.WatchEvent;
 
-/** Puts events into words: PBS's own where it has some, else words made from the event's name and components. */
+/** Puts one job's events, in order, into words: PBS's own, or else words made from the event's name and components. */
 final class Wording {
     private final Viewer viewer;
 
@@ -61,9 +63,7 @@ final class Wording {
             line(JobEvent.ProvisioningStopped.class, (event, by) -> noted("Provisioning stopped" + by, event.note())),
             line(JobEvent.NoticePosted.class, (event, by) -> notice(event.notice()) + by),
             lines(JobEvent.NoticesDelivered.class, (event, by) -> List.of()),
-            line(
-                    JobEvent.NodesReleased.class,
-                    (event, by) -> "Nodes released" + by + ", keeping exec_vnode " + vnodes(event.kept())),
+            line(JobEvent.NodesReleased.class, this::nodesReleased),
             line(JobEvent.Preempted.class, (event, by) -> "Job preempted by " + means(event.method())),
             line(JobEvent.StopRequested.class, (event, by) -> "Job to be suspended" + by),
             line(JobEvent.StopAbandoned.class, (event, by) -> "Job not suspended: its processes did not stop in time"),
@@ -107,6 +107,9 @@ final class Wording {
                     (event, by) ->
                             List.of(exit(event.exitStatus(), event.usage()), noted("Job requeued", event.note()))),
             lines(JobEvent.Finished.class, (event, by) -> finished(event)));
+
+    /** The vnodes of the job's run, as far as the events so far have told. */
+    private List<String> held = List.of();
 
     Wording(Viewer viewer) {
         this.viewer = viewer;
@@ -163,7 +166,20 @@ final class Wording {
                 + spec.attribute("Job_Name").orElse("STDIN") + ", queue = " + spec.queue();
     }
 
+    private String nodesReleased(JobEvent.NodesReleased event, String by) {
+        Set<String> released = new LinkedHashSet<>(held);
+        held = vnodeNames(event.kept());
+        held.forEach(released::remove);
+        return noted("Nodes released" + by, String.join("+", released)) + ", keeping exec_vnode "
+                + vnodes(event.kept());
+    }
+
+    private static List<String> vnodeNames(Allocation allocation) {
+        return allocation.slots().stream().map(Allocation.Slot::vnode).toList();
+    }
+
     private String started(JobEvent.Started event, String by) {
+        held = vnodeNames(event.allocation());
         return "Job Run" + (event.forced() && !by.isEmpty() ? by : " at request of Scheduler") + " on exec_vnode "
                 + vnodes(event.allocation())
                 + (event.allocation().needsProvisioning()
