@@ -1,6 +1,9 @@
 package org.millrace.tools;
 
+import java.net.ConnectException;
 import java.net.UnknownHostException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
@@ -34,6 +37,13 @@ public final class LaunchException extends RuntimeException {
         }
         if (failure instanceof UnknownHostException) {
             return "unknown host " + failure.getMessage();
+        }
+        // Java's HTTP client tells of these two with no message.
+        if (failure instanceof UnresolvedAddressException) {
+            return "unknown host";
+        }
+        if (failure instanceof ConnectException && failure.getCause() instanceof ClosedChannelException) {
+            return "no connection can be made";
         }
         if (failure instanceof PbsException refusal && !refusal.advice().isEmpty()) {
             return refusal.getMessage() + "; " + refusal.advice();

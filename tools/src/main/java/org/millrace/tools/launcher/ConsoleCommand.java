@@ -1,10 +1,9 @@
 package org.millrace.tools.launcher;
 
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.millrace.ifl.Ifl;
 import org.millrace.model.config.ObjectKind;
@@ -24,13 +23,14 @@ import picocli.CommandLine.Option;
         footer = {"%nExample:", "  xdg-open \"$(millrace console)\""})
 final class ConsoleCommand implements Callable<Integer> {
     private static final Duration LINK_LIFETIME = Duration.ofMinutes(5);
+    private static final Pattern ADDRESS = Pattern.compile("https?://[^\\s/?#]+[^\\s?#]*");
 
     @Option(
             names = "--url",
             paramLabel = "URL",
             description = "Where your browser reaches a server, such as the near end of an SSH tunnel.")
     @Nullable
-    URI url;
+    String url;
 
     @Override
     public Integer call() throws IOException {
@@ -41,15 +41,11 @@ final class ConsoleCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static String checked(URI url) {
-        if (!url.isAbsolute()
-                || !Set.of("http", "https").contains(url.getScheme())
-                || url.getRawAuthority() == null
-                || url.getRawQuery() != null
-                || url.getRawFragment() != null) {
+    private static String checked(String url) {
+        if (!ADDRESS.matcher(url).matches()) {
             throw new LaunchException("--url takes an address such as http://localhost:8080, not " + url + ".");
         }
-        return url.toString().replaceFirst("(/console)?/*$", "");
+        return url.replaceFirst("(/console)?/*$", "");
     }
 
     private static String serverUrl() throws IOException {

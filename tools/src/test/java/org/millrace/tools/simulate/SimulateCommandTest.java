@@ -151,6 +151,17 @@ class SimulateCommandTest {
     }
 
     @Test
+    void noticesThatCompressedDataIsGarbled() throws IOException {
+        Path trace = zipped(FOUR_CPUS + swfLine(0, 5, 1, 9, 1, 1));
+        byte[] bytes = Files.readAllBytes(trace);
+        bytes[bytes.length - 6] ^= 1;
+        Files.write(trace, bytes);
+
+        assertThatThrownBy(() -> SimulateRun.of("--swf", trace))
+                .hasMessageContainingAll("line ", "the compressed data is damaged");
+    }
+
+    @Test
     void noticesThatCompressedDataIsCutShort() throws IOException {
         Path trace = zipped(FOUR_CPUS + swfLine(0, 5, 1, 9, 1, 1));
         byte[] whole = Files.readAllBytes(trace);

@@ -14,6 +14,7 @@ import java.io.Reader;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 import org.millrace.tools.LaunchException;
 import org.millrace.tools.pbs.status.layout.Printable;
@@ -50,6 +51,9 @@ final class NumberedLines {
             throw new LaunchException("cannot read " + missing.getMessage());
         } catch (EOFException cutOff) {
             throw new LaunchException(file + ", line " + number + ": the compressed data is cut short");
+        } catch (ZipException garbled) {
+            throw new LaunchException(
+                    file + ", line " + number + ": the compressed data is damaged (" + garbled.getMessage() + ")");
         } catch (IOException | Damaged failure) {
             throw new LaunchException(
                     file + ", line " + number + ": " + Printable.line(LaunchException.describe(failure)));
