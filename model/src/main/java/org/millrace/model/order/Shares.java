@@ -37,7 +37,9 @@ public final class Shares {
 
     /** Adds to the sums of an entity and of all the groups above it. */
     public void charge(Map<String, Double> sums, String entity, double used) {
-        tree.pathTo(entity).forEach(name -> sums.merge(name, used, Double::sum));
+        for (String name = entity; !name.equals(ShareTree.ROOT); name = tree.parentOf(name)) {
+            sums.merge(name, used, Double::sum);
+        }
         sums.merge(ShareTree.ROOT, used, Double::sum);
     }
 
