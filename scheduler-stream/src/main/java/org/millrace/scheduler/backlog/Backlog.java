@@ -2,7 +2,6 @@ package org.millrace.scheduler.backlog;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,11 +20,13 @@ import org.millrace.schemas.scheduler.Turn;
 
 /** The jobs that want to start. Each request of a job with starts left is a member of one class. */
 public final class Backlog {
+    /** @param classes one for each request, or none if it has no starts left */
+    private record Entry(OpenOffer offer, List<RequestClass> classes) {}
+
     private final Table<OpenOffer> offerRows;
     private final Table<CurrentGrouping> groupingRow;
     private final RequestClasses classes;
-    private final Map<JobId, OpenOffer> offers;
-    private final Map<JobId, List<RequestClass>> memberships;
+    private final Map<JobId, Entry> entries;
     private final Deferrals deferrals = new Deferrals();
     private Grouping grouping;
 
@@ -35,19 +36,17 @@ public final class Backlog {
         classes = new RequestClasses(store);
         grouping = groupingRow.get(Key.ALL).map(CurrentGrouping::grouping).orElse(Grouping.COARSEST);
         List<OpenOffer> stored = offerRows.all();
-        offers = new HashMap<>(2 * stored.size());
-        memberships = new HashMap<>(2 * stored.size());
-        OpenOffer previous = null;
+        entries = new HashMap<>(2 * stored.size());
+        Regathering regathering = new Regathering(classes, grouping);
         for (OpenOffer offer : stored) {
-            offers.put(offer.candidate().job(), offer);
-            // Most jobs of a long queue are like the one before, so their classes need not be looked up.
-            if (previous != null && waitAlike(previous, offer)) {
-                joinClassesOf(previous, offer);
-            } else {
-                join(offer);
+            List<RequestClass> joined = List.of();
+            if (offer.starts() > 0) {
+                joined = regathering.add(offer);
+                deferrals.add(offer);
             }
-            previous = offer;
+            entries.put(offer.candidate().job(), new Entry(offer, joined));
         }
+        regathering.finish();
         classes.readNotes();
     }
 
@@ -64,7 +63,7 @@ public final class Backlog {
     }
 
     public Optional<OpenOffer> offer(JobId job) {
-        return Optional.ofNullable(offers.get(job));
+        return Optional.ofNullable(entries.get(job)).map(Entry::offer);
     }
 
     public Candidate candidate(Turn turn) {
@@ -73,7 +72,8 @@ public final class Backlog {
 
     /** The class of each of the job's requests, or none if it has no starts left. */
     public List<RequestClass> classesOf(JobId job) {
-        return memberships.getOrDefault(job, List.of());
+        Entry entry = entries.get(job);
+        return entry == null ? List.of() : entry.classes();
     }
 
     /** The offer that an allocation came from, unless that has been withdrawn or replaced. */
@@ -82,7 +82,7 @@ public final class Backlog {
     }
 
     public void add(Candidate candidate, int starts, long nextAllocation, Instant at) {
-        OpenOffer open = offers.get(candidate.job());
+        OpenOffer open = offer(candidate.job()).orElse(null);
         if (open != null && open.candidate().version() == candidate.version()) {
             adjust(open, starts, 0);
         } else {
@@ -100,8 +100,7 @@ public final class Backlog {
                 was.firstAllocation(),
                 Deferrals.of(was.candidate(), at));
         leave(was);
-        join(offer);
-        offers.put(job, offer);
+        entries.put(job, join(offer));
         offerRows.put(Key.of(job.number()), offer);
     }
 
@@ -118,58 +117,37 @@ public final class Backlog {
                 was.awaitingGrant() + awaitingGrant,
                 was.firstAllocation(),
                 was.deferred());
-        if (was.starts() == 0) {
-            join(offer);
-        } else if (offer.starts() == 0) {
+        if (was.starts() > 0 && offer.starts() == 0) {
             leave(offer);
         }
         if (offer.starts() == 0 && offer.awaitingGrant() == 0) {
-            offers.remove(job);
+            entries.remove(job);
             offerRows.remove(Key.of(job.number()));
         } else {
-            offers.put(job, offer);
+            boolean staysInItsClasses = was.starts() > 0 && offer.starts() > 0;
+            entries.put(job, staysInItsClasses ? new Entry(offer, classesOf(job)) : join(offer));
             offerRows.put(Key.of(job.number()), offer);
         }
     }
 
     public void regroup(Grouping latest) {
-        offers.values().forEach(this::leave);
+        entries.values().forEach(entry -> leave(entry.offer()));
         grouping = latest;
         groupingRow.put(Key.ALL, new CurrentGrouping(latest));
-        offers.values().forEach(this::join);
+        entries.replaceAll((job, entry) -> join(entry.offer()));
     }
 
-    private void join(OpenOffer offer) {
+    private Entry join(OpenOffer offer) {
         if (offer.starts() == 0) {
-            return;
+            return new Entry(offer, List.of());
         }
         Candidate candidate = offer.candidate();
         List<RequestClass> joined = new ArrayList<>(candidate.requests().size());
-        ClassKey lastEligible = null;
-        for (int request = 0; request < candidate.requests().size(); request++) {
-            boolean deferred = Collections.binarySearch(offer.deferred(), request) >= 0;
-            ClassKey key = grouping.keyOf(candidate, request, deferred, lastEligible);
-            joined.add(classes.join(key, grouping.sorting().turnOf(candidate, request)));
-            lastEligible = deferred ? lastEligible : key;
+        for (ClassKey key : grouping.keysOf(candidate, offer.deferred())) {
+            joined.add(classes.join(key, grouping.sorting().turnOf(candidate, joined.size())));
         }
         deferrals.add(offer);
-        memberships.put(candidate.job(), joined);
-    }
-
-    private static boolean waitAlike(OpenOffer one, OpenOffer other) {
-        return one.starts() > 0
-                && other.starts() > 0
-                && one.deferred().equals(other.deferred())
-                && Grouping.neverTellsApart(one.candidate(), other.candidate());
-    }
-
-    private void joinClassesOf(OpenOffer member, OpenOffer offer) {
-        List<RequestClass> shared = classesOf(member.candidate().job());
-        for (int request = 0; request < shared.size(); request++) {
-            classes.join(shared.get(request), grouping.sorting().turnOf(offer.candidate(), request));
-        }
-        deferrals.add(offer);
-        memberships.put(offer.candidate().job(), shared);
+        return new Entry(offer, joined);
     }
 
     private void leave(OpenOffer offer) {
@@ -179,6 +157,5 @@ public final class Backlog {
         for (int request = 0; request < joined.size(); request++) {
             classes.leave(joined.get(request), grouping.sorting().turnOf(candidate, request));
         }
-        memberships.remove(candidate.job());
     }
 }

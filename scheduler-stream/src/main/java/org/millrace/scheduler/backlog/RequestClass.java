@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.millrace.schemas.scheduler.ClassKey;
@@ -16,6 +17,7 @@ public final class RequestClass {
     private final ClassKey key;
     private final NavigableSet<Turn> members = new TreeSet<>(Turn.BY_RANK);
     private final boolean needsCpus;
+    private int firstRequestCount;
     private @Nullable ClassNote note;
 
     RequestClass(ClassKey key) {
@@ -34,6 +36,15 @@ public final class RequestClass {
         List<Turn> firsts = new ArrayList<>(members);
         firsts.removeIf(turn -> turn.request() > 0);
         return firsts;
+    }
+
+    public int firstRequestCount() {
+        return firstRequestCount;
+    }
+
+    /** The first of {@link #firstRequests}, which must not be empty. */
+    public Turn foremostFirstRequest() {
+        return members.stream().filter(turn -> turn.request() == 0).findFirst().orElseThrow();
     }
 
     /** That turn if it still waits, else the next. */
@@ -65,6 +76,23 @@ public final class RequestClass {
 
     NavigableSet<Turn> members() {
         return members;
+    }
+
+    void add(Turn turn) {
+        if (members.add(turn) && turn.request() == 0) {
+            firstRequestCount++;
+        }
+    }
+
+    void fill(SortedSet<Turn> turns) {
+        members.addAll(turns);
+        turns.forEach(turn -> firstRequestCount += turn.request() == 0 ? 1 : 0);
+    }
+
+    void remove(Turn turn) {
+        if (members.remove(turn) && turn.request() == 0) {
+            firstRequestCount--;
+        }
     }
 
     Optional<ClassNote> note() {

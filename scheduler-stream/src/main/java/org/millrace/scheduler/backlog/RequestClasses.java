@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.job.JobId;
@@ -93,25 +94,36 @@ public final class RequestClasses {
         }
     }
 
-    RequestClass join(ClassKey key, Turn turn) {
-        RequestClass joined = byKey.computeIfAbsent(key, RequestClass::new);
-        join(joined, turn);
-        return joined;
+    /** One that is new must be given a member before anything else is asked. */
+    RequestClass of(ClassKey key) {
+        return byKey.computeIfAbsent(key, RequestClass::new);
     }
 
-    void join(RequestClass joined, Turn turn) {
+    RequestClass join(ClassKey key, Turn turn) {
+        RequestClass joined = of(key);
         if (joined.members().isEmpty()) {
-            needingNoCpus += joined.needsCpus() ? 0 : 1;
-            byHead.put(turn, joined);
+            enlist(joined, turn);
         } else if (turn.compareTo(joined.head()) < 0) {
             byHead.remove(joined.head());
             byHead.put(turn, joined);
         }
-        joined.members().add(turn);
+        joined.add(turn);
+        return joined;
+    }
+
+    /** For a class that has no member yet. */
+    void fill(RequestClass empty, SortedSet<Turn> turns) {
+        enlist(empty, turns.first());
+        empty.fill(turns);
+    }
+
+    private void enlist(RequestClass fresh, Turn head) {
+        needingNoCpus += fresh.needsCpus() ? 0 : 1;
+        byHead.put(head, fresh);
     }
 
     void leave(RequestClass left, Turn turn) {
-        left.members().remove(turn);
+        left.remove(turn);
         byHead.remove(turn);
         if (left.members().isEmpty()) {
             byKey.remove(left.key());

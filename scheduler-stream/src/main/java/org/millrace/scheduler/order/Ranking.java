@@ -53,11 +53,10 @@ public final class Ranking {
             if (!policy.isStarted(queue) && !queue.equals(job.holder().queue())) {
                 continue;
             }
-            List<Turn> turns = each.firstRequests();
-            waiting += turns.size();
-            int before = countBefore(own, turns);
-            if (before > 0) {
-                ahead.add(new Ahead(each, turns.subList(0, before)));
+            waiting += each.firstRequestCount();
+            if (each.firstRequestCount() > 0 && isBefore(own, each.foremostFirstRequest())) {
+                List<Turn> turns = each.firstRequests();
+                ahead.add(new Ahead(each, turns.subList(0, countBefore(own, turns))));
             }
         }
         return new Position(ahead, backlog.classesOf(job.job()).isEmpty() ? waiting : waiting - 1);
@@ -69,13 +68,17 @@ public final class Ranking {
         int high = turns.size();
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (placeOf(backlog.candidate(turns.get(middle))).compareTo(own) < 0) {
+            if (isBefore(own, turns.get(middle))) {
                 low = middle + 1;
             } else {
                 high = middle;
             }
         }
         return low;
+    }
+
+    private boolean isBefore(Place own, Turn other) {
+        return placeOf(backlog.candidate(other)).compareTo(own) < 0;
     }
 
     private Place placeOf(Candidate job) {

@@ -3,10 +3,12 @@ package org.millrace.scheduler.backlog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.millrace.model.job.JobId;
 import org.millrace.model.request.Chunk;
@@ -49,6 +51,35 @@ class BacklogTest {
         assertThat(read.deferrals().dueBy(NOW.plusSeconds(60), 9)).containsExactly(JobId.of(7), JobId.of(8));
         read.withdraw(JobId.of(7));
         assertThat(read.classesOf(JobId.of(8))).hasSize(2);
+    }
+
+    @Test
+    void jobsOfSeveralUsersThatAlternateAreReadIntoTheirClassesAndCounted() {
+        for (String user : List.of("ann", "bob", "cy")) {
+            offer(user, user.length(), SMALL);
+            offer(user, 0, SMALL_OR_LATER_LARGE);
+        }
+        backlog.withdraw(JobId.of(1));
+
+        Backlog read = new Backlog(store);
+
+        assertThat(classesIn(read)).hasSize(2).isEqualTo(classesIn(backlog));
+        for (Backlog each : List.of(backlog, read)) {
+            assertThat(each.classesOf(JobId.of(2)))
+                    .extracting(RequestClass::firstRequestCount)
+                    .containsExactly(5, 0);
+        }
+    }
+
+    @Test
+    void sortedTurnsAreCutAsAnySortedSetIs() {
+        List<Turn> turns = LongStream.range(0, 5)
+                .mapToObj(rank -> new Turn("q", rank, JobId.of(rank), 0))
+                .toList();
+        SortedTurns sorted = SortedTurns.of(new ArrayList<>(List.of(turns.get(4), turns.get(0), turns.get(2))));
+
+        assertThat(sorted.subSet(turns.get(1), turns.get(4))).containsExactly(turns.get(2));
+        assertThat(List.of(sorted.first(), sorted.last())).containsExactly(turns.get(0), turns.get(4));
     }
 
     @Test
