@@ -93,7 +93,7 @@ public final class EventFeed implements AutoCloseable {
             @Override
             public void batchRead() {
                 writeAccounting();
-                checkpoints.addIfDue(model::checkpoint);
+                checkpoints.addIfDue(model::checkpoint, Instant.now());
             }
         });
     }
