@@ -314,7 +314,7 @@ class ReplayTest {
             assertThat(cluster.show(ObjectKind.NODE, node))
                     .containsEntry(
                             "resources_assigned.ncpus",
-                            "" + scheduler.ledger().assigned(node).getOrDefault("ncpus", 0L));
+                            "" + scheduler.ledger().loadOf(node).assigned("ncpus"));
         }
         for (MemoryShard<?> shard : cluster.shards.values()) {
             if (shard.state().own() instanceof JobState jobs) {
@@ -330,7 +330,7 @@ class ReplayTest {
         Map<Measure, Long> levels = loadOf(cluster.model, cluster).levels();
         assertThat(levels.get(Measure.NCPUS_ASSIGNED))
                 .isEqualTo(Stream.of("n1", "n2")
-                        .mapToLong(node -> scheduler.ledger().assigned(node).getOrDefault("ncpus", 0L))
+                        .mapToLong(node -> scheduler.ledger().loadOf(node).assigned("ncpus"))
                         .sum());
         assertThat(levels.get(Measure.QUEUED) + levels.get(Measure.HELD))
                 .isEqualTo(cluster.names(waiting).stream()

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.Outcome;
+import org.millrace.scheduler.ledger.RunningTotals;
 import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.node.Node;
@@ -29,7 +30,7 @@ class LedgerCommandsTest {
         rig.submit("ncpus=3");
 
         assertThat(rig.send(free).events()).isEmpty();
-        assertThat(rig.state().ledger().assigned("n1")).isEqualTo(Map.of("ncpus", 3L));
+        assertThat(rig.state().ledger().loadOf("n1").assigned("ncpus")).isEqualTo(3);
     }
 
     @Test
@@ -47,7 +48,8 @@ class LedgerCommandsTest {
         rig.send(new SchedulerCommand.Shrink(kept, new TreeMap<>(Map.of("ncpus", 4L, "nodect", 1L))));
 
         assertThat(rig.fate(waiting)).isEqualTo("(n2:ncpus=4)");
-        assertThat(rig.state().ledger().assignedInQueue("workq")).containsEntry("ncpus", 8L);
+        assertThat(rig.state().ledger().running().amount(RunningTotals.Account.overall("workq"), "ncpus"))
+                .isEqualTo(8);
     }
 
     @Test
@@ -127,7 +129,7 @@ class LedgerCommandsTest {
 
         assertThat(rig.fate(JobId.of(99))).isEqualTo("(n1:ncpus=2:mem=1gb)+(n2:ncpus=4)");
         assertThat(rig.allocations(JobId.of(99)).get(0).execHost()).isEqualTo("n1/1*2+n2/1*4");
-        assertThat(rig.state().ledger().assigned("n1")).containsEntry("ncpus", 6L);
+        assertThat(rig.state().ledger().loadOf("n1").assigned("ncpus")).isEqualTo(6);
         rig.end(full);
         assertThat(rig.fate(rig.submit("ncpus=3"))).startsWith("Not Running");
     }

@@ -1,5 +1,6 @@
 package org.millrace.model.config;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -58,6 +59,11 @@ public final class Config {
     public Collection<ConfigObject> all(ObjectKind kind) {
         return Collections.unmodifiableCollection(
                 objects.getOrDefault(kind, Map.of()).values());
+    }
+
+    /** Of every kind. */
+    public Stream<ConfigObject> objects() {
+        return Arrays.stream(ObjectKind.values()).flatMap(kind -> all(kind).stream());
     }
 
     public Optional<ConfigObject> find(ObjectKind kind, String name) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.millrace.model.attribute.EntityLimits;
 import org.millrace.model.attribute.EntityLimits.Limit;
 import org.millrace.model.attribute.EntityLimits.Scope;
@@ -55,5 +56,12 @@ public record RunLimits(EntityLimits jobs, SortedMap<String, EntityLimits> resou
 
     private static Limit generic(Scope scope, String most) {
         return new Limit(scope, EntityLimits.GENERIC, most);
+    }
+
+    /** Whether any of its limits has this scope. */
+    public boolean looksAt(EntityLimits.Scope scope) {
+        return Stream.concat(Stream.of(jobs), resources.values().stream())
+                .flatMap(set -> set.entries().stream())
+                .anyMatch(limit -> limit.scope() == scope);
     }
 }

@@ -30,10 +30,6 @@ public final class ReleaseList {
         return set;
     }
 
-    public boolean releases(String resource) {
-        return isConsumable(resource) && (!set || names.contains(resource));
-    }
-
     public boolean retains(String resource) {
         return set && !names.contains(resource) && isConsumable(resource);
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 
@@ -24,6 +25,13 @@ public record Request(
                         .map(term -> ":" + term.resource() + term.operator().symbol() + term.value())
                         .collect(Collectors.joining("", Integer.toString(chunk.count()), "")))
                 .collect(Collectors.joining("+"));
+    }
+
+    /** The resources that it names, for the whole job or in a chunk. A name may come more than once. */
+    public Stream<String> resourceNames() {
+        Stream<String> inChunks =
+                chunks.stream().flatMap(chunk -> chunk.terms().stream()).map(Term::resource);
+        return Stream.concat(resources.keySet().stream(), inChunks);
     }
 
     /** The amount of each consumable that the whole job takes. */

@@ -111,9 +111,7 @@ public final class Booking {
 
     private Map<String, Set<Term>> termsByVnode() {
         if (termsByVnode == null) {
-            List<Chunk> singly = chunks.stream()
-                    .flatMap(chunk -> Collections.nCopies(chunk.count(), chunk).stream())
-                    .toList();
+            List<Chunk> singly = chunks.stream().flatMap(Chunk::repeated).toList();
             termsByVnode = allocation.slots().stream()
                     .filter(slot -> slot.chunk() < singly.size())
                     .collect(Collectors.groupingBy(

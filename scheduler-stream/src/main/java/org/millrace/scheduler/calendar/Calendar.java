@@ -24,7 +24,6 @@ import org.millrace.scheduler.placement.Placer;
 import org.millrace.scheduler.supply.Supply;
 import org.millrace.scheduler.supply.Vacancy;
 import org.millrace.schemas.pool.PoolSizes;
-import org.millrace.schemas.scheduler.Allocation;
 import org.millrace.schemas.scheduler.SchedulerRow.LedgerEntry;
 import org.millrace.schemas.scheduler.WaitReason;
 
@@ -221,11 +220,7 @@ public final class Calendar {
     /** Whether these very amounts on these very vnodes are free throughout a span. */
     public boolean holds(Booking wanted, List<Booking> more) {
         Supply supply = throughout(wanted.span(), wanted.name(), more);
-        List<String> resources = wanted.allocation().shares().stream()
-                .flatMap(share -> share.amounts().stream())
-                .map(Allocation.Amount::resource)
-                .distinct()
-                .toList();
+        List<String> resources = wanted.allocation().resources();
         return resources.stream().allMatch(placer().capacity()::knows)
                 && wanted.vnodes().stream()
                         .allMatch(name -> supply.topology()

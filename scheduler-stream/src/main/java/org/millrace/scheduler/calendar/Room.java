@@ -96,16 +96,11 @@ public final class Room {
                         usesOf(vnode).stream().map(use -> use.span().from()).filter(span::contains))
                 .distinct()
                 .toList();
-        return wanted.shares().stream()
-                .flatMap(share -> share.amounts().stream())
-                .map(Allocation.Amount::resource)
-                .distinct()
-                .allMatch(resource -> {
-                    long asked = need.amountOn(topology.vnode(vnode).name(), resource);
-                    return asked == 0
-                            || peaks.stream()
-                                    .allMatch(time -> asked <= whole(vnode, resource) - taken(vnode, resource, time));
-                });
+        return wanted.resources().stream().allMatch(resource -> {
+            long asked = need.amountOn(topology.vnode(vnode).name(), resource);
+            return asked == 0
+                    || peaks.stream().allMatch(time -> asked <= whole(vnode, resource) - taken(vnode, resource, time));
+        });
     }
 
     private long whole(int vnode, String resource) {

@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.millrace.model.request.Place;
 import org.millrace.owner.table.Key;
 import org.millrace.owner.table.Store;
 import org.millrace.owner.table.Table;
@@ -142,25 +141,6 @@ public final class Ledger implements Occupancy {
 
     public RunningTotals running() {
         return running;
-    }
-
-    public SortedMap<String, Long> assigned(String vnode) {
-        return loadOf(vnode).assigned();
-    }
-
-    /** The sum of every numeric resource, consumable or not, over a queue's allocations. */
-    public SortedMap<String, Long> assignedInQueue(String queue) {
-        return running.amounts(RunningTotals.Account.overall(queue));
-    }
-
-    /** Whether a job on this vnode has it to itself. */
-    public boolean isExclusive(String vnode) {
-        VnodeLoad load = loadOf(vnode);
-        return node(vnode)
-                .map(VnodeSharing::of)
-                .filter(setting ->
-                        load.isHeld(Place.Sharing.EXCL, setting) || load.isHeld(Place.Sharing.EXCLHOST, setting))
-                .isPresent();
     }
 
     /** Changes when a vnode comes, goes or is described anew, but not when it only goes down or offline. */

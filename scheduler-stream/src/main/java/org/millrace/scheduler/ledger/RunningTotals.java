@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import org.millrace.model.attribute.EntityLimits;
 import org.millrace.model.attribute.EntityLimits.Scope;
@@ -37,7 +36,7 @@ public final class RunningTotals {
 
         private boolean countsFor(Account account) {
             return (account.queue().isEmpty() || account.queue().equals(holder.queue()))
-                    && account.name().equals(account.scope().nameOf(holder.user(), holder.group(), holder.project()));
+                    && account.name().equals(holder.nameIn(account.scope()));
         }
     }
 
@@ -95,22 +94,13 @@ public final class RunningTotals {
         return sum;
     }
 
-    SortedMap<String, Long> amounts(Account account) {
-        SortedMap<String, Long> held = new TreeMap<>();
-        byAccount
-                .getOrDefault(account, NOTHING)
-                .amounts
-                .forEach((resource, sum) -> Counts.add(held, resource, sum.value));
-        return held;
-    }
-
     void count(Holding holding, int sign) {
         Tally.Holder holder = holding.holder();
         SortedMap<String, Long> held = holding.heldAmounts();
         int moreJobs = holding.isSuspended() ? 0 : sign;
         Counts.add(jobsByHolder, holder, moreJobs);
         for (Scope scope : SCOPES) {
-            String name = scope.nameOf(holder.user(), holder.group(), holder.project());
+            String name = holder.nameIn(scope);
             count(new Account("", scope, name), moreJobs, held, sign);
             count(new Account(holder.queue(), scope, name), moreJobs, held, sign);
         }

@@ -27,10 +27,6 @@ public final class VnodeLoad {
         return assigned.getOrDefault(resource, 0L);
     }
 
-    public SortedMap<String, Long> assigned() {
-        return Collections.unmodifiableSortedMap(assigned);
-    }
-
     public SortedSet<Long> allocations() {
         return Collections.unmodifiableSortedSet(allocations.navigableKeySet());
     }

@@ -3,7 +3,6 @@ package org.millrace.scheduler.order;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.millrace.model.attribute.EntityLimits;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
@@ -39,10 +38,7 @@ public final class SoftLimits {
     }
 
     boolean looksAt(EntityLimits.Scope scope) {
-        return limits.values().stream()
-                .flatMap(set -> Stream.concat(Stream.of(set.jobs()), set.resources().values().stream()))
-                .flatMap(set -> set.entries().stream())
-                .anyMatch(limit -> limit.scope() == scope);
+        return limits.values().stream().anyMatch(set -> set.looksAt(scope));
     }
 
     /** Whether the job's user, group or project, or everyone together, already has more than a limit allows. */
@@ -74,11 +70,9 @@ public final class SoftLimits {
             EntityLimits set,
             ValueType type,
             ToLongFunction<RunningTotals.Account> used) {
-        return set.binding(holder.user(), holder.group(), holder.project()).stream()
-                .anyMatch(limit -> {
-                    String name = limit.scope().nameOf(holder.user(), holder.group(), holder.project());
-                    return used.applyAsLong(new RunningTotals.Account(queue, limit.scope(), name))
-                            > type.amount(limit.value());
-                });
+        return holder.boundBy(set).stream().anyMatch(limit -> {
+            String name = holder.nameIn(limit.scope());
+            return used.applyAsLong(new RunningTotals.Account(queue, limit.scope(), name)) > type.amount(limit.value());
+        });
     }
 }

@@ -2,7 +2,6 @@ package org.millrace.scheduler.placement;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -34,9 +33,8 @@ public final class NamedVnodes {
 
     public List<Pick> read(String text, Request request) {
         List<List<String>> chunks = split(text);
-        Iterator<Chunk> asked = request.chunks().stream()
-                .flatMap(chunk -> Collections.nCopies(chunk.count(), chunk).stream())
-                .iterator();
+        Iterator<Chunk> asked =
+                request.chunks().stream().flatMap(Chunk::repeated).iterator();
         List<Pick> picks = new ArrayList<>();
         for (int number = 0; number < chunks.size(); number++) {
             List<String> parts = chunks.get(number);

@@ -1,12 +1,10 @@
 package org.millrace.scheduler.policy;
 
-import java.util.Arrays;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
-import org.millrace.model.config.ObjectKind;
 import org.millrace.model.policy.PolicySettings;
 import org.millrace.model.resource.ValueType;
 
@@ -37,10 +35,7 @@ public final class CheckedResources {
         if (listed.isEmpty()) {
             return config;
         }
-        return new Config(Arrays.stream(ObjectKind.values())
-                .flatMap(kind -> config.all(kind).stream())
-                .map(this::withoutUnchecked)
-                .toList());
+        return new Config(config.objects().map(this::withoutUnchecked).toList());
     }
 
     private ConfigObject withoutUnchecked(ConfigObject object) {

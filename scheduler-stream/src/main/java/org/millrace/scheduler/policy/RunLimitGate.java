@@ -79,10 +79,7 @@ final class RunLimitGate implements Gate {
     }
 
     boolean looksAt(Scope scope) {
-        return limits.values().stream()
-                .flatMap(set -> Stream.concat(Stream.of(set.jobs()), set.resources().values().stream()))
-                .flatMap(set -> set.entries().stream())
-                .anyMatch(limit -> limit.scope() == scope);
+        return limits.values().stream().anyMatch(set -> set.looksAt(scope));
     }
 
     Stream<String> resources() {
@@ -106,12 +103,9 @@ final class RunLimitGate implements Gate {
 
     private List<Bound> boundsOf(Tally.Holder holder, String queue, String resource, EntityLimits each) {
         ValueType type = catalog.find(resource).map(ResourceDef::type).orElse(ValueType.LONG);
-        return each.binding(holder.user(), holder.group(), holder.project()).stream()
+        return holder.boundBy(each).stream()
                 .map(limit -> new Bound(
-                        new Account(
-                                queue,
-                                limit.scope(),
-                                limit.scope().nameOf(holder.user(), holder.group(), holder.project())),
+                        new Account(queue, limit.scope(), holder.nameIn(limit.scope())),
                         resource,
                         type.amount(limit.value()),
                         reason(limit, queue, resource)))

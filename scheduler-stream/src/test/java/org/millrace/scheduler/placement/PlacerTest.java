@@ -37,8 +37,6 @@ class PlacerTest {
         assertThat(start("select=1:ncpus=2:mem=6gb+2:ncpus=1:mem=3gb").execVnode())
                 .isEqualTo("(n2:ncpus=2:mem=6291456kb)+(n3:ncpus=1:mem=3145728kb)+(n3:ncpus=1:mem=3145728kb)");
         assertThat(start("select=2:ncpus=1 place=vscatter").execHost()).isEqualTo("n2/2+n3/3");
-        assertThat(ledger.isExclusive("n4")).isTrue();
-        assertThat(ledger.isExclusive("n1")).isFalse();
     }
 
     @Test

@@ -1,13 +1,13 @@
 package org.millrace.schemas.admission;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.millrace.model.access.Identity;
+import org.millrace.model.attribute.EntityLimits;
 import org.millrace.model.request.Recurring;
 import org.millrace.model.request.Request;
-import org.millrace.model.request.Term;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.model.resource.ResourceDef;
 import org.millrace.schemas.job.JobSpec;
@@ -20,7 +20,17 @@ import org.millrace.schemas.job.JobSpec;
  */
 public record Tally(Holder holder, Count all, Count waiting) {
     @Recurring
-    public record Holder(String queue, String user, String group, String project) {}
+    public record Holder(String queue, String user, String group, String project) {
+        /** The name that it counts under, for limits of this scope. */
+        public String nameIn(EntityLimits.Scope scope) {
+            return scope.nameOf(user, group, project);
+        }
+
+        /** Those of the limits that apply to it. */
+        public List<EntityLimits.Limit> boundBy(EntityLimits limits) {
+            return limits.binding(user, group, project);
+        }
+    }
 
     /**
      * @param amounts the sum of each numeric resource
@@ -63,10 +73,8 @@ public record Tally(Holder holder, Count all, Count waiting) {
                             .filter(resource -> resource.type().isNumeric())
                             .ifPresent(resource ->
                                     amounts.merge(name, resource.type().amount(value), Math::max)));
-            Stream<String> inChunks = request.chunks().stream()
-                    .flatMap(chunk -> chunk.terms().stream())
-                    .map(Term::resource);
-            Stream.concat(request.resources().keySet().stream(), inChunks)
+
+            request.resourceNames()
                     .filter(name -> ResourceCatalog.BUILT_IN
                             .find(name)
                             .map(ResourceDef::isProvisioned)

@@ -108,6 +108,15 @@ public record Allocation(
         return slots.stream().map(Slot::host).collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
+    /** Those of which it holds some amount. */
+    public List<String> resources() {
+        return shares.stream()
+                .flatMap(share -> share.amounts().stream())
+                .map(Amount::resource)
+                .distinct()
+                .toList();
+    }
+
     public List<Amount> amounts(Slot slot) {
         return shares.get(slot.share()).amounts();
     }

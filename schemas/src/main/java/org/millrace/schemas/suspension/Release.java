@@ -18,10 +18,8 @@ public record Release(SortedMap<String, Long> released, List<String> retained, b
     public static Release of(Request request, Allocation allocation, ResourceCatalog catalog, ReleaseList list) {
         SortedMap<String, Long> totals = request.consumed(catalog);
         // After qrun -H a run may hold what it never asked for.
-        allocation.shares().stream()
-                .flatMap(share -> share.amounts().stream())
-                .map(Allocation.Amount::resource)
-                .distinct()
+        allocation
+                .resources()
                 .forEach(name -> totals.computeIfAbsent(name, absent -> allocation.total(name, allocation.slots())));
         List<String> retained = totals.keySet().stream().filter(list::retains).toList();
         totals.keySet().removeAll(retained);

@@ -1,7 +1,6 @@
 package org.millrace.tools.pbsimport;
 
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,8 +60,7 @@ final class Rehearsal {
         Rehearsal rehearsal = new Rehearsal(new Identity(first[0], first[1], List.of(first[0])));
         SortedMap<String, String> server = new TreeMap<>(config.server().attributes());
         partitions.forEach(name -> server.merge(Partitions.PUBLISHED, name, (old, added) -> old + "," + added));
-        List<ConfigObject> objects = Arrays.stream(ObjectKind.values())
-                .flatMap(kind -> config.all(kind).stream())
+        List<ConfigObject> objects = config.objects()
                 .map(object -> object.kind() == ObjectKind.SERVER ? object.with(server) : object)
                 .toList();
         rehearsal.toAdmission(new CommonCommand.Configure(objects, List.of())).writeTo(rehearsal.store);

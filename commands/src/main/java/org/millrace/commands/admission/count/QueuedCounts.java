@@ -28,7 +28,7 @@ public final class QueuedCounts {
      */
     record Bucket(String queue, Scope scope, String name) {
         static Bucket of(String queue, Scope scope, Holder holder) {
-            return new Bucket(queue, scope, scope.nameOf(holder.user(), holder.group(), holder.project()));
+            return new Bucket(queue, scope, holder.nameIn(scope));
         }
 
         boolean holds(Holder holder) {

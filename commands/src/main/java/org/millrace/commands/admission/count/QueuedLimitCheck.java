@@ -83,7 +83,7 @@ public final class QueuedLimitCheck {
             ToLongFunction<Count> measure,
             ValueType type) {
         Tally.Holder holder = after.holder();
-        return limits.binding(holder.user(), holder.group(), holder.project()).stream()
+        return holder.boundBy(limits).stream()
                 .filter(limit ->
                         exceeds(Bucket.of(queue, limit.scope(), holder), part, measure, type.amount(limit.value())))
                 .findFirst();

@@ -1,12 +1,10 @@
 package org.millrace.commands.admission.manage;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
-import org.millrace.model.config.ObjectKind;
 import org.millrace.model.error.PbsException;
 
 /**
@@ -31,9 +29,7 @@ record Change(List<ConfigObject> changed, List<ConfigObject> removed, Optional<P
 
     /** The objects of a configuration, once this change is made to it. */
     Config madeTo(Config config) {
-        Stream<ConfigObject> kept = Arrays.stream(ObjectKind.values())
-                .flatMap(kind -> config.all(kind).stream())
-                .filter(object -> !touches(object));
+        Stream<ConfigObject> kept = config.objects().filter(object -> !touches(object));
         return new Config(Stream.concat(kept, changed.stream()).toList());
     }
 

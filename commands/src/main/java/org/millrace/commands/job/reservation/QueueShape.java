@@ -5,10 +5,8 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.millrace.model.config.Config;
 import org.millrace.model.request.Request;
-import org.millrace.model.request.Term;
 import org.millrace.model.reservation.ReservedQueues;
 import org.millrace.model.resource.Durations;
 import org.millrace.model.resource.ResourceCatalog;
@@ -44,10 +42,8 @@ final class QueueShape {
     }
 
     private static String siteResourcesOf(Request request) {
-        Stream<String> inChunks = request.chunks().stream()
-                .flatMap(chunk -> chunk.terms().stream())
-                .map(Term::resource);
-        return Stream.concat(request.resources().keySet().stream(), inChunks)
+
+        return request.resourceNames()
                 .filter(name -> ResourceCatalog.BUILT_IN.find(name).isEmpty())
                 .distinct()
                 .collect(Collectors.joining(","));

@@ -1,6 +1,5 @@
 package org.millrace.commands.job.run;
 
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,9 +35,7 @@ final class KeptVnodes {
     KeptVnodes(Request request, Allocation held, ResourceCatalog catalog) {
         this.held = held;
         this.catalog = catalog;
-        asked = request.chunks().stream()
-                .flatMap(chunk -> Collections.nCopies(chunk.count(), chunk).stream())
-                .toList();
+        asked = request.chunks().stream().flatMap(Chunk::repeated).toList();
         onOtherHosts = held.chunks().stream()
                 .filter(chunk -> !chunk.get(0).host().equals(held.firstHost()))
                 .toList();

@@ -36,7 +36,8 @@ final class ShrunkRequest {
         this.held = held;
         this.catalog = catalog;
         asked = request.chunks().stream()
-                .flatMap(chunk -> Collections.nCopies(chunk.count(), chunk.terms()).stream())
+                .flatMap(Chunk::repeated)
+                .map(Chunk::terms)
                 .toList();
     }
 
