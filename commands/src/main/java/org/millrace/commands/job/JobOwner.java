@@ -28,8 +28,8 @@ import org.millrace.commands.job.run.Starts;
 import org.millrace.commands.job.run.Teams;
 import org.millrace.commands.job.state.JobAppliers;
 import org.millrace.commands.job.state.JobState;
+import org.millrace.commands.job.step.CountReports;
 import org.millrace.commands.job.step.JobStep;
-import org.millrace.commands.job.step.QueuedCounts;
 import org.millrace.commands.job.suspension.SuspensionRules;
 import org.millrace.commands.job.suspension.Watches;
 import org.millrace.commands.mail.Outbox;
@@ -140,7 +140,7 @@ public final class JobOwner implements Owner<JobState> {
                         state.watches().nextDue(),
                         state.outbox().nextExpiry(),
                         state.reservations().deadlines().earliest(),
-                        QueuedCounts.due(state, config),
+                        CountReports.due(state, config),
                         History.due(state, config))
                 .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder());

@@ -22,19 +22,19 @@ public record Forecast(List<Span> spans, Instant until) {
     static Forecast of(List<Span> unordered, Instant until) {
         List<Span> merged = new ArrayList<>();
         for (Span span :
-                unordered.stream().sorted(Comparator.comparing(Span::start)).toList()) {
-            Instant end = earlier(span.end(), until);
-            if (!span.start().isBefore(end)) {
+                unordered.stream().sorted(Comparator.comparing(Span::from)).toList()) {
+            Instant end = earlier(span.to(), until);
+            if (!span.from().isBefore(end)) {
                 continue;
             }
             int last = merged.size() - 1;
-            if (last >= 0 && !span.start().isAfter(merged.get(last).end())) {
+            if (last >= 0 && !span.from().isAfter(merged.get(last).to())) {
                 Span before = merged.get(last);
-                merged.set(last, new Span(before.start(), later(before.end(), end)));
+                merged.set(last, new Span(before.from(), later(before.to(), end)));
             } else if (merged.size() == MOST_SPANS) {
-                return new Forecast(List.copyOf(merged), span.start());
+                return new Forecast(List.copyOf(merged), span.from());
             } else {
-                merged.add(new Span(span.start(), end));
+                merged.add(new Span(span.from(), end));
             }
         }
         return new Forecast(List.copyOf(merged), until);
@@ -50,17 +50,17 @@ public record Forecast(List<Span> spans, Instant until) {
         List<Span> left = new ArrayList<>();
         Deque<Span> cuts = new ArrayDeque<>(other.spans);
         for (Span span : spans) {
-            Instant start = span.start();
-            while (!cuts.isEmpty() && cuts.getFirst().start().isBefore(span.end())) {
+            Instant start = span.from();
+            while (!cuts.isEmpty() && cuts.getFirst().from().isBefore(span.to())) {
                 Span cut = cuts.getFirst();
-                left.add(new Span(start, cut.start()));
-                start = later(start, cut.end());
-                if (cut.end().isAfter(span.end())) {
+                left.add(new Span(start, cut.from()));
+                start = later(start, cut.to());
+                if (cut.to().isAfter(span.to())) {
                     break;
                 }
                 cuts.removeFirst();
             }
-            left.add(new Span(start, span.end()));
+            left.add(new Span(start, span.to()));
         }
         return of(left, earlier(until, other.until));
     }

@@ -58,14 +58,14 @@ public final class TimeWindows {
         Forecast forecast = forecast(window, time, NEAR);
         return forecast.spans().stream()
                 .findFirst()
-                .map(span -> span.contains(time) ? span.end() : span.start())
+                .map(span -> span.contains(time) ? span.to() : span.from())
                 .orElse(forecast.until());
     }
 
     /** The first moment, from this one on, at which it is open. Empty if none is in sight. */
     public Optional<Instant> nextOpening(String window, Instant time) {
         return firstInSight(
-                window, time, forecast -> forecast.spans().stream().findFirst().map(Span::start));
+                window, time, forecast -> forecast.spans().stream().findFirst().map(Span::from));
     }
 
     /** The first moment, from this one on, at which it is closed. Empty if none is in sight. */
@@ -76,7 +76,7 @@ public final class TimeWindows {
                 forecast -> Optional.of(forecast.spans().stream()
                                 .findFirst()
                                 .filter(span -> span.contains(time))
-                                .map(Span::end)
+                                .map(Span::to)
                                 .orElse(time))
                         .filter(closing -> closing.isBefore(forecast.until())));
     }
@@ -97,7 +97,7 @@ public final class TimeWindows {
 
     /** Each window is worked out once, however many others name it. */
     private Forecast forecast(String name, Span horizon, Map<String, Forecast> done) {
-        Forecast never = new Forecast(List.of(), horizon.end());
+        Forecast never = new Forecast(List.of(), horizon.to());
         Forecast known = done.putIfAbsent(name, never);
         ConfigObject window = config.find(ObjectKind.TIME_WINDOW, name).orElse(null);
         if (known != null || window == null) {
@@ -105,7 +105,7 @@ public final class TimeWindows {
         }
         Forecast open = recurrences
                 .computeIfAbsent(name, unread -> recurrenceOf(window))
-                .lasting(window.number("duration").orElseThrow(), horizon.start(), horizon.end());
+                .lasting(window.number("duration").orElseThrow(), horizon.from(), horizon.to());
         for (String included : window.list("include")) {
             open = open.with(forecast(included, horizon, done));
         }

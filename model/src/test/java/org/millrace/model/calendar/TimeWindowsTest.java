@@ -129,7 +129,7 @@ class TimeWindowsTest {
 
     private static List<String> spans(TimeWindows windows, String from, int days) {
         return windows.forecast("w", Instant.parse(from), Duration.ofDays(days)).spans().stream()
-                .map(span -> span.start() + " " + span.end())
+                .map(span -> span.from() + " " + span.to())
                 .toList();
     }
 

@@ -2,9 +2,9 @@ package org.millrace.scheduler.backfill;
 
 import java.time.Duration;
 import java.time.Instant;
+import org.millrace.model.calendar.Span;
 import org.millrace.model.job.JobId;
 import org.millrace.model.request.Request;
-import org.millrace.scheduler.calendar.Span;
 import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.scheduler.policy.Applicant;
 import org.millrace.schemas.scheduler.Candidate;

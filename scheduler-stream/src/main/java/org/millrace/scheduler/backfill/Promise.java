@@ -2,9 +2,9 @@ package org.millrace.scheduler.backfill;
 
 import java.time.Instant;
 import java.util.List;
+import org.millrace.model.calendar.Span;
 import org.millrace.model.job.JobId;
 import org.millrace.scheduler.calendar.Booking;
-import org.millrace.scheduler.calendar.Span;
 import org.millrace.scheduler.ledger.Walltimes;
 import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.scheduler.Allocation;

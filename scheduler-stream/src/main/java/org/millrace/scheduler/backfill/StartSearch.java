@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.millrace.model.calendar.Span;
 import org.millrace.scheduler.calendar.Booking;
 import org.millrace.scheduler.calendar.Calendar;
 import org.millrace.scheduler.calendar.Hours;
-import org.millrace.scheduler.calendar.Span;
 import org.millrace.scheduler.placement.Pick;
 
 /**

@@ -37,16 +37,16 @@ public final class Backlog {
         grouping = groupingRow.get(Key.ALL).map(CurrentGrouping::grouping).orElse(Grouping.COARSEST);
         List<OpenOffer> stored = offerRows.all();
         entries = new HashMap<>(2 * stored.size());
-        Regathering regathering = new Regathering(classes, grouping);
+        BulkJoin bulk = new BulkJoin(classes, grouping);
         for (OpenOffer offer : stored) {
             List<RequestClass> joined = List.of();
             if (offer.starts() > 0) {
-                joined = regathering.add(offer);
+                joined = bulk.add(offer);
                 deferrals.add(offer);
             }
             entries.put(offer.candidate().job(), new Entry(offer, joined));
         }
-        regathering.finish();
+        bulk.finish();
         classes.readNotes();
     }
 

@@ -10,6 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.calendar.Span;
 import org.millrace.model.request.Chunk;
 import org.millrace.model.request.Place;
 import org.millrace.model.request.Request;

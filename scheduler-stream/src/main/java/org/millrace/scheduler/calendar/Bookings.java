@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import org.millrace.model.calendar.Span;
 
 /**
  * The bookings that no job may disturb. This is an index on the heap: whoever stores a booking puts it here when the

@@ -15,6 +15,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.calendar.Span;
 import org.millrace.model.request.Request;
 import org.millrace.scheduler.filter.QueueTie;
 import org.millrace.scheduler.ledger.Ledger;

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.millrace.model.calendar.Span;
 import org.millrace.model.request.Request;
 import org.millrace.scheduler.placement.Pick;
 import org.millrace.scheduler.placement.Placer;

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.millrace.model.calendar.Span;
 import org.millrace.model.calendar.TimeWindows;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ObjectKind;

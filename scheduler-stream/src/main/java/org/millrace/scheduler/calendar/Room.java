@@ -15,6 +15,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.calendar.Span;
 import org.millrace.model.request.Place;
 import org.millrace.scheduler.ledger.Tenancy;
 import org.millrace.scheduler.supply.Capacity;

@@ -2,9 +2,9 @@ package org.millrace.scheduler.partition;
 
 import java.time.Instant;
 import java.util.Optional;
+import org.millrace.model.calendar.Span;
 import org.millrace.model.error.PbsError;
 import org.millrace.owner.Step;
-import org.millrace.scheduler.calendar.Span;
 import org.millrace.scheduler.state.SchedulerState;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.partition.HandoverCommand;

@@ -15,7 +15,7 @@ import org.millrace.model.config.ObjectKind;
 import org.millrace.model.config.Setting;
 import org.millrace.model.config.Verb;
 import org.millrace.model.error.PbsError;
-import org.millrace.model.policy.PartitionNames;
+import org.millrace.model.partition.PartitionNames;
 import org.millrace.model.policy.Scheds;
 import org.millrace.schemas.admission.AdmissionCommand.Manage;
 

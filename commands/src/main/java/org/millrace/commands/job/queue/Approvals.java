@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Map;
 import org.millrace.commands.job.depend.Declarations;
 import org.millrace.commands.job.depend.DependencyChecks;
+import org.millrace.commands.job.step.CountReports;
 import org.millrace.commands.job.step.JobStep;
-import org.millrace.commands.job.step.QueuedCounts;
 import org.millrace.model.access.Identity;
 import org.millrace.model.error.PbsException;
 import org.millrace.model.job.Dependencies;
@@ -61,7 +61,7 @@ public final class Approvals {
             DependencyChecks.checkHere(jobs, approved.job(), asker, declared(approved));
             return true;
         } catch (PbsException refusal) {
-            QueuedCounts.correct(jobs.step(), approved.counts(), List.of());
+            CountReports.correct(jobs.step(), approved.counts(), List.of());
             jobs.refuse(refusal);
             return false;
         }
@@ -82,7 +82,7 @@ public final class Approvals {
         Terms terms = Routing.terms(jobs.config(), create.owner(), create.spec());
         jobs.emit(new JobEvent.Created(create.job(), create.owner(), terms, create.payload()));
         Job job = jobs.state().get(create.job());
-        QueuedCounts.correct(jobs.step(), create.counts(), List.of(job.tally()));
+        CountReports.correct(jobs.step(), create.counts(), List.of(job.tally()));
         Declarations.declare(jobs, job);
         Routing.retryLater(jobs, job);
         jobs.step().answer(Answer.of(jobs.name(job.id())));

@@ -3,8 +3,8 @@ package org.millrace.commands.job.queue;
 import java.util.Collections;
 import java.util.List;
 import org.millrace.commands.job.step.Access;
+import org.millrace.commands.job.step.CountReports;
 import org.millrace.commands.job.step.JobStep;
-import org.millrace.commands.job.step.QueuedCounts;
 import org.millrace.model.config.HookEvent;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.error.PbsException;
@@ -58,8 +58,8 @@ public final class QueueExchange {
             Revisions.revise(jobs, first);
             jobs.step().handOver(Address.job(second.job().number()), second);
         } else {
-            QueuedCounts.correct(jobs.step(), first.counted(), List.of());
-            QueuedCounts.correct(jobs.step(), second.counted(), List.of());
+            CountReports.correct(jobs.step(), first.counted(), List.of());
+            CountReports.correct(jobs.step(), second.counted(), List.of());
             jobs.refuse(changedMeanwhile(jobs, first.job()));
         }
     }

@@ -11,8 +11,8 @@ import org.millrace.commands.hook.HookGate;
 import org.millrace.commands.job.depend.Declarations;
 import org.millrace.commands.job.run.Retiming;
 import org.millrace.commands.job.step.Access;
+import org.millrace.commands.job.step.CountReports;
 import org.millrace.commands.job.step.JobStep;
-import org.millrace.commands.job.step.QueuedCounts;
 import org.millrace.commands.job.suspension.Preemptions;
 import org.millrace.model.alternative.JobWideParts;
 import org.millrace.model.alternative.JsonSelect;
@@ -96,10 +96,10 @@ public final class Revisions {
         Review review = revise.review();
         Job job = jobs.state().find(review.job()).orElse(null);
         if (job == null || !isCurrent(job, review)) {
-            QueuedCounts.correct(jobs.step(), revise.counted(), List.of());
+            CountReports.correct(jobs.step(), revise.counted(), List.of());
             askAgain(jobs, job, review);
         } else if (changesDependencies(revise) && Declarations.differInRunOne(job.spec(), revise.spec())) {
-            QueuedCounts.correct(jobs.step(), revise.counted(), List.of());
+            CountReports.correct(jobs.step(), revise.counted(), List.of());
             jobs.refuse(PbsError.BAD_DEPENDENCY
                     .exception()
                     .advising("runone can be given only when a job is submitted, and then stays"));
@@ -144,7 +144,7 @@ public final class Revisions {
             jobs.emit(new JobEvent.Altered(before.id(), terms, changed));
         }
         Job after = jobs.state().get(before.id());
-        QueuedCounts.correct(
+        CountReports.correct(
                 jobs.step(), revise.counted(), List.of(before.tally().negated(), after.tally()));
         if (changesDependencies(revise)) {
             Declarations.replace(jobs, before.spec(), after);

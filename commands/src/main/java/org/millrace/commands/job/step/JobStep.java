@@ -41,7 +41,7 @@ public final class JobStep {
         jobs.offers.update(state, step);
         jobs.freed.forEach((partition, ids) ->
                 step.send(Address.scheduler(partition), new SchedulerCommand.Free(List.copyOf(ids))));
-        QueuedCounts.reportIfDue(state, step);
+        CountReports.reportIfDue(state, step);
     }
 
     public JobState state() {

@@ -1,8 +1,9 @@
-package org.millrace.model.policy;
+package org.millrace.model.partition;
 
 import java.util.regex.Pattern;
 import org.millrace.model.attribute.Allowed;
 import org.millrace.model.error.PbsError;
+import org.millrace.model.policy.Scheds;
 
 /** What a partition may be called. Its name is part of the names of its topics. */
 public final class PartitionNames {

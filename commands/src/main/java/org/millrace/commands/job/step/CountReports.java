@@ -17,13 +17,13 @@ import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.job.JobEvent;
 
 /** Keeps admission's counts of queued jobs equal to what the shard holds. */
-public final class QueuedCounts {
+public final class CountReports {
     /** With no limit to enforce, differences are gathered for this long. Most cancel out or merge meanwhile. */
     private static final Duration GATHERING = Duration.ofMillis(800);
 
     private static final int HOLDERS_AT_ONCE = 200;
 
-    private QueuedCounts() {}
+    private CountReports() {}
 
     public static Optional<Instant> due(JobState state, Config config) {
         return state.unreported().since().map(since -> QueuedLimits.anySet(config) ? since : since.plus(GATHERING));

@@ -11,7 +11,7 @@ import org.millrace.schemas.scheduler.SchedulerRow.OpenOffer;
 import org.millrace.schemas.scheduler.Turn;
 
 /** Puts stored offers into their classes all at once. A question about the past waits for this, so it must be quick. */
-final class Regathering {
+final class BulkJoin {
     /** An offer that stands for those like it, with the class of each request and the turns gathered for that class. */
     private record Model(OpenOffer offer, List<RequestClass> classes, List<List<Turn>> turns) {}
 
@@ -22,7 +22,7 @@ final class Regathering {
     /** By first request. Equal ones are mostly one object, which spares hashing them. */
     private final IdentityHashMap<Request, Model> models = new IdentityHashMap<>();
 
-    Regathering(RequestClasses classes, Grouping grouping) {
+    BulkJoin(RequestClasses classes, Grouping grouping) {
         this.classes = classes;
         this.grouping = grouping;
     }
