@@ -160,6 +160,9 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
             return encode(
                     shard.unreadable(wire.originOf(value).orElse(null), now, String.valueOf(unreadable.getMessage())));
         }
+        if (Gathering.bringsJob(command.command())) {
+            Gathering.ofThisThread().noteArrival(System.nanoTime());
+        }
         Outcome outcome = shard.handle(command, now);
         try {
             EncodedOutcome encoded = encode(outcome);
@@ -169,7 +172,6 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
             for (EventRecord event : outcome.events()) {
                 if (event.event() instanceof Taken taken && taken.promised() != null) {
                     promises.accept(taken);
-                    Gathering.ofThisThread().notePromise(System.nanoTime());
                 }
             }
             return encoded;

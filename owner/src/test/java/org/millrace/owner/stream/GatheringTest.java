@@ -6,46 +6,46 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class GatheringTest {
-    private static final long CROWD = Gathering.CROWD.toNanos();
+    private static final long CROWD_TIME = Gathering.CROWD_TIME.toNanos();
     private static final long LENGTH = Gathering.LENGTH.toNanos();
 
     private final Gathering gathering = new Gathering();
 
-    private void promise(long nowNanos) {
-        gathering.notePromise(nowNanos);
-        gathering.beginIfCrowded(nowNanos);
+    private void arrive(int jobs, long nowNanos) {
+        for (int job = 0; job < jobs; job++) {
+            gathering.noteArrival(nowNanos);
+            gathering.beginIfCrowded(nowNanos);
+        }
     }
 
     @Test
     void otherCommandsWaitTooUntilTheCrowdHasGone() {
-        promise(0);
-        promise(1);
+        arrive(Gathering.CROWD_SIZE, 0);
         gathering.end();
 
-        gathering.beginIfCrowded(CROWD);
-        assertThat(gathering.timeLeft(CROWD)).contains(Gathering.LENGTH);
+        gathering.beginIfCrowded(CROWD_TIME - 1);
+        assertThat(gathering.timeLeft(CROWD_TIME - 1)).contains(Gathering.LENGTH);
         gathering.end();
 
-        gathering.beginIfCrowded(CROWD + 1);
-        assertThat(gathering.timeLeft(CROWD + 1)).isEmpty();
+        gathering.beginIfCrowded(CROWD_TIME);
+        assertThat(gathering.timeLeft(CROWD_TIME)).isEmpty();
     }
 
     @Test
-    void submissionsThatComeAloneAreCommittedAtOnce() {
-        promise(0);
+    void jobsThatComeInSmallGroupsAreCommittedAtOnce() {
+        arrive(Gathering.CROWD_SIZE - 1, 0);
         assertThat(gathering.timeLeft(0)).isEmpty();
-        promise(CROWD);
-        assertThat(gathering.timeLeft(CROWD)).isEmpty();
+        arrive(Gathering.CROWD_SIZE - 1, CROWD_TIME);
+        assertThat(gathering.timeLeft(CROWD_TIME)).isEmpty();
     }
 
     @Test
     void aCrowdPutsTheCommitOffOnceHoweverLongItGoesOn() {
-        promise(0);
-        promise(1);
-        assertThat(gathering.timeLeft(1)).contains(Gathering.LENGTH);
+        arrive(Gathering.CROWD_SIZE, 0);
+        assertThat(gathering.timeLeft(0)).contains(Gathering.LENGTH);
 
-        promise(LENGTH);
-        promise(LENGTH + 5);
+        arrive(1, LENGTH);
+        arrive(1, LENGTH + 5);
         assertThat(gathering.timeLeft(LENGTH + 5)).contains(Duration.ZERO);
 
         gathering.end();
