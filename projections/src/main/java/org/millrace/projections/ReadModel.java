@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -48,9 +47,6 @@ import org.millrace.projections.series.LoadSeries;
 import org.millrace.projections.trace.JobTrace;
 import org.millrace.projections.usage.UsageQuery;
 import org.millrace.projections.why.Evidence;
-import org.millrace.scheduler.SchedulerOwner;
-import org.millrace.scheduler.state.SchedulerState;
-import org.millrace.schemas.backfill.TopJob;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.EventRecord;
 import org.millrace.schemas.envelope.Layout;
@@ -66,7 +62,6 @@ import org.millrace.schemas.provision.ProvisionEvent;
 import org.millrace.schemas.run.Launch;
 import org.millrace.schemas.run.RunId;
 import org.millrace.schemas.run.RunList;
-import org.millrace.schemas.scheduler.WaitReason;
 import org.millrace.schemas.snapshot.SnapshotItem;
 import org.slf4j.LoggerFactory;
 
@@ -90,7 +85,7 @@ public final class ReadModel {
     private final Replica<AdmissionState> admission;
     private final Map<ShardId, Replica<JobState>> jobShards = new HashMap<>();
     private final Map<ShardId, Replica<?>> nodeShards = new HashMap<>();
-    private final Map<ShardId, Replica<SchedulerState>> schedulers = new HashMap<>();
+    private final SchedulerReplicas schedulers = new SchedulerReplicas(lock);
     private final JobProjection jobs = new JobProjection();
     private NodeIndex nodes;
 
@@ -112,7 +107,12 @@ public final class ReadModel {
         this.layout = layout;
         this.live = live;
         jobFacts = new JobFacts(
-                layout, live, ZoneId.systemDefault(), this::whyWaiting, this::whyEachWaits, this::estimate);
+                layout,
+                live,
+                ZoneId.systemDefault(),
+                schedulers::whyWaiting,
+                schedulers::whyEachWaits,
+                schedulers::estimate);
         this.present = present;
 
         admission = new Replica<>(new AdmissionOwner(), start.shard(ShardId.ADMISSION));
@@ -124,7 +124,7 @@ public final class ReadModel {
             switch (shard.kind()) {
                 case JOBS -> jobShards.put(shard, new Replica<>(new JobOwner(), image));
                 case NODES -> nodeShards.put(shard, new Replica<>(new NodeOwner(), image));
-                case SCHEDULER -> schedulers.put(shard, new Replica<>(new SchedulerOwner(), image));
+                case SCHEDULER -> schedulers.goOnFrom(image);
                 case ADMISSION -> {}
             }
         }
@@ -145,7 +145,7 @@ public final class ReadModel {
     public Checkpoint checkpoint() {
         synchronized (lock) {
             List<ShardImage> shards = Stream.of(
-                            List.of(admission), jobShards.values(), nodeShards.values(), schedulers.values())
+                            List.of(admission), jobShards.values(), nodeShards.values(), schedulers.all())
                     .<Replica<?>>flatMap(Collection::stream)
                     .map(Replica::image)
                     .toList();
@@ -273,7 +273,8 @@ public final class ReadModel {
             case QUEUE -> configured.queues(query, now.nodes().tiedQueues());
             case RESOURCE -> configured.resources(query);
             case HOOK -> configured.hooks(query);
-            case SCHED -> new SchedListing(viewer, live).scheds(query, this::isInPass, this::fairshareUsage);
+            case SCHED ->
+                new SchedListing(viewer, live).scheds(query, schedulers::isInPass, schedulers::fairshareUsage);
             case POLICY -> new SchedListing(viewer, live).policies(query);
             case TIME_WINDOW -> new SchedListing(viewer, live).windows(query);
         };
@@ -325,11 +326,7 @@ public final class ReadModel {
                     snapshot.nodes(),
                     snapshot.reservations(),
                     admission.own(),
-                    partition -> schedulers
-                            .computeIfAbsent(
-                                    ShardId.scheduler(partition),
-                                    id -> new Replica<>(new SchedulerOwner(), ShardImage.empty(id)))
-                            .own(),
+                    partition -> schedulers.of(ShardId.scheduler(partition)).own(),
                     shard -> replica(shard).store()));
         }
     }
@@ -424,49 +421,6 @@ public final class ReadModel {
         }
     }
 
-    private Optional<WaitReason> whyWaiting(Job job) {
-        synchronized (lock) {
-            return Optional.ofNullable(job.terms().partition())
-                    .map(partition -> schedulers.get(ShardId.scheduler(partition)))
-                    .flatMap(
-                            scheduler -> scheduler.own().foremostReason(job.id().parent()));
-        }
-    }
-
-    private Map<String, WaitReason> whyEachWaits(Job job) {
-        synchronized (lock) {
-            return Optional.ofNullable(job.terms().partition())
-                    .map(partition -> schedulers.get(ShardId.scheduler(partition)))
-                    .map(scheduler -> scheduler.own().reasonsByNumber(job.id().parent()))
-                    .orElse(Map.of());
-        }
-    }
-
-    private SortedMap<String, Double> fairshareUsage(String partition) {
-        synchronized (lock) {
-            Replica<SchedulerState> scheduler = schedulers.get(ShardId.scheduler(partition));
-            return scheduler == null
-                    ? new TreeMap<>()
-                    : new TreeMap<>(scheduler.own().usage().byEntity());
-        }
-    }
-
-    private boolean isInPass(String partition) {
-        synchronized (lock) {
-            Replica<SchedulerState> scheduler = schedulers.get(ShardId.scheduler(partition));
-            return scheduler != null && scheduler.own().isInPass();
-        }
-    }
-
-    private Optional<TopJob> estimate(Job job) {
-        synchronized (lock) {
-            return Optional.ofNullable(job.terms().partition())
-                    .map(partition -> schedulers.get(ShardId.scheduler(partition)))
-                    .flatMap(scheduler ->
-                            scheduler.own().estimate(job.id(), job.times().modified()));
-        }
-    }
-
     private String ownerOfNode(String name) {
         return live.ownerOf(layout.shardOf(Address.node(name)));
     }
@@ -476,8 +430,7 @@ public final class ReadModel {
             case ADMISSION -> admission;
             case JOBS -> jobShard(shard);
             case NODES -> nodeShards.computeIfAbsent(shard, id -> new Replica<>(new NodeOwner(), ShardImage.empty(id)));
-            case SCHEDULER ->
-                schedulers.computeIfAbsent(shard, id -> new Replica<>(new SchedulerOwner(), ShardImage.empty(id)));
+            case SCHEDULER -> schedulers.of(shard);
         };
     }
 

@@ -2,13 +2,10 @@ package org.millrace.server;
 
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.UUID;
@@ -32,7 +29,6 @@ import org.millrace.projections.accounting.AccountingLog;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.envelope.Address;
 import org.millrace.schemas.envelope.Layout;
-import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.peer.Bulletin;
 import org.millrace.schemas.registry.RegistryClient;
 import org.millrace.schemas.registry.SchemaRegistry;
@@ -41,7 +37,6 @@ import org.millrace.schemas.topic.Wire;
 import org.millrace.server.agents.AgentHub;
 import org.millrace.server.agents.AgentRoutes;
 import org.millrace.server.agents.UsageSamples;
-import org.millrace.server.backup.RestoreMark;
 import org.millrace.server.console.ConsoleRoutes;
 import org.millrace.server.dynamic.DynamicResources;
 import org.millrace.server.events.EventFeed;
@@ -65,11 +60,9 @@ import org.millrace.server.instance.Peers;
 import org.millrace.server.instance.Readiness;
 import org.millrace.server.instance.ShardOwners;
 import org.millrace.server.kafka.ClientSettingsCheck;
-import org.millrace.server.kafka.ClusterTopics;
 import org.millrace.server.kafka.GroupSettings;
 import org.millrace.server.kafka.KafkaAccess;
 import org.millrace.server.kafka.OwnerStreams;
-import org.millrace.server.kafka.Owners;
 import org.millrace.server.limit.PacedEndpoint;
 import org.millrace.server.limit.RateLimits;
 import org.millrace.server.log.Inspection;
@@ -149,12 +142,12 @@ public final class Server implements AutoCloseable {
         Instant started = Instant.now();
         ClusterHome home = settings.home();
         Instance instance = settings.instance();
-        makeFolders();
+        Storage.makeFolders(settings);
 
         progress.accept("Preparing topics and schemas");
         ClientSettingsCheck.require(settings.kafka());
         KafkaAccess kafka = parts.add(new KafkaAccess(settings.kafka()));
-        prepareStorage(kafka, progress);
+        Storage.prepare(settings, kafka, progress);
         SchemaRegistry registry = openRegistry(kafka);
         Wire wire = new Wire(registry);
 
@@ -201,25 +194,6 @@ public final class Server implements AutoCloseable {
         initialize();
         keepLog(log, accounting);
         beginDuties(hooks, payloads);
-    }
-
-    private void makeFolders() throws IOException {
-        Files.createDirectories(settings.home().sockets());
-        Files.setPosixFilePermissions(
-                Files.createDirectories(settings.instance().stores()), PosixFilePermissions.fromString("rwx------"));
-    }
-
-    private void prepareStorage(KafkaAccess kafka, Consumer<String> progress) throws IOException {
-        RestoreMark.refuseIfSet(kafka.admin());
-        List<ShardId> all = Owners.shardsIn(kafka, layout);
-        ClusterTopics.ensure(kafka.admin(), all);
-        LocalCopies copies = new LocalCopies(settings.instance().stores());
-        if (copies.eraseIfOfAnotherLog(kafka)) {
-            progress.accept("Erased the stores, which were of a log that has been replaced");
-        }
-        if (copies.eraseIfStale(kafka, all, Instant.now())) {
-            progress.accept("Erased the stores, which have fallen too far behind, to copy them anew");
-        }
     }
 
     private SchemaRegistry openRegistry(KafkaAccess kafka) {
