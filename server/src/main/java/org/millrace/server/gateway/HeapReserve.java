@@ -17,9 +17,9 @@ import org.millrace.model.error.PbsError;
  */
 final class HeapReserve {
     /** Only a collection tells how much is garbage, and at this share the JVM would soon make one itself. */
-    private static final double COLLECT_ABOVE = 0.98;
+    private static final double COLLECT_ABOVE = 0.92;
 
-    private static final double FULL_ABOVE = 0.95;
+    private static final double FULL_ABOVE = 0.85;
     private static final Duration BETWEEN_COLLECTIONS = Duration.ofMinutes(5);
 
     private final DoubleSupplier usedShare;

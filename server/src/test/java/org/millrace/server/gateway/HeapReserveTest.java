@@ -28,7 +28,7 @@ class HeapReserveTest {
 
     @Test
     void aHeapWithRoomIsLeftAlone() {
-        used = 0.97;
+        used = 0.9;
 
         reserve.checkRoomForJobs();
 
@@ -46,7 +46,7 @@ class HeapReserveTest {
     @Test
     void aFullHeapRefusesJobsAndIsNotCollectedForEach() {
         used = 0.99;
-        live = 0.97;
+        live = 0.9;
 
         assertRefuses();
         assertRefuses();
@@ -57,7 +57,7 @@ class HeapReserveTest {
     @Test
     void jobsAreTakenAgainOnceALaterCollectionFindsRoom() {
         used = 0.99;
-        live = 0.97;
+        live = 0.9;
         assertRefuses();
 
         live = 0.5;

@@ -193,7 +193,8 @@ public final class Site {
     }
 
     private List<String> daemon(Host host, String role, String config) {
-        return java(host, "daemon", Millrace.class.getName(), role, "--config", config);
+        return java(
+                host, role.equals("agent") ? "agent" : "daemon", Millrace.class.getName(), role, "--config", config);
     }
 
     /** The command line of `millrace` on a host. */
