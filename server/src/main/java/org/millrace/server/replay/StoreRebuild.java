@@ -78,14 +78,17 @@ public final class StoreRebuild {
         lastInput(shard, logged.get(ReplayedShard.LAST_INPUT))
                 .ifPresent(row -> rows.put(ReplayedShard.LAST_INPUT, row));
         PageComparison comparison = new PageComparison(shard.kind(), wire);
-        List<CompletableFuture<Long>> writes = Stream.concat(rows.keySet().stream(), logged.keySet().stream())
+        List<String> differing = Stream.concat(rows.keySet().stream(), logged.keySet().stream())
                 .distinct()
                 .filter(key ->
                         comparison.difference(logged.get(key), rows.get(key)).isPresent())
+                .toList();
+        List<CompletableFuture<Long>> writes = differing.stream()
                 .map(key -> kafka.write(changelog.topic(), shard.number(), key, encode(shard, rows.get(key))))
                 .toList();
         writes.forEach(KafkaAccess::await);
-        return writes.size();
+        // That row does not come from events, and differs on a sound shard whose last command a commit marker follows.
+        return differing.size() - (differing.contains(ReplayedShard.LAST_INPUT) ? 1 : 0);
     }
 
     private byte @Nullable [] encode(ShardId shard, @Nullable Row row) {
