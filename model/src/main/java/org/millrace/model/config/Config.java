@@ -26,13 +26,15 @@ import org.millrace.model.resource.ValueType;
 
 /** A cluster's whole configuration at one moment. Nodes are not part of it: each belongs to a node shard. */
 public final class Config {
-    public static final Config EMPTY = new Config(List.of());
-
     private static final Pattern PORT = Pattern.compile(":\\d+$");
     private static final ConfigObject NO_SERVER = new ConfigObject(ObjectKind.SERVER, "", 0, new TreeMap<>());
 
+    public static final Config EMPTY = new Config(List.of());
+
     private final Map<ObjectKind, Map<String, ConfigObject>> objects = new EnumMap<>(ObjectKind.class);
     private final ResourceCatalog resources;
+    private final ConfigObject server;
+    private final boolean hasQueuedLimits;
 
     public Config(Collection<ConfigObject> all) {
         all.stream()
@@ -41,6 +43,9 @@ public final class Config {
                         .put(object.name(), object));
         resources = new ResourceCatalog(
                 all(ObjectKind.RESOURCE).stream().map(Config::resourceDef).toList());
+        server = all(ObjectKind.SERVER).stream().findFirst().orElse(NO_SERVER);
+        hasQueuedLimits =
+                QueuedLimits.isSetOn(server) || all(ObjectKind.QUEUE).stream().anyMatch(QueuedLimits::isSetOn);
     }
 
     /** What the attributes of a site's resource define. */
@@ -75,7 +80,12 @@ public final class Config {
     }
 
     public ConfigObject server() {
-        return isInitialized() ? all(ObjectKind.SERVER).iterator().next() : NO_SERVER;
+        return server;
+    }
+
+    /** Whether the server or any queue has one, so that admission needs its counts at once. */
+    public boolean hasQueuedLimits() {
+        return hasQueuedLimits;
     }
 
     public String serverName() {

@@ -10,11 +10,6 @@ public final class QueuedLimits {
 
     private QueuedLimits() {}
 
-    /** Whether the server or any queue has one, so that admission needs its counts at once. */
-    public static boolean anySet(Config config) {
-        return isSetOn(config.server()) || config.all(ObjectKind.QUEUE).stream().anyMatch(QueuedLimits::isSetOn);
-    }
-
     public static boolean isSetOn(ConfigObject serverOrQueue) {
         for (String name : serverOrQueue.attributes().keySet()) {
             if (ATTRIBUTES.contains(AttributeTable.baseOf(name))) {

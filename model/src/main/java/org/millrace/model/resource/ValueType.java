@@ -5,6 +5,7 @@ import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * The type of an attribute or resource. Values are stored as canonical text. Numeric ones also have an amount, a whole
@@ -23,22 +24,26 @@ public enum ValueType {
     TIMESTAMP;
 
     private static final int FLOAT_DECIMALS = 3;
+    private static final Pattern WHOLE = Pattern.compile("[+-]?\\d{1,18}");
+    private static final Pattern DECIMAL =
+            Pattern.compile("[+-]?(\\d{1,12}(\\.\\d{0,18})?|\\.\\d{1,18})([eE][+-]?\\d\\d?)?");
+    private static final Pattern PLAIN_DECIMAL = Pattern.compile("-?\\d{1,12}(\\.\\d{1,18})?");
+    private static final Pattern YES = Pattern.compile("(?i)t|true|y|yes|1");
+    private static final Pattern NO = Pattern.compile("(?i)f|false|n|no|0");
 
     /** The one way that this value is stored and shown, or nothing if the text is not of this type. */
     public Optional<String> canonical(String text) {
         String bare = text.strip();
         return switch (this) {
-            case LONG, TIMESTAMP ->
-                matching(bare, "[+-]?\\d{1,18}").map(digits -> Long.toString(Long.parseLong(digits)));
+            case LONG, TIMESTAMP -> matching(bare, WHOLE).map(digits -> Long.toString(Long.parseLong(digits)));
             case FLOAT ->
-                matching(bare, "[+-]?(\\d{1,12}(\\.\\d{0,18})?|\\.\\d{1,18})([eE][+-]?\\d\\d?)?")
-                        .flatMap(digits -> matching(plain(new BigDecimal(digits)), "-?\\d{1,12}(\\.\\d{1,18})?"));
+                matching(bare, DECIMAL).flatMap(digits -> matching(plain(new BigDecimal(digits)), PLAIN_DECIMAL));
             case SIZE -> Size.parse(bare).map(Size::toString);
             case DURATION -> Durations.parse(bare).map(Durations::format);
             case BOOLEAN ->
-                matching(bare, "(?i)t|true|y|yes|1")
+                matching(bare, YES)
                         .map(yes -> "True")
-                        .or(() -> matching(bare, "(?i)f|false|n|no|0").map(no -> "False"));
+                        .or(() -> matching(bare, NO).map(no -> "False"));
             case STRING -> Optional.of(text);
             case STRING_ARRAY -> Optional.of(String.join(",", items(text)));
         };
@@ -82,8 +87,8 @@ public enum ValueType {
                 .toList();
     }
 
-    private static Optional<String> matching(String text, String regex) {
-        return text.matches(regex) ? Optional.of(text) : Optional.empty();
+    private static Optional<String> matching(String text, Pattern form) {
+        return form.matcher(text).matches() ? Optional.of(text) : Optional.empty();
     }
 
     private static String plain(BigDecimal number) {

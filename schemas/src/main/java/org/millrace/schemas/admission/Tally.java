@@ -49,6 +49,9 @@ public record Tally(Holder holder, Count all, Count waiting) {
         }
 
         private static SortedMap<String, Long> sum(SortedMap<String, Long> left, SortedMap<String, Long> right) {
+            if (right.isEmpty()) {
+                return scaled(left, 1);
+            }
             SortedMap<String, Long> sum = new TreeMap<>(left);
             right.forEach((name, amount) -> sum.merge(name, amount, Long::sum));
             sum.values().removeIf(amount -> amount == 0);
@@ -56,6 +59,12 @@ public record Tally(Holder holder, Count all, Count waiting) {
         }
 
         private static SortedMap<String, Long> scaled(SortedMap<String, Long> amounts, long factor) {
+            if (factor == 0 || amounts.isEmpty()) {
+                return Collections.emptySortedMap();
+            }
+            if (factor == 1 && !amounts.containsValue(0L)) {
+                return amounts;
+            }
             SortedMap<String, Long> scaled = new TreeMap<>(amounts);
             scaled.replaceAll((name, amount) -> amount * factor);
             scaled.values().removeIf(amount -> amount == 0);

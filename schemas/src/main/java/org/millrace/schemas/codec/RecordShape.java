@@ -1,5 +1,7 @@
 package org.millrace.schemas.codec;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -31,9 +33,11 @@ final class RecordShape implements Shape {
     private final Constructor<?> constructor;
     private final List<Field> fields = new ArrayList<>();
     private final Schema schema;
+    private final @Nullable RecentEncodings recentEncodings;
 
     RecordShape(Class<?> type, String namespace, String name, Function<RecordComponent, Shape> shapeOf) {
         this.type = type;
+        recentEncodings = type.isAnnotationPresent(Recurring.class) ? new RecentEncodings(this::writeFields) : null;
         List<Schema.Field> schemaFields = new ArrayList<>();
         for (RecordComponent component : type.getRecordComponents()) {
             Shape shape = shapeOf.apply(component);
@@ -73,6 +77,14 @@ final class RecordShape implements Shape {
 
     @Override
     public void write(@Nullable Object value, Encoder out) throws IOException {
+        if (recentEncodings == null) {
+            writeFields(value, out);
+        } else {
+            recentEncodings.write(requireNonNull(value), out);
+        }
+    }
+
+    private void writeFields(@Nullable Object value, Encoder out) throws IOException {
         try {
             for (Field field : fields) {
                 field.shape().write(field.accessor().invoke(value), out);
@@ -103,7 +115,7 @@ final class RecordShape implements Shape {
                 .toList();
         boolean recurs = type.isAnnotationPresent(Recurring.class);
         return in -> {
-            @Nullable Object[] values = defaults.clone();
+            @Nullable Object[] values = Arrays.copyOf(defaults, defaults.length);
             for (int i = 0; i < places.length; i++) {
                 Object value = readers.get(i).read(in);
                 if (places[i] >= 0) {

@@ -60,9 +60,10 @@ final class UnionShape implements Shape {
             return;
         }
         Class<?> type = requireNonNull(value).getClass();
-        int choice = choiceByClass.isEmpty()
-                ? 0
-                : requireNonNull(choiceByClass.get(type), () -> type + " is not in this union");
+        Integer choice = choiceByClass.isEmpty() ? Integer.valueOf(0) : choiceByClass.get(type);
+        if (choice == null) {
+            throw new IllegalArgumentException(type + " is not in this union");
+        }
         out.writeIndex(nullable ? choice + 1 : choice);
         choices.get(choice).write(value, out);
     }

@@ -7,6 +7,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.millrace.model.access.Role;
 import org.millrace.model.config.Config;
 import org.millrace.model.config.ConfigObject;
@@ -30,6 +31,14 @@ public final class ResourceRules {
     private static final Set<String> CHANGEABLE_WHILE_RUNNING = Set.of("walltime", "cput");
 
     private static final List<String> HOLDING_CHUNKS = List.of("select", "nodes");
+
+    /** The jobs of a sweep come one after another, and ask for the same. */
+    private static volatile @Nullable Built lastBuilt;
+
+    private record Inputs(
+            ConfigObject server, ConfigObject queue, ResourceCatalog catalog, SortedMap<String, String> asked) {}
+
+    private record Built(Inputs inputs, Request request) {}
 
     private final ConfigObject server;
     private final ConfigObject queue;
@@ -74,7 +83,13 @@ public final class ResourceRules {
     }
 
     Request build(SortedMap<String, String> asked) {
-        return Requests.build(asked, QueueDefaults.of(server, queue), catalog);
+        Inputs inputs = new Inputs(server, queue, catalog, new TreeMap<>(asked));
+        Built built = lastBuilt;
+        if (built == null || !built.inputs().equals(inputs)) {
+            built = new Built(inputs, Requests.build(asked, QueueDefaults.of(server, queue), catalog));
+            lastBuilt = built;
+        }
+        return built.request();
     }
 
     void requireWithinBounds(Request request) {

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.millrace.commands.job.state.JobState;
 import org.millrace.model.config.Config;
-import org.millrace.model.config.QueuedLimits;
 import org.millrace.owner.Step;
 import org.millrace.schemas.admission.AdmissionCommand;
 import org.millrace.schemas.admission.Tally;
@@ -26,7 +25,7 @@ public final class CountReports {
     private CountReports() {}
 
     public static Optional<Instant> due(JobState state, Config config) {
-        return state.unreported().since().map(since -> QueuedLimits.anySet(config) ? since : since.plus(GATHERING));
+        return state.unreported().since().map(since -> config.hasQueuedLimits() ? since : since.plus(GATHERING));
     }
 
     static void reportIfDue(JobState state, Step step) {
@@ -39,6 +38,9 @@ public final class CountReports {
 
     /** Admission has {@code counted} some changes ahead of the shard, and the {@code actual} ones are now known. */
     public static void correct(Step step, List<Tally> counted, List<Tally> actual) {
+        if (counted.equals(actual)) {
+            return;
+        }
         Map<Tally.Holder, Tally> byHolder = new LinkedHashMap<>();
         Stream.concat(actual.stream(), counted.stream().map(Tally::negated))
                 .forEach(tally -> byHolder.merge(tally.holder(), tally, Tally::plus));

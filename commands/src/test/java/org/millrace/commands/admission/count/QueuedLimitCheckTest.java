@@ -18,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.millrace.commands.admission.AdmissionRig;
-import org.millrace.model.config.QueuedLimits;
 import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobId;
 import org.millrace.schemas.admission.AdmissionCommand.Recount;
@@ -47,7 +46,7 @@ class QueuedLimitCheckTest {
         cluster.qmgr("set " + object, limit);
         cluster.restart();
 
-        assertThat(QueuedLimits.anySet(cluster.config())).isTrue();
+        assertThat(cluster.config().hasQueuedLimits()).isTrue();
         assertThat(refused(PbsError.of(code), () -> cluster.qsub(ALICE, "-l mem=1gb")))
                 .hasMessage(words);
         cluster.finish(first);
