@@ -111,10 +111,13 @@ public final class SnapshotReader {
         return builder.build();
     }
 
-    /** @throws PbsException if a piece is missing or damaged. It decodes no entry. */
+    /** @throws PbsException if a piece is missing or damaged, or an entry cannot be decoded */
     void requireWhole() {
-        header.sections().forEach(section -> decoders.put(section.name(), entry -> () -> {}));
-        read(progress -> {});
+        rows(header.positions().stream().map(ShardPosition::shard).toList(), key -> true, (shard, key, row) -> {})
+                .items(SnapshotItem.History.SECTION, SnapshotItem.History.class, item -> {})
+                .ledgers(ledger -> {})
+                .answers(answer -> {})
+                .read(progress -> {});
     }
 
     /** @throws PbsException if the snapshot is not whole, or not of this release's format */

@@ -20,6 +20,8 @@ import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.registry.MemoryRegistry;
 import org.millrace.schemas.snapshot.ShardPosition;
 import org.millrace.schemas.snapshot.SnapshotHeader;
+import org.millrace.schemas.snapshot.SnapshotItem;
+import org.millrace.schemas.snapshot.SnapshotPiece;
 import org.millrace.schemas.topic.Topics;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.broker.EmbeddedBroker;
@@ -76,6 +78,25 @@ class KeptLogTest {
 
         assertThatThrownBy(new SnapshotReader(kafka, wire, lacking)::requireWhole)
                 .hasMessageContaining("is not in " + Topics.SNAPSHOT_PIECES);
+    }
+
+    @Test
+    void aSnapshotWithAnEntryThatCannotBeDecodedIsNotWhole() {
+        byte[] piece =
+                wire.snapshotPieces().encode(new SnapshotPiece(List.of(new SnapshotPiece.Entry("", new byte[] {7}))));
+        for (String section : List.of(
+                ShardId.ADMISSION.toString(),
+                SnapshotItem.History.SECTION,
+                SnapshotItem.Ledger.SECTION,
+                SnapshotItem.RecentAnswer.SECTION)) {
+            SnapshotHeader damaged = header(9, new SnapshotHeader.Section(section, 1, 1));
+            KafkaAccess.await(
+                    kafka.write(Topics.SNAPSHOT_PIECES, 0, SnapshotPiece.key(damaged.takenAt(), section, 0), piece));
+
+            assertThatThrownBy(new SnapshotReader(kafka, wire, damaged)::requireWhole)
+                    .hasMessageContaining("cannot read the snapshot")
+                    .hasMessageNotContaining("is not in");
+        }
     }
 
     @Test
