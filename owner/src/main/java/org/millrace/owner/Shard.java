@@ -81,7 +81,7 @@ public final class Shard<S> {
             throw passing.original();
         } catch (PbsException refusal) {
             undo(decision);
-            return refuse(input, now, refusal, hasNobodyToTell(input) ? refusal.getMessage() : null);
+            return hasNobodyToTell(input) ? fail(input, now, refusal.getMessage()) : refuse(input, now, refusal, null);
         } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError fault) {
             undo(decision);
             String cause = fault
@@ -89,9 +89,14 @@ public final class Shard<S> {
                             .limit(4)
                             .map(frame -> " at " + frame)
                             .collect(Collectors.joining());
-            return refuse(
-                    input, now, PbsError.INTERNAL.exception().advising("millrace dead-letters shows the cause"), cause);
+            return fail(input, now, cause);
         }
+    }
+
+    /** A submitter that gets this error keeps the job's script, since the dead letter may be sent again. */
+    private Outcome fail(CommandRecord input, Instant now, @Nullable String cause) {
+        return refuse(
+                input, now, PbsError.INTERNAL.exception().advising("millrace dead-letters shows the cause"), cause);
     }
 
     /** The submitter of a new job may have left with admission's promise. */

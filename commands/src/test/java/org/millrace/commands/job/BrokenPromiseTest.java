@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.millrace.model.error.PbsError;
 import org.millrace.model.job.JobId;
 import org.millrace.owner.MemoryShard;
 import org.millrace.owner.Outcome;
 import org.millrace.schemas.envelope.CommandRecord;
+import org.millrace.schemas.envelope.CommonEvent.Answered;
 import org.millrace.schemas.envelope.Origin;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.job.Job;
@@ -31,5 +33,9 @@ class BrokenPromiseTest extends JobScenario {
         Outcome outcome = new MemoryShard<>(new JobOwner(), ShardId.jobs(0), Shards.LAYOUT).handle(create, shards.now);
 
         assertThat(outcome.failure()).contains("depend");
+        assertThat(outcome.events())
+                .singleElement()
+                .extracting(record -> ((Answered) record.event()).answer().code())
+                .isEqualTo(PbsError.INTERNAL.code());
     }
 }

@@ -55,7 +55,7 @@ final class Submissions {
                 .whenComplete((answer, failure) -> underWay.decrementAndGet())
                 .thenApplyAsync(
                         answer -> {
-                            if (answer.code() != 0) {
+                            if (Payloads.isNeedlessAfter(answer)) {
                                 payloads.discard(name, payload);
                             }
                             return answer;

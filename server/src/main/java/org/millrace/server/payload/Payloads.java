@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.kafka.common.TopicPartition;
@@ -13,6 +14,7 @@ import org.millrace.model.error.PbsError;
 import org.millrace.projections.Listener;
 import org.millrace.schemas.codec.UnreadableRecordException;
 import org.millrace.schemas.codec.WireFormat;
+import org.millrace.schemas.envelope.Answer;
 import org.millrace.schemas.payload.Payload;
 import org.millrace.schemas.payload.PayloadPiece;
 import org.millrace.schemas.topic.Topics;
@@ -26,6 +28,10 @@ import org.slf4j.LoggerFactory;
 public final class Payloads implements Listener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Payloads.class);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    /** What an owner answers when it cannot read a command, decide it, or write the outcome. */
+    private static final Set<Integer> CODES_OF_DEAD_LETTERS =
+            Set.of(PbsError.UNKNOWN_REQUEST.code(), PbsError.INTERNAL.code(), PbsError.TOO_LARGE.code());
 
     private final PayloadWriter writer;
     private final WireFormat<PayloadPiece> format;
@@ -45,6 +51,11 @@ public final class Payloads implements Listener, AutoCloseable {
     public static String newName(String user, String requestId) {
         return user + "/" + requestId + "/"
                 + Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
+    }
+
+    /** Whether no job can come of a submission. One whose shard made it a dead letter may be sent again. */
+    public static boolean isNeedlessAfter(Answer answer) {
+        return answer.code() != 0 && !CODES_OF_DEAD_LETTERS.contains(answer.code());
     }
 
     /** Completes once every piece is stored. */

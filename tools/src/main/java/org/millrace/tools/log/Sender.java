@@ -18,6 +18,7 @@ import org.millrace.server.events.Promises;
 import org.millrace.server.gateway.Commander;
 import org.millrace.server.gateway.DiskReserve;
 import org.millrace.server.payload.PayloadWriter;
+import org.millrace.server.payload.Payloads;
 
 /** Writes requests to Kafka in the order that they are given, without waiting for their answers. It is for one thread. */
 final class Sender implements AutoCloseable {
@@ -72,7 +73,7 @@ final class Sender implements AutoCloseable {
                 .thenCombineAsync(
                         pieces,
                         (answer, count) -> {
-                            if (answer.code() != 0) {
+                            if (Payloads.isNeedlessAfter(answer)) {
                                 payloads.delete(command.payload(), count);
                             }
                             return answer;
