@@ -163,7 +163,7 @@ public final class Restore {
         }
         progress.accept("Building the stores from the events");
         connected((kafka, registry) ->
-                new StoreRebuild(kafka, new Wire(registry), home.stores()).run(shards, step -> {}));
+                new StoreRebuild(kafka, new Wire(registry), home.stores()).runFromFirstCommands(shards, step -> {}));
     }
 
     /** The first server then writes the records of every event that is kept, and not only of those after a snapshot. */

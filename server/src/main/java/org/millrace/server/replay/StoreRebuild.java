@@ -19,6 +19,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
+import org.millrace.model.error.PbsError;
 import org.millrace.schemas.envelope.CommonRow;
 import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.RowRecord;
@@ -44,7 +45,31 @@ public final class StoreRebuild {
         this.stores = stores;
     }
 
+    /** @throws org.millrace.model.error.PbsException if a shard would decide its old commands again */
     public void run(List<ShardId> shards, Consumer<String> progress) throws IOException {
+        shards.forEach(this::requirePlaceInCommands);
+        runFromFirstCommands(shards, progress);
+    }
+
+    private void requirePlaceInCommands(ShardId shard) {
+        TopicPartition commands = new TopicPartition(Topics.commands(shard), shard.number());
+        TopicPartition events = EventReader.partitionOf(shard);
+        boolean hasDecided = requireNonNull(kafka.endOffsets(List.of(events)).get(events)) > 0;
+        boolean hasCommands = !kafka.firstOffsets(List.of(commands)).equals(kafka.endOffsets(List.of(commands)));
+        if (hasDecided
+                && hasCommands
+                && lastInput(shard, null).isEmpty()
+                && LastInputs.inChangelog(kafka, wire, shard).isEmpty()) {
+            throw PbsError.SYSTEM
+                    .saying("Kafka has forgotten which commands " + shard + " has decided, and so has its changelog")
+                    .advising("to pass over all that wait, run kafka-consumer-groups --group "
+                            + Owners.application(shard) + " --topic " + commands.topic()
+                            + " --reset-offsets --to-latest --execute, and rebuild again");
+        }
+    }
+
+    /** For a log whose command topics hold only what is undecided, where Kafka knows no offset. */
+    public void runFromFirstCommands(List<ShardId> shards, Consumer<String> progress) throws IOException {
         kafka.awaitTransactionsEnded(shards.stream()
                 .flatMap(shard -> Stream.of(EventReader.partitionOf(shard), changelogOf(shard)))
                 .toList());

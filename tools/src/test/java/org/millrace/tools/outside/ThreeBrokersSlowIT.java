@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -26,7 +27,8 @@ import org.millrace.tools.cluster.TestCluster;
 /** One cluster's life on three brokers whose defaults would lose its events. The last test ruins it. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ThreeBrokersSlowIT {
-    private static final String CHANGELOG = "millrace.owners-jobs-changelog";
+    private static final String GROUP = "millrace.owners";
+    private static final String CHANGELOG = GROUP + "-jobs-changelog";
     private static final String SCHEDULER_EVENTS = "millrace.scheduler.p1.events";
 
     private static LocalBrokers brokers;
@@ -90,6 +92,13 @@ class ThreeBrokersSlowIT {
         NewTopic empty = new NewTopic(CHANGELOG, 16, (short) 3)
                 .configs(Map.of("cleanup.policy", "compact", "min.insync.replicas", "2"));
         KafkaAccess.await(admin.createTopics(List.of(empty)).all());
+        var offsets = KafkaAccess.await(admin.listConsumerGroupOffsets(GROUP).partitionsToOffsetAndMetadata());
+        await().atMost(Duration.ofMinutes(1))
+                .ignoreExceptions()
+                .untilAsserted(() -> KafkaAccess.await(
+                        admin.deleteConsumerGroups(List.of(GROUP)).all()));
+        assertThat(cluster.run("millrace replay --rebuild all").err()).contains("has forgotten", "--group " + GROUP);
+        KafkaAccess.await(admin.alterConsumerGroupOffsets(GROUP, offsets).all());
         cluster.output("millrace replay --rebuild all");
         cluster.up();
         cluster.output("qrls " + job);
