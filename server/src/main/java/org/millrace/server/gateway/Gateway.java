@@ -145,8 +145,15 @@ public final class Gateway {
     private CompletableFuture<Answer> deliver(Origin origin, Call call) {
         SchedSwitches.check(call, origin.caller(), config());
         if (call instanceof Call.SubmitJob submit) {
-            disk.checkRoomForJobs();
-            heap.checkRoomForJobs();
+            try {
+                disk.checkRoomForJobs();
+                heap.checkRoomForJobs();
+            } catch (PbsException full) {
+                // This may be a retry, whose first try got in.
+                var unused = events.current();
+                return CompletableFuture.completedFuture(
+                        events.answers().find(origin).orElseThrow(() -> full));
+            }
             return submissions.submit(origin, submit.job());
         }
         UserCommand command = new CallTranslation(config()).commandFor(call);
