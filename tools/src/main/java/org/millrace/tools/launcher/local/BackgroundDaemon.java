@@ -43,7 +43,7 @@ public final class BackgroundDaemon {
         ProcessBuilder builder = new ProcessBuilder(
                         "setsid",
                         Installation.current().javaScript().toString(),
-                        "daemon",
+                        member.part() == Member.Part.AGENT ? "agent" : "daemon",
                         BackgroundDaemon.class.getName(),
                         home.root().toString(),
                         member.part().name(),
