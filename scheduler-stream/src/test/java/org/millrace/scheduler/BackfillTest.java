@@ -16,6 +16,7 @@ import org.millrace.model.job.JobId;
 import org.millrace.schemas.backfill.BackfillEvent;
 import org.millrace.schemas.dynamic.DynamicCommand;
 import org.millrace.schemas.envelope.EventRecord;
+import org.millrace.schemas.job.JobCommand;
 import org.millrace.schemas.scheduler.SchedulerCommand;
 
 class BackfillTest {
@@ -124,6 +125,17 @@ class BackfillTest {
 
         assertThat(start(top)).isEqualTo("500");
         assertThat(rig.started()).containsExactly(running, filler);
+    }
+
+    @Test
+    void commentsAndEstimatesAskNothingOfAJobsShard() {
+        JobId running = rig.submit("select=3:ncpus=4 walltime=100");
+        JobId top = rig.submit("select=4:ncpus=4 walltime=100");
+        rig.send(new SchedulerCommand.Retime(rig.allocations(running).get(0).id(), 500L));
+
+        assertThat(rig.fate(top)).startsWith("Not Running");
+        assertThat(start(top)).isEqualTo("500");
+        assertThat(rig.sent(JobCommand.class)).singleElement().isInstanceOf(JobCommand.Start.class);
     }
 
     @Test

@@ -144,7 +144,11 @@ class FailoverSlowIT {
                 "import pbs\nwith open('%s/noted', 'a') as log:\n    log.write('hook\\n')\n".formatted(folder));
         cluster.output("qmgr -c 'create hook note event=runjob'");
         cluster.output("qmgr -c 'import hook note application/x-python default note.py'");
-        String done = cluster.output("qsub -W block=true -- /bin/sh -c 'echo job >> " + folder + "/noted'");
+        Files.writeString(
+                folder.resolve("mailer"), "#!/bin/sh\ncat >/dev/null; echo mail >> %s/noted\n".formatted(folder));
+        cluster.output("chmod +x mailer; qmgr -c 'set server mailer = " + folder + "/mailer'");
+        String done = cluster.output("qsub -m e -W block=true -- /bin/sh -c 'echo job >> " + folder + "/noted'");
+        cluster.await("grep -q mail noted");
         String third = cluster.status().get("processes").get(2).get("name").asText();
         servers.killAndAwaitTakeover(third);
         Running submitter =
@@ -159,8 +163,8 @@ class FailoverSlowIT {
         await().atMost(Duration.ofMinutes(3))
                 .until(() -> cluster.output("millrace shards").contains(third));
         cluster.await("millrace replay --verify");
-        cluster.output("qmgr -c 'delete hook note'");
-        assertThat(cluster.output("cat noted").lines()).containsExactly("hook", "job");
+        cluster.output("qmgr -c 'delete hook note'; qmgr -c 'set server mailer = none'");
+        assertThat(cluster.output("cat noted").lines()).containsExactly("hook", "job", "mail");
         assertThat(cluster.output("grep -h ';%s;' home/server_priv/accounting/2* | cut -d';' -f2".formatted(done))
                         .lines())
                 .containsExactly("Q", "S", "E");
@@ -172,8 +176,13 @@ class FailoverSlowIT {
         long broker = servers.pidOf("broker");
         Shell hasty = cluster.shell().with("PBS_REQUEST_TIMEOUT", "3");
 
+        String readiness = "curl -s -o /dev/null -w '%{http_code}' "
+                + cluster.status().get("url").asText() + "/ready";
+        assertThat(cluster.output(readiness)).isEqualTo("200");
+
         cluster.output("kill -STOP " + broker);
         try {
+            cluster.await("test $(" + readiness + ") = 503");
             Running read = hasty.start("qstat " + job);
             Running change = hasty.start("qalter -N late " + job);
             assertThat(read.finish())
