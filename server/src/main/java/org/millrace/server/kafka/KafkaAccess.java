@@ -36,9 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** One process's way to Kafka, outside its streams: a shared producer and admin client, and consumers on request. */
 public final class KafkaAccess implements AutoCloseable {
     private static final int TIMEOUT_MILLIS = 20_000;
-    /** A new record of one partition waits for all that has been fetched of the others. */
-    private static final int FETCH_BYTES = 256 << 10;
-
+    private static final int FETCH_BYTES = 1 << 20;
     private static final Duration PAUSE = Duration.ofMillis(200);
 
     /** An open transaction holds up the readers of all that it has written to. */
@@ -180,6 +178,11 @@ public final class KafkaAccess implements AutoCloseable {
 
     /** A consumer that belongs to no group and sees only what has been committed. */
     public KafkaConsumer<String, byte[]> newConsumer() {
+        return newConsumer(FETCH_BYTES);
+    }
+
+    /** @param fetchBytes about how much it takes from the broker at a time */
+    public KafkaConsumer<String, byte[]> newConsumer(int fetchBytes) {
         Map<String, Object> own = Map.of(
                 ConsumerConfig.ISOLATION_LEVEL_CONFIG,
                 "read_committed",
@@ -190,7 +193,9 @@ public final class KafkaAccess implements AutoCloseable {
                 ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
                 2000,
                 ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
-                FETCH_BYTES);
+                fetchBytes,
+                ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+                fetchBytes);
         return new KafkaConsumer<>(with(own), new StringDeserializer(), new ByteArrayDeserializer());
     }
 

@@ -28,6 +28,9 @@ public final class TopicFollower implements AutoCloseable {
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(5);
     private static final Duration TIME_TO_TELL_LAG = Duration.ofSeconds(20);
 
+    /** A new record of one partition waits for all that has been fetched of the others. */
+    private static final int FETCH_BYTES = 256 << 10;
+
     public interface Reader {
         void read(ConsumerRecord<String, byte[]> record);
 
@@ -54,7 +57,7 @@ public final class TopicFollower implements AutoCloseable {
         partitions = Set.copyOf(from.keySet());
         stableOffsets = new SharedLookUp<>(() -> kafka.stableOffsets(partitions));
         positions = from;
-        consumer = kafka.newConsumer();
+        consumer = kafka.newConsumer(FETCH_BYTES);
         consumer.assign(partitions);
         from.forEach(consumer::seek);
         thread = new Thread(this::follow, "follow-" + name);

@@ -44,6 +44,9 @@ public final class SnapshotReader {
     private static final TopicPartition PIECES = new TopicPartition(Topics.SNAPSHOT_PIECES, 0);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
+    /** Enough pieces at a time to keep every processor busy. */
+    private static final int FETCH_BYTES = 4 << 20;
+
     @FunctionalInterface
     public interface RowTaker {
         void take(ShardId shard, String key, Row row);
@@ -130,7 +133,7 @@ public final class SnapshotReader {
         if (wanted.isEmpty()) {
             return;
         }
-        KafkaConsumer<String, byte[]> consumer = kafka.newConsumer();
+        KafkaConsumer<String, byte[]> consumer = kafka.newConsumer(FETCH_BYTES);
         try {
             fetch(consumer, wanted, progress);
         } catch (UnreadableRecordException garbage) {
