@@ -60,7 +60,7 @@ class ThreeBrokersSlowIT {
                 .filter(topic -> !topic.equals("millrace.bulletins"))
                 .toList();
 
-        assertThat(topics).contains(CHANGELOG, SCHEDULER_EVENTS).hasSize(18);
+        assertThat(topics).contains(CHANGELOG, SCHEDULER_EVENTS).hasSize(20);
         KafkaAccess.await(admin.describeTopics(topics).allTopicNames()).forEach((name, topic) -> {
             assertThat(topic.partitions())
                     .allMatch(partition -> partition.replicas().size() == 3, name);
