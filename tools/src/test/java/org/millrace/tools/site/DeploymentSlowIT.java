@@ -182,9 +182,10 @@ class DeploymentSlowIT {
             head.run("alice", build);
             node.run("alice", build);
 
-            // These hosts share a kernel, so UCX would take them for one and try shared memory.
+            // These hosts share a kernel but no /proc, which UCX's usual shared memory needs.
+            // Over its TCP, MPICH can hang in MPI_Finalize.
             String printed = head.run("alice", """
-                    job=$(qsub -W block=true -v "UCX_TLS='tcp,self'" -l select=2:ncpus=1:mpiprocs=2 -o sum.out -F ./mpi_sum /opt/millrace/examples/%s.sh) || true
+                    job=$(qsub -W block=true -v "UCX_TLS='sysv,self'" -l select=2:ncpus=1:mpiprocs=2 -o sum.out -F ./mpi_sum /opt/millrace/examples/%s.sh) || true
                     cat sum.out; tracejob $job
                     """.formatted(library));
 
