@@ -24,8 +24,17 @@ import org.millrace.tools.cluster.TestCluster;
 /** The server and its broker die without warning, under load. */
 class CrashIT {
     private static final int LOOPS = 3;
-    private static final int JOBS_PER_LOOP = 25;
+    private static final int ANSWERS_BEFORE_CRASH = 30;
     private static final int SUBJOBS = 40;
+    private static final String SUBMIT_UNTIL_OUTAGE = """
+            status=0
+            until [ -e outage ]; do
+                status=$(((status + 1) % 100))
+                id=$(qsub -j oe -o /dev/null -v STATUS=$status job.sh) || exit 1
+                echo $id $status
+                echo >> answered
+            done
+            """;
 
     @TempDir
     Path folder;
@@ -43,24 +52,21 @@ class CrashIT {
             String endsInOutage = cluster.output("qsub -v GATE=outage -o outage.out gated.sh");
             String outlivesOutage = cluster.output("qsub -v GATE=later gated.sh");
             cluster.await("test $(wc -l < ran) = 2");
-            String array = cluster.output("qsub -J 1-" + SUBJOBS + " -v STATUS=0 -j oe -o /dev/null job.sh");
-            List<Shell.Running> submitters = IntStream.range(0, LOOPS)
-                    .mapToObj(
-                            loop -> cluster.shell()
-                                    .with("PBS_REQUEST_TIMEOUT", "300")
-                                    .start(
-                                            "for n in $(seq " + JOBS_PER_LOOP
-                                                    + "); do id=$(qsub -j oe -o /dev/null -v STATUS=$n job.sh) || exit 1; echo $id $n; done"))
-                    .toList();
-            cluster.await("test $(wc -l < ran) -ge 10");
             long session = Long.parseLong(
                     cluster.output("until qstat -f " + endsInOutage + " | grep session_id; do sleep 0.1; done")
                             .replaceAll("\\D", ""));
+            String array = cluster.output("qsub -J 1-" + SUBJOBS + " -v STATUS=0 -j oe -o /dev/null job.sh");
+            cluster.await("test $(wc -l < ran) -ge 5");
+            Shell patient = cluster.shell().with("PBS_REQUEST_TIMEOUT", "300");
+            List<Shell.Running> submitters = IntStream.range(0, LOOPS)
+                    .mapToObj(loop -> patient.start(SUBMIT_UNTIL_OUTAGE))
+                    .toList();
+            cluster.await("test -e answered && test $(wc -l < answered) -ge " + ANSWERS_BEFORE_CRASH);
 
             cluster.kill();
             assertThat(submitters)
                     .as("submitters at the crash")
-                    .anyMatch(loop -> loop.process().isAlive());
+                    .allMatch(loop -> loop.process().isAlive());
             cluster.output("touch outage");
             cluster.await("! test -e /proc/" + session);
             Instant restarted = Instant.now();
@@ -77,7 +83,10 @@ class CrashIT {
             }
             cluster.await("test -z \"$(qselect)\"");
 
-            assertThat(expected).hasSize(2 + SUBJOBS + LOOPS * JOBS_PER_LOOP);
+            assertThat(expected)
+                    .hasSize(2
+                            + SUBJOBS
+                            + Files.readAllLines(folder.resolve("answered")).size());
             assertThat(Files.readAllLines(folder.resolve("ran")))
                     .containsExactlyInAnyOrderElementsOf(expected.keySet());
             try (Ifl pbs = Ifl.connect(new ClusterHome(cluster.home()))) {
