@@ -3,16 +3,13 @@ package org.millrace.server.broker;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Properties;
-import org.jspecify.annotations.Nullable;
+import org.millrace.server.port.PortClaims;
 
 /** Where the embedded broker listens, and its secret. They are kept in a file that only the owner can read. */
 record BrokerAccess(int port, int controllerPort, String secret) {
@@ -22,13 +19,8 @@ record BrokerAccess(int port, int controllerPort, String secret) {
 
     private static final int SECRET_BYTES = 24;
 
-    // Below the kernel's range for outgoing connections, one of which could take the port while the broker is down.
-    private static final int FIRST_PORT = 20_000;
-    private static final int PORT_LIMIT = 32_000;
-    private static final int PORT_TRIES = 200;
-
     /** The remembered values. A port that is now taken is chosen again: nothing in the log depends on it. */
-    static BrokerAccess claim(Path folder) throws IOException {
+    static BrokerAccess claim(Path folder, PortClaims claims) throws IOException {
         Path file = folder.resolve("access.properties");
         Properties kept = new Properties();
         if (Files.exists(file)) {
@@ -36,12 +28,10 @@ record BrokerAccess(int port, int controllerPort, String secret) {
                 kept.load(reader);
             }
         }
-        BrokerAccess access;
-        try (ServerSocket clients = reserve(kept.getProperty("port"));
-                ServerSocket controller = reserve(kept.getProperty("controller.port"))) {
-            access = new BrokerAccess(
-                    clients.getLocalPort(), controller.getLocalPort(), kept.getProperty("secret", newSecret()));
-        }
+        BrokerAccess access = new BrokerAccess(
+                claimPort(claims, kept.getProperty("port", "0")),
+                claimPort(claims, kept.getProperty("controller.port", "0")),
+                kept.getProperty("secret", newSecret()));
         access.save(file);
         return access;
     }
@@ -73,19 +63,8 @@ record BrokerAccess(int port, int controllerPort, String secret) {
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private static ServerSocket reserve(@Nullable String remembered) throws IOException {
-        SecureRandom random = new SecureRandom();
-        int port = remembered == null ? random.nextInt(FIRST_PORT, PORT_LIMIT) : Integer.parseInt(remembered);
-        for (int tries = 1; ; tries++) {
-            try {
-                return new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
-            } catch (BindException taken) {
-                if (tries == PORT_TRIES) {
-                    throw taken;
-                }
-                port = random.nextInt(FIRST_PORT, PORT_LIMIT);
-            }
-        }
+    private static int claimPort(PortClaims claims, String remembered) throws IOException {
+        return claims.claimAny(PortClaims.Range.BROKERS, Integer.parseInt(remembered));
     }
 
     private static String newSecret() {

@@ -14,6 +14,7 @@ import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
+import org.millrace.server.port.PortClaims;
 
 /** A real, single-node Kafka in this process. It syncs every append, and listens on loopback behind a secret. */
 public final class EmbeddedBroker implements AutoCloseable {
@@ -29,11 +30,11 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     /** Starts the broker whose data is in this folder, making both if need be. Returns once it serves clients. */
     public static EmbeddedBroker start(Path folder) {
-        try {
+        try (PortClaims ports = new PortClaims()) {
             Path log = folder.resolve("log").toAbsolutePath();
             Files.createDirectories(log);
             Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-            BrokerAccess access = BrokerAccess.claim(folder);
+            BrokerAccess access = BrokerAccess.claim(folder, ports);
             if (!Files.exists(log.resolve("meta.properties"))) {
                 format(log);
             }

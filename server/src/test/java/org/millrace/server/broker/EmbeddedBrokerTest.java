@@ -3,6 +3,7 @@ package org.millrace.server.broker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.millrace.server.port.PortClaims;
 
 class EmbeddedBrokerTest {
     @TempDir
@@ -28,7 +30,7 @@ class EmbeddedBrokerTest {
                     .all()
                     .get();
         }
-        BrokerAccess before = BrokerAccess.claim(folder);
+        BrokerAccess before = access();
         InetAddress loopback = InetAddress.getLoopbackAddress();
 
         try (ServerSocket clients = new ServerSocket(before.port(), 1, loopback);
@@ -45,9 +47,29 @@ class EmbeddedBrokerTest {
 
     @Test
     void remembersPortsAndSecretForItsOwnerOnly() throws Exception {
-        assertThat(BrokerAccess.claim(folder)).isEqualTo(BrokerAccess.claim(folder));
+        assertThat(access()).isEqualTo(access());
         assertThat(Files.getPosixFilePermissions(folder.resolve("access.properties")))
                 .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
+
+    @Test
+    void leavesItsPortsToAClusterThatIsAboutToListenOnThem() throws Exception {
+        BrokerAccess before = access();
+
+        try (PortClaims other = new PortClaims()) {
+            other.claim(before.port());
+            other.claim(before.controllerPort());
+            BrokerAccess after = access();
+
+            assertThat(List.of(after.port(), after.controllerPort()))
+                    .doesNotContain(before.port(), before.controllerPort());
+        }
+    }
+
+    private BrokerAccess access() throws IOException {
+        try (PortClaims claims = new PortClaims()) {
+            return BrokerAccess.claim(folder, claims);
+        }
     }
 
     private static void assertRefusesAWrongSecret(EmbeddedBroker broker) {

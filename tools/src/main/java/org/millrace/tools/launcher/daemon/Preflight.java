@@ -15,6 +15,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.millrace.schemas.registry.RegistryClient;
 import org.millrace.schemas.registry.RegistryUnavailableException;
 import org.millrace.server.kafka.KafkaAccess;
+import org.millrace.server.port.PortClaims;
 import org.millrace.server.registry.RegistryCheck;
 import org.millrace.tools.LaunchException;
 import org.millrace.tools.launcher.config.ServerConfig;
@@ -27,24 +28,25 @@ public final class Preflight {
     private Preflight() {}
 
     /** Each server's port. Only one that was asked for, which is the first server's, is insisted on. */
-    public static List<Integer> ports(ClusterSettings settings, IntPredicate isRunning) {
+    public static List<Integer> ports(ClusterSettings settings, IntPredicate isRunning, PortClaims claims)
+            throws IOException {
         List<Integer> ports = new ArrayList<>();
         for (int number = 1; number <= settings.servers(); number++) {
             int last = number <= settings.ports().size() ? settings.ports().get(number - 1) : 0;
             if (isRunning.test(number)) {
                 ports.add(last);
             } else if (number == 1 && settings.demandedPort() != 0) {
-                ports.add(demand(settings.demandedPort()));
+                ports.add(demand(settings.demandedPort(), claims));
             } else {
-                ports.add(Ports.free(last, ports));
+                ports.add(claims.claimAny(PortClaims.Range.SERVERS, last));
             }
         }
         return ports;
     }
 
-    private static int demand(int port) {
+    private static int demand(int port, PortClaims claims) {
         try {
-            Ports.check(port);
+            claims.claim(port);
             return port;
         } catch (IOException taken) {
             throw new LaunchException("cannot listen on port %d (%s). Give another with --port, or --port 0 for any."

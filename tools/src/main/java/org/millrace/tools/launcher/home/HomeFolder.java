@@ -74,6 +74,11 @@ public record HomeFolder(ClusterHome shared) {
         return locks().resolve(member + ".lock");
     }
 
+    /** Held while a cluster of many processes starts. It is apart from the locks, each of which means a daemon. */
+    public Path startLock() {
+        return scratch().resolve("start.lock");
+    }
+
     public Path locks() {
         return root().resolve("locks");
     }

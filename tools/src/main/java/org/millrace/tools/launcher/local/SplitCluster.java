@@ -1,9 +1,12 @@
 package org.millrace.tools.launcher.local;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.millrace.server.port.PortClaims;
 import org.millrace.tools.LaunchException;
 import org.millrace.tools.launcher.daemon.Counts;
 import org.millrace.tools.launcher.daemon.Daemon;
@@ -21,6 +24,16 @@ record SplitCluster(HomeFolder home, ClusterSettings settings) {
 
     /** Starts the processes that are not running, and returns once a job can be submitted. */
     void start(Daemon.Watcher watcher) throws IOException, InterruptedException {
+        try (FileChannel turn =
+                        FileChannel.open(home.startLock(), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                PortClaims claims = new PortClaims()) {
+            // Two starts at once would choose different ports for the same server.
+            var unused = turn.lock();
+            startMissing(claims, watcher);
+        }
+    }
+
+    private void startMissing(PortClaims claims, Daemon.Watcher watcher) throws IOException, InterruptedException {
         if (!home.isExpectedUp()) {
             // After qterm, the last processes may still be on their way out.
             HomeLock.awaitFree(home, TIME_TO_STOP);
@@ -30,8 +43,8 @@ record SplitCluster(HomeFolder home, ClusterSettings settings) {
         if (missing.isEmpty() || !(isCold || isSameAsRunning())) {
             throw HomeLock.inUse(home);
         }
-        ClusterSettings placed =
-                settings.listeningOn(Preflight.ports(settings, number -> !missing.contains(Member.server(number))));
+        ClusterSettings placed = settings.listeningOn(
+                Preflight.ports(settings, number -> !missing.contains(Member.server(number)), claims));
         Preflight.outsideServices(placed);
         home.remember(placed);
         boolean wasExpectedUp = home.isExpectedUp();

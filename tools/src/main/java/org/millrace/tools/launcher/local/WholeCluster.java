@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.Properties;
 import org.millrace.server.broker.EmbeddedBroker;
+import org.millrace.server.port.PortClaims;
 import org.millrace.tools.launcher.daemon.Counts;
 import org.millrace.tools.launcher.daemon.Daemon;
 import org.millrace.tools.launcher.daemon.Preflight;
@@ -15,9 +16,14 @@ import org.millrace.tools.launcher.home.HomeFolder;
 public record WholeCluster(ClusterSettings settings) implements Daemon.Purpose {
     @Override
     public String start(Daemon daemon) throws IOException, InterruptedException {
+        daemon.endsCluster(!daemon.home().isExpectedUp());
+        try (PortClaims claims = new PortClaims()) {
+            return start(daemon, settings.listeningOn(Preflight.ports(settings, number -> false, claims)));
+        }
+    }
+
+    private String start(Daemon daemon, ClusterSettings placed) throws IOException, InterruptedException {
         HomeFolder home = daemon.home();
-        daemon.endsCluster(!home.isExpectedUp());
-        ClusterSettings placed = settings.listeningOn(Preflight.ports(settings, number -> false));
         Optional<Properties> outsideKafka = Preflight.outsideServices(placed);
         // An outside Kafka may turn out to hold another cluster, whose name must then still be free to take.
         if (outsideKafka.isEmpty()) {
