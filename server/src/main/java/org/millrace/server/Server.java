@@ -32,7 +32,6 @@ import org.millrace.schemas.envelope.Layout;
 import org.millrace.schemas.peer.Bulletin;
 import org.millrace.schemas.registry.RegistryClient;
 import org.millrace.schemas.registry.SchemaRegistry;
-import org.millrace.schemas.run.AgentGateway;
 import org.millrace.schemas.topic.Wire;
 import org.millrace.server.agents.AgentHub;
 import org.millrace.server.agents.AgentRoutes;
@@ -351,7 +350,7 @@ public final class Server implements AutoCloseable {
         events.latest().listen(listener);
     }
 
-    public AgentGateway agents() {
+    public AgentHub agents() {
         return agents;
     }
 

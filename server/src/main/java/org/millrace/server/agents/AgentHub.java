@@ -12,6 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.eclipse.jetty.io.Connection;
 import org.millrace.model.access.Identity;
@@ -122,6 +123,16 @@ public final class AgentHub implements AgentGateway, Listener, AutoCloseable {
     /** Until then, what is on record of the host's agent may date from before an outage. */
     public boolean hasHeard(String host) {
         return silences.hasBeenHeard(host);
+    }
+
+    /** For hosts that are known to have no agent, whose nodes would otherwise get jobs until the silence was judged. */
+    public void markDown(Predicate<String> hasNoAgent) {
+        events.committed().nodes().stream()
+                .filter(node -> node.up() && hasNoAgent.test(node.host()) && !hasHeard(node.host()))
+                .map(node ->
+                        commander.ask(account, Address.node(node.name()), new NodeCommand.AgentSilent(node.name())))
+                .toList()
+                .forEach(answer -> answer.join().orThrow());
     }
 
     private Connection join(HostReport host) {

@@ -1,7 +1,9 @@
 package org.millrace.tools.launcher.daemon;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Properties;
 import org.millrace.ifl.ClusterHome;
 import org.millrace.server.Server;
@@ -19,9 +21,16 @@ public record ServerHost(Daemon daemon, ClusterSettings settings, Properties kaf
         void restart(String node) throws IOException, InterruptedException;
     }
 
+    /** One of {@code millrace up}. A local node of an earlier start that this one leaves out is down when it returns. */
     public static ServerHost start(Daemon daemon, ClusterSettings settings, Properties kafka) throws IOException {
         int port = settings.ports().get(daemon.member().serverNumber() - 1);
-        return start(daemon, settings, kafka, TcpPort.loopback(port));
+        ServerHost host = start(daemon, settings, kafka, TcpPort.loopback(port));
+        List<String> nodes = settings.nodes();
+        host.server
+                .agents()
+                .markDown(node ->
+                        !nodes.contains(node) && Files.isDirectory(daemon.home().spool(node)));
+        return host;
     }
 
     public static ServerHost start(Daemon daemon, ClusterSettings settings, Properties kafka, TcpPort port)
