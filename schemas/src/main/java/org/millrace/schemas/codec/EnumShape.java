@@ -42,7 +42,7 @@ final class EnumShape implements Shape {
         }
         List<String> symbols = written.getEnumSymbols();
         return in -> {
-            String symbol = symbols.get(in.readEnum());
+            String symbol = symbols.get(in.avro().readEnum());
             Object constant = constants.get(symbol);
             if (constant == null) {
                 throw new UnreadableRecordException("unknown " + schema.getName() + " " + symbol);

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.Schema;
+import org.apache.avro.io.Decoder;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,8 @@ record ListShape(Shape item) implements Shape {
         Reader itemReader = item.readerOf(written.getElementType());
         return in -> {
             List<Object> items = new ArrayList<>();
-            for (long left = in.readArrayStart(); left > 0; left = left == 1 ? in.arrayNext() : left - 1) {
+            Decoder avro = in.avro();
+            for (long left = avro.readArrayStart(); left > 0; left = left == 1 ? avro.arrayNext() : left - 1) {
                 items.add(requireNonNull(itemReader.read(in)));
                 Shape.plausible(items.size());
             }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.avro.Schema;
+import org.apache.avro.io.Decoder;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +42,9 @@ record MapShape(Shape entry) implements Shape {
         Reader entryReader = entry.readerOf(written.getValueType());
         return in -> {
             SortedMap<String, Object> entries = new TreeMap<>();
-            for (long left = in.readMapStart(); left > 0; left = left == 1 ? in.mapNext() : left - 1) {
-                entries.put(ScalarShape.readString(in), requireNonNull(entryReader.read(in)));
+            Decoder avro = in.avro();
+            for (long left = avro.readMapStart(); left > 0; left = left == 1 ? avro.mapNext() : left - 1) {
+                entries.put(in.readString(), requireNonNull(entryReader.read(in)));
             }
             return entries;
         };

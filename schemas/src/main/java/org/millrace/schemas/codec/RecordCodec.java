@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.avro.Schema;
-import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 
@@ -52,10 +50,8 @@ public final class RecordCodec<T> {
     public Function<ByteBuffer, T> readerOf(Schema written) {
         Shape.Reader reader = shape.readerOf(written);
         return bytes -> {
-            BinaryDecoder in = DecoderFactory.get()
-                    .binaryDecoder(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining(), null);
             try {
-                return type.cast(requireNonNull(reader.read(in)));
+                return type.cast(requireNonNull(reader.read(new Input(bytes))));
             } catch (UnreadableRecordException explained) {
                 throw explained;
             } catch (IOException | RuntimeException garbled) {

@@ -110,20 +110,21 @@ final class RecordShape implements Shape {
                 .map(field -> schema.getField(field.name()))
                 .mapToInt(own -> own == null ? -1 : own.pos())
                 .toArray();
-        List<Reader> readers = written.getFields().stream()
+        Reader[] readers = written.getFields().stream()
                 .map(field -> fieldReader(field, places[field.pos()]))
-                .toList();
-        boolean recurs = type.isAnnotationPresent(Recurring.class);
-        return in -> {
-            @Nullable Object[] values = Arrays.copyOf(defaults, defaults.length);
+                .toArray(Reader[]::new);
+        Reader reader = in -> {
+            @Nullable Object[] values = new Object[defaults.length];
+            System.arraycopy(defaults, 0, values, 0, defaults.length);
             for (int i = 0; i < places.length; i++) {
-                Object value = readers.get(i).read(in);
+                Object value = readers[i].read(in);
                 if (places[i] >= 0) {
                     values[places[i]] = value;
                 }
             }
-            return recurs ? SharedRecords.of(construct(values)) : construct(values);
+            return construct(values);
         };
+        return type.isAnnotationPresent(Recurring.class) ? new RecentDecodings(reader) : reader;
     }
 
     private Reader fieldReader(Schema.Field written, int place) {
@@ -131,7 +132,7 @@ final class RecordShape implements Shape {
             return fields.get(place).shape().readerOf(written.schema());
         }
         return in -> {
-            GenericDatumReader.skip(written.schema(), in);
+            GenericDatumReader.skip(written.schema(), in.avro());
             return null;
         };
     }

@@ -8,21 +8,28 @@ import java.time.Instant;
 import java.util.Map;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
-import org.apache.avro.io.Decoder;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /** A value with no parts. */
 record ScalarShape(Schema schema, Writer writer, Shape.Reader reader) implements Shape {
     private static final Schema TIMESTAMP = LogicalTypes.timestampMillis().addToSchema(Schema.create(Schema.Type.LONG));
-    private static final Shape BOOLEAN =
-            plain(Schema.Type.BOOLEAN, (value, out) -> out.writeBoolean((Boolean) value), Decoder::readBoolean);
-    private static final Shape INT =
-            plain(Schema.Type.INT, (value, out) -> out.writeInt((Integer) value), Decoder::readInt);
-    private static final Shape LONG =
-            plain(Schema.Type.LONG, (value, out) -> out.writeLong((Long) value), Decoder::readLong);
-    private static final Shape DOUBLE =
-            plain(Schema.Type.DOUBLE, (value, out) -> out.writeDouble((Double) value), Decoder::readDouble);
+    private static final Shape BOOLEAN = plain(
+            Schema.Type.BOOLEAN,
+            (value, out) -> out.writeBoolean((Boolean) value),
+            in -> in.avro().readBoolean());
+    private static final Shape INT = plain(
+            Schema.Type.INT,
+            (value, out) -> out.writeInt((Integer) value),
+            in -> in.avro().readInt());
+    private static final Shape LONG = plain(
+            Schema.Type.LONG,
+            (value, out) -> out.writeLong((Long) value),
+            in -> in.avro().readLong());
+    private static final Shape DOUBLE = plain(
+            Schema.Type.DOUBLE,
+            (value, out) -> out.writeDouble((Double) value),
+            in -> in.avro().readDouble());
 
     static final Map<Class<?>, Shape> BY_CLASS = Map.ofEntries(
             Map.entry(boolean.class, BOOLEAN),
@@ -35,19 +42,16 @@ record ScalarShape(Schema schema, Writer writer, Shape.Reader reader) implements
             Map.entry(Double.class, DOUBLE),
             Map.entry(
                     String.class,
-                    plain(
-                            Schema.Type.STRING,
-                            (value, out) -> out.writeString((String) value),
-                            ScalarShape::readString)),
+                    plain(Schema.Type.STRING, (value, out) -> out.writeString((String) value), Input::readString)),
             Map.entry(
                     byte[].class,
-                    plain(Schema.Type.BYTES, (value, out) -> out.writeBytes((byte[]) value), ScalarShape::readBytes)),
+                    plain(Schema.Type.BYTES, (value, out) -> out.writeBytes((byte[]) value), Input::readBytes)),
             Map.entry(
                     Instant.class,
                     new ScalarShape(
                             TIMESTAMP,
                             (value, out) -> out.writeLong(((Instant) value).toEpochMilli()),
-                            in -> Instant.ofEpochMilli(in.readLong()))));
+                            in -> Instant.ofEpochMilli(in.avro().readLong()))));
 
     @FunctionalInterface
     interface Writer {
@@ -56,16 +60,6 @@ record ScalarShape(Schema schema, Writer writer, Shape.Reader reader) implements
 
     private static Shape plain(Schema.Type type, Writer writer, Reader reader) {
         return new ScalarShape(Schema.create(type), writer, reader);
-    }
-
-    static String readString(Decoder in) throws IOException {
-        return SharedStrings.of(readBytes(in));
-    }
-
-    private static byte[] readBytes(Decoder in) throws IOException {
-        byte[] bytes = new byte[Shape.plausible(in.readLong())];
-        in.readFixed(bytes);
-        return bytes;
     }
 
     @Override

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
 import org.apache.avro.Schema;
-import org.apache.avro.io.Decoder;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 import org.millrace.model.Limits;
@@ -29,7 +28,7 @@ interface Shape {
         }
         List<Reader> branches =
                 written.getTypes().stream().map(this::readerOfBranch).toList();
-        return in -> branches.get(in.readIndex()).read(in);
+        return in -> branches.get(in.avro().readIndex()).read(in);
     }
 
     /** A length that was read, checked so that garbage cannot ask for gigabytes. */
@@ -50,6 +49,6 @@ interface Shape {
     @FunctionalInterface
     interface Reader {
         @Nullable
-        Object read(Decoder in) throws IOException;
+        Object read(Input in) throws IOException;
     }
 }

@@ -19,14 +19,18 @@ final class SharedStrings {
 
     private SharedStrings() {}
 
-    static String of(byte[] bytes) {
-        if (bytes.length > LONGEST_BYTES) {
-            return new String(bytes, UTF_8);
+    static String of(byte[] bytes, int from, int to) {
+        if (to - from > LONGEST_BYTES) {
+            return new String(bytes, from, to - from, UTF_8);
         }
-        int slot = Arrays.hashCode(bytes) & (SLOTS - 1);
+        int hash = 0;
+        for (int i = from; i < to; i++) {
+            hash = 31 * hash + bytes[i];
+        }
+        int slot = hash & (SLOTS - 1);
         Entry entry = RECENT[slot];
-        if (entry == null || !Arrays.equals(entry.bytes(), bytes)) {
-            entry = new Entry(bytes, new String(bytes, UTF_8));
+        if (entry == null || !Arrays.equals(entry.bytes(), 0, entry.bytes().length, bytes, from, to)) {
+            entry = new Entry(Arrays.copyOfRange(bytes, from, to), new String(bytes, from, to - from, UTF_8));
             RECENT[slot] = entry;
         }
         return entry.text();

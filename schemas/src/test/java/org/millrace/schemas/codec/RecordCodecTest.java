@@ -15,6 +15,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.CharRange;
+import net.jqwik.api.constraints.Size;
+import net.jqwik.api.constraints.StringLength;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
@@ -57,6 +60,8 @@ class RecordCodecTest {
 
     @Recurring
     record Motto(String words) {}
+
+    record Wall(List<Motto> mottoes, int height) {}
 
     interface Open {}
 
@@ -126,6 +131,27 @@ class RecordCodecTest {
 
         assertThat(pass(new Motto("Aa"), mottoes, mottoes)).isSameAs(first);
         assertThat(pass(sameHash, mottoes, mottoes)).hasSameHashCodeAs(first).isEqualTo(sameHash);
+    }
+
+    @Property(seed = "7", tries = 200)
+    void recurringRecordsAreReadRightWhateverWasReadBefore(
+            @ForAll List<@Size(max = 12) List<@CharRange(from = 'a', to = 'b') @StringLength(max = 3) String>> walls) {
+        WireFormat<Wall> format = new WireFormat<>(codec(Wall.class), new MemoryRegistry(), "s");
+        for (List<String> words : walls) {
+            Wall wall = new Wall(words.stream().map(Motto::new).toList(), words.size());
+
+            assertThat(format.decode(format.encode(wall))).isEqualTo(wall);
+        }
+    }
+
+    @Test
+    void aRecordThatIsCutShortIsNotTakenForOneThatWasReadBefore() {
+        WireFormat<Motto> format = new WireFormat<>(codec(Motto.class), new MemoryRegistry(), "s");
+        byte[] whole = format.encode(new Motto("onward and ever upward"));
+        format.decode(whole);
+
+        assertThatThrownBy(() -> format.decode(Arrays.copyOf(whole, whole.length - 1)))
+                .isInstanceOf(UnreadableRecordException.class);
     }
 
     @Test

@@ -191,7 +191,7 @@ public final class KafkaAccess implements AutoCloseable {
                 ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
                 false,
                 ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-                2000,
+                500,
                 ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
                 fetchBytes,
                 ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,

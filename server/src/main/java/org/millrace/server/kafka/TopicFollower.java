@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -31,6 +32,9 @@ public final class TopicFollower implements AutoCloseable {
     /** A new record of one partition waits for all that has been fetched of the others. */
     private static final int FETCH_BYTES = 256 << 10;
 
+    /** After a batch as large as this, more is likely to be waiting. */
+    private static final int BEHIND_RECORDS = 200;
+
     public interface Reader {
         void read(ConsumerRecord<String, byte[]> record);
 
@@ -46,6 +50,8 @@ public final class TopicFollower implements AutoCloseable {
     private final SharedLookUp<Map<TopicPartition, Long>> stableOffsets;
     private final Map<TopicPartition, SharedLookUp<Map<TopicPartition, Long>>> stableOffsetOf =
             new ConcurrentHashMap<>();
+    private final UrgentReads urgent;
+
     private Map<TopicPartition, Long> positions;
     private volatile boolean stuck;
     private volatile boolean closed;
@@ -56,6 +62,7 @@ public final class TopicFollower implements AutoCloseable {
         this.reader = reader;
         partitions = Set.copyOf(from.keySet());
         stableOffsets = new SharedLookUp<>(() -> kafka.stableOffsets(partitions));
+        urgent = new UrgentReads(kafka);
         positions = from;
         consumer = kafka.newConsumer(FETCH_BYTES);
         consumer.assign(partitions);
@@ -82,6 +89,9 @@ public final class TopicFollower implements AutoCloseable {
             try {
                 ConsumerRecords<String, byte[]> records = consumer.poll(Duration.ofSeconds(5));
                 records.forEach(this::readUntilItWorks);
+                if (records.count() >= BEHIND_RECORDS) {
+                    urgent.readFor(consumer, this::readUntilItWorks);
+                }
                 reader.batchRead();
                 publishPositions();
             } catch (WakeupException closing) {
@@ -90,6 +100,7 @@ public final class TopicFollower implements AutoCloseable {
                 pause("cannot follow " + partitions, failure);
             }
         }
+        urgent.close();
         consumer.close();
     }
 
@@ -126,24 +137,29 @@ public final class TopicFollower implements AutoCloseable {
     /** Waits until the reader has seen everything that was committed before this call. False if it has not in time. */
     public boolean awaitCurrent(Duration patience) {
         // What has just been read may have added partitions, with committed records of their own.
-        return awaitEnds(stableOffsets, ends -> ends.size() == partitions.size(), patience);
+        return awaitEnds(stableOffsets::get, ends -> ends.size() == partitions.size(), patience);
     }
 
-    /** The same for one of its partitions, which costs less and is seldom a wait. */
+    /** The same for one of its partitions, which is read before the others meanwhile. */
     public boolean awaitCurrent(TopicPartition partition, Duration patience) {
         SharedLookUp<Map<TopicPartition, Long>> end = stableOffsetOf.computeIfAbsent(
                 partition, first -> new SharedLookUp<>(() -> kafka.stableOffsets(Set.of(partition))));
-        return awaitEnds(end, ends -> true, patience);
+        Function<Duration, Map<TopicPartition, Long>> urgentEnd = time -> {
+            Map<TopicPartition, Long> wanted = end.get(time);
+            urgent.await(wanted);
+            return wanted;
+        };
+        return awaitEnds(urgentEnd, ends -> true, patience);
     }
 
     private boolean awaitEnds(
-            SharedLookUp<Map<TopicPartition, Long>> ends,
+            Function<Duration, Map<TopicPartition, Long>> ends,
             Predicate<Map<TopicPartition, Long>> areAll,
             Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
         while (!closed && System.nanoTime() < deadline) {
             try {
-                Map<TopicPartition, Long> wanted = ends.get(Duration.ofNanos(deadline - System.nanoTime()));
+                Map<TopicPartition, Long> wanted = ends.apply(Duration.ofNanos(deadline - System.nanoTime()));
                 if (!awaitPositions(wanted, deadline)) {
                     return false;
                 }
