@@ -6,8 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.millrace.commands.job.JobOwner;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.projections.job.JobIndex;
@@ -22,13 +20,12 @@ import org.millrace.schemas.envelope.Row;
 import org.millrace.schemas.envelope.ShardId;
 import org.millrace.schemas.snapshot.ShardPosition;
 import org.millrace.schemas.snapshot.SnapshotItem;
-import org.pcollections.TreePMap;
 
 /** Makes a checkpoint out of a snapshot: the shards' rows first, and then its items in their order. */
 public final class CheckpointBuilder {
     private final Layout layout;
     private final List<ShardPosition> positions;
-    private final Map<ShardId, SortedMap<String, Row>> rows = new HashMap<>();
+    private final Map<ShardId, List<Map.Entry<String, Row>>> rows = new HashMap<>();
     private final StoredHistory history = new StoredHistory();
     private NodeIndex nodes = NodeIndex.EMPTY;
     private ReservationIndex reservations = ReservationIndex.EMPTY;
@@ -40,7 +37,7 @@ public final class CheckpointBuilder {
     }
 
     public void add(ShardId shard, String key, Row row) {
-        rowsOf(shard).put(key, row);
+        rowsOf(shard).add(Map.entry(key, row));
         if (shard.kind() == OwnerKind.JOBS) {
             history.read(row);
             reservations = reservations.following(new RowChange(null, row));
@@ -57,7 +54,7 @@ public final class CheckpointBuilder {
     public Checkpoint build() {
         List<ShardImage> shards = new ArrayList<>();
         for (ShardPosition position : positions) {
-            shards.add(new ShardImage(position, TreePMap.fromSortedMap(rowsOf(position.shard()))));
+            shards.add(new ShardImage(position, SortedEntries.toTree(rowsOf(position.shard()))));
             rows.remove(position.shard());
         }
         JobIndex jobs = history.toIndex();
@@ -75,7 +72,7 @@ public final class CheckpointBuilder {
         return new Checkpoint(shards, jobs, nodes, reservations, counted);
     }
 
-    private SortedMap<String, Row> rowsOf(ShardId shard) {
-        return rows.computeIfAbsent(shard, first -> new TreeMap<>());
+    private List<Map.Entry<String, Row>> rowsOf(ShardId shard) {
+        return rows.computeIfAbsent(shard, first -> new ArrayList<>());
     }
 }

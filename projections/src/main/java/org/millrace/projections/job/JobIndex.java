@@ -1,11 +1,13 @@
 package org.millrace.projections.job;
 
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.millrace.model.job.JobId;
+import org.millrace.projections.SortedEntries;
 import org.millrace.schemas.job.Job;
 import org.pcollections.TreePMap;
 
@@ -43,20 +45,21 @@ public final class JobIndex {
     }
 
     /** Much quicker than adding them one by one. */
-    static JobIndex of(SortedMap<Long, JobEntry> entries) {
-        SortedMap<Position, JobEntry> inOrder = new TreeMap<>();
-        entries.values().forEach(entry -> inOrder.put(Position.of(entry), entry));
+    static JobIndex of(Map<Long, JobEntry> entries) {
+        List<Map.Entry<Long, JobEntry>> byNumber = new ArrayList<>(entries.entrySet());
+        List<Map.Entry<Position, JobEntry>> inOrder = new ArrayList<>(entries.size());
+        entries.values().forEach(entry -> inOrder.add(Map.entry(Position.of(entry), entry)));
         return new JobIndex(
-                TreePMap.fromSortedMap(entries),
-                TreePMap.fromSortedMap(inOrder),
+                SortedEntries.toTree(byNumber),
+                SortedEntries.toTree(inOrder),
                 unfinishedOf(inOrder),
-                unfinishedOf(entries));
+                unfinishedOf(byNumber));
     }
 
-    private static <K> TreePMap<K, JobEntry> unfinishedOf(SortedMap<K, JobEntry> entries) {
-        SortedMap<K, JobEntry> copy = new TreeMap<>(entries);
-        copy.values().removeIf(JobEntry::isFinished);
-        return TreePMap.fromSortedMap(copy);
+    private static <K extends Comparable<K>> TreePMap<K, JobEntry> unfinishedOf(List<Map.Entry<K, JobEntry>> entries) {
+        List<Map.Entry<K, JobEntry>> unfinished = new ArrayList<>(entries);
+        unfinished.removeIf(entry -> entry.getValue().isFinished());
+        return SortedEntries.toTree(unfinished);
     }
 
     /** Every unfinished job and array, and those of their subjobs that have started. */

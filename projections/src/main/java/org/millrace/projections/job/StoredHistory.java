@@ -3,10 +3,10 @@ package org.millrace.projections.job;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.millrace.model.job.IndexSet;
@@ -20,7 +20,7 @@ import org.millrace.schemas.snapshot.SnapshotItem;
 public final class StoredHistory {
     private static final int RANGES_IN_AN_ITEM = 10_000;
 
-    private final NavigableMap<Long, JobEntry> entries = new TreeMap<>();
+    private final Map<Long, JobEntry> entries = new HashMap<>();
     private final List<JobRow.Linked> links = new ArrayList<>();
 
     public static void write(JobIndex jobs, Consumer<SnapshotItem.History> writer) {
