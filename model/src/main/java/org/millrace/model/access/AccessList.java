@@ -10,6 +10,8 @@ import java.util.function.Predicate;
  * has a lone {@code +}.
  */
 public record AccessList(List<String> entries) {
+    private static final Comparator<String> BY_WEIGHT =
+            Comparator.comparingInt(AccessList::specificity).thenComparing(AccessList::keepsOut);
 
     /** For entries of the form {@code USER[@HOST]}. */
     public boolean admitsUser(Identity who) {
@@ -35,11 +37,14 @@ public record AccessList(List<String> entries) {
 
     /** Among equally specific entries, one that keeps out wins. */
     private boolean admits(Predicate<String> matches) {
-        return entries.stream()
-                .filter(entry -> pattern(entry).isEmpty() || matches.test(pattern(entry)))
-                .max(Comparator.comparingInt(AccessList::specificity).thenComparing(AccessList::keepsOut))
-                .filter(entry -> !keepsOut(entry))
-                .isPresent();
+        String deciding = null;
+        for (String entry : entries) {
+            boolean applies = pattern(entry).isEmpty() || matches.test(pattern(entry));
+            if (applies && (deciding == null || BY_WEIGHT.compare(entry, deciding) > 0)) {
+                deciding = entry;
+            }
+        }
+        return deciding != null && !keepsOut(deciding);
     }
 
     /** A name beats any wildcard in its place; after that, the longer pattern says more. */

@@ -17,16 +17,18 @@ import static org.millrace.model.attribute.Declaration.variables;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.millrace.model.Limits;
 
 final class JobAttributes {
     private static final int LIST_LENGTH = 64 << 10;
     private static final long YEAR_10000 = 253_402_300_800L;
+    private static final Pattern NOT_IN_A_NAME = Pattern.compile("[^\\p{L}\\p{M}\\p{N}_.+-]");
 
     private static final Allowed NAME = new Allowed(
             "up to " + Limits.JOB_NAME_LENGTH + " letters, digits and -_+.",
             Limits.JOB_NAME_LENGTH,
-            name -> Optional.of(name.replaceAll("[^\\p{L}\\p{M}\\p{N}_.+-]", "_")));
+            name -> Optional.of(NOT_IN_A_NAME.matcher(name).replaceAll("_")));
     private static final Allowed PATH = Allowed.ANY.describedAs("[HOST:]PATH");
     private static final Allowed FILES =
             Allowed.ANY.describedAs("a list of LOCAL@HOST:REMOTE").upTo(LIST_LENGTH);

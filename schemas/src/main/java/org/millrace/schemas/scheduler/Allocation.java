@@ -1,6 +1,7 @@
 package org.millrace.schemas.scheduler;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -123,25 +124,38 @@ public record Allocation(
 
     /** The slots of each chunk, in order. */
     public List<List<Slot>> chunks() {
-        return List.copyOf(slots.stream()
-                .collect(Collectors.groupingBy(Slot::chunk, LinkedHashMap::new, Collectors.toList()))
-                .values());
+        List<List<Slot>> chunks = new ArrayList<>();
+        int first = 0;
+        for (int next = 1; next <= slots.size(); next++) {
+            if (next == slots.size()
+                    || slots.get(next).chunk() != slots.get(first).chunk()) {
+                chunks.add(slots.subList(first, next));
+                first = next;
+            }
+        }
+        return chunks;
     }
 
     /** How much of a resource these slots take together. */
     public long total(String resource, List<Slot> of) {
-        return of.stream()
-                .flatMap(slot -> amounts(slot).stream())
-                .filter(amount -> amount.resource().equals(resource))
-                .mapToLong(Amount::amount)
-                .sum();
+        long total = 0;
+        for (Slot slot : of) {
+            for (Amount amount : amounts(slot)) {
+                total += amount.resource().equals(resource) ? amount.amount() : 0;
+            }
+        }
+        return total;
     }
 
     /** As in {@code (n1:ncpus=2)+(n2:ncpus=2)}. */
     public String execVnode() {
-        return chunks().stream()
-                .map(chunk -> chunk.stream().map(this::describe).collect(Collectors.joining("+", "(", ")")))
-                .collect(Collectors.joining("+"));
+        StringJoiner all = new StringJoiner("+");
+        for (List<Slot> chunk : chunks()) {
+            StringJoiner parts = new StringJoiner("+", "(", ")");
+            chunk.forEach(slot -> parts.add(describe(slot)));
+            all.add(parts.toString());
+        }
+        return all.toString();
     }
 
     /** As in {@code n1/0*2+n2/0*2}. */
@@ -166,8 +180,10 @@ public record Allocation(
 
     /** As in {@code n1:ncpus=2}. */
     public String describe(Slot slot) {
-        return amounts(slot).stream()
-                .map(amount -> ":" + amount.resource() + "=" + amount.shown())
-                .collect(Collectors.joining("", slot.vnode(), ""));
+        StringJoiner text = new StringJoiner(":").add(slot.vnode());
+        for (Amount amount : amounts(slot)) {
+            text.add(amount.resource() + "=" + amount.shown());
+        }
+        return text.toString();
     }
 }

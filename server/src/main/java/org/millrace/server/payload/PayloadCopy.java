@@ -41,6 +41,10 @@ final class PayloadCopy implements TopicFollower.Reader, AutoCloseable {
             .setKeepLogFileNum(2);
     private final WriteOptions unsynced = new WriteOptions();
     private final RocksDB pieces;
+
+    /** Each write costs a system call, however much it holds. */
+    private final WriteBatch batch = new WriteBatch();
+
     private boolean closed;
 
     PayloadCopy(Path folder) {
@@ -97,7 +101,7 @@ final class PayloadCopy implements TopicFollower.Reader, AutoCloseable {
     @Override
     public void read(ConsumerRecord<String, byte[]> record) {
         String name = String.valueOf(record.key());
-        try (WriteBatch batch = new WriteBatch()) {
+        try {
             byte[] key = name.getBytes(UTF_8);
             byte[] timeKey = (WRITTEN_AT + name).getBytes(UTF_8);
             if (record.value() == null) {
@@ -108,7 +112,18 @@ final class PayloadCopy implements TopicFollower.Reader, AutoCloseable {
                 batch.put(timeKey, bytesOf(record.timestamp()));
             }
             batch.put(NEXT_OFFSET, bytesOf(record.offset() + 1));
-            pieces.write(unsynced, batch);
+        } catch (RocksDBException failure) {
+            throw new UncheckedIOException(new IOException(failure));
+        }
+    }
+
+    @Override
+    public void batchRead() {
+        try {
+            if (batch.count() > 0) {
+                pieces.write(unsynced, batch);
+                batch.clear();
+            }
         } catch (RocksDBException failure) {
             throw new UncheckedIOException(new IOException(failure));
         }
@@ -118,6 +133,7 @@ final class PayloadCopy implements TopicFollower.Reader, AutoCloseable {
     public synchronized void close() {
         closed = true;
         pieces.close();
+        batch.close();
         unsynced.close();
         options.close();
     }

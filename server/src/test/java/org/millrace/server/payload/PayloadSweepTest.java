@@ -76,6 +76,7 @@ class PayloadSweepTest {
                 value,
                 new RecordHeaders(),
                 Optional.empty()));
+        copy.batchRead();
     }
 
     private static Row stubNaming(String payload) {
