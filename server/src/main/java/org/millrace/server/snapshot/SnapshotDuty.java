@@ -22,6 +22,9 @@ final class SnapshotDuty {
     /** After a snapshot it rests for so many times as long as that took. */
     private static final int REST_FACTOR = 9;
 
+    /** A start replays all that has happened during a rest, so in a large cluster it is cut short. */
+    private static final Duration LONG_REST = Duration.ofSeconds(30);
+
     private record Pace(Retention retention, List<ShardId> shards) {}
 
     private final KeptLog log;
@@ -77,12 +80,16 @@ final class SnapshotDuty {
                 log.kafka(), log.wire(), takenAt, contents, events.answers().recent());
         log.catalog().announce(header);
         Duration took = Duration.between(begun, Instant.now());
-        restUntil = Instant.now().plus(took.multipliedBy(REST_FACTOR));
+        restUntil = Instant.now().plus(restAfter(took));
         LOG.info(
                 "Took a snapshot of {} entries, after {} events, in {} ms",
                 header.entries(),
                 header.events(),
                 took.toMillis());
+    }
+
+    static Duration restAfter(Duration took) {
+        return ObjectUtils.median(took, LONG_REST, took.multipliedBy(REST_FACTOR));
     }
 
     /** Pieces are found by this time, so those of a try that failed must not share it with the next. */

@@ -2,11 +2,19 @@ package org.millrace.server.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 class SnapshotDutyTest {
     private static final Instant NOW = Instant.parse("2030-01-31T12:00:00Z");
+
+    @Test
+    void aLongRestIsCutShortButIsNeverShorterThanTheSnapshot() {
+        assertThat(SnapshotDuty.restAfter(Duration.ofSeconds(1))).hasSeconds(9);
+        assertThat(SnapshotDuty.restAfter(Duration.ofSeconds(12))).hasSeconds(30);
+        assertThat(SnapshotDuty.restAfter(Duration.ofSeconds(100))).hasSeconds(100);
+    }
 
     @Test
     void aSnapshotIsNamedByThePresentMillisecond() {
