@@ -135,7 +135,7 @@ final class AgentConnection implements AgentGateway.Connection {
 
     @Override
     public void ended(RunEnd end) {
-        commander.tell(Address.job(end.run().job().number()), new JobCommand.EndRun(report.host(), end));
+        commander.tellSoon(Address.job(end.run().job().number()), new JobCommand.EndRun(report.host(), end));
     }
 
     @Override

@@ -44,6 +44,7 @@ public final class Commander {
     private final Layout layout;
     private final Answers answers;
     private final Promises promises;
+    private final FloodGate floods = new FloodGate();
     private volatile Watcher watcher = (command, answer, time) -> {};
 
     /** Told how each user's command has ended, on one of Kafka's threads. */
@@ -119,6 +120,11 @@ public final class Commander {
                 LOG.warn("Cannot send {} to {}: {}", command.getClass().getSimpleName(), to, failure.toString());
             }
         });
+    }
+
+    /** As {@link #tell}, for a command that comes in floods, and that later ones may overtake. */
+    public void tellSoon(Address to, Command command) {
+        FloodGate.passage(floods.arrive(System.nanoTime())).execute(() -> tell(to, command));
     }
 
     private CompletableFuture<Long> write(Address to, CommandRecord record, Header... headers) {

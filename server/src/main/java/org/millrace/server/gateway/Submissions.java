@@ -1,10 +1,8 @@
 package org.millrace.server.gateway;
 
-import java.time.Duration;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.millrace.ifl.call.Submission;
@@ -29,7 +27,6 @@ final class Submissions {
     private static final int FEW = 50;
 
     private static final int FLOOD = 100;
-    private static final Duration GATHERING = Duration.ofMillis(20);
 
     private final AtomicInteger underWay = new AtomicInteger();
     private final OpenSubmissions open;
@@ -63,12 +60,8 @@ final class Submissions {
                         Gateway.CONTINUATIONS);
     }
 
-    /** In a flood, writes wait for the same moment, since the broker's cost is by the batch. A lone one goes at once. */
     private CompletableFuture<Void> gathered(Supplier<CompletableFuture<Void>> write) {
-        long wait = GATHERING.toNanos() - Math.floorMod(System.nanoTime(), GATHERING.toNanos());
-        Executor when = underWay.incrementAndGet() > FLOOD
-                ? CompletableFuture.delayedExecutor(wait, TimeUnit.NANOSECONDS, Gateway.CONTINUATIONS)
-                : Runnable::run;
+        Executor when = FloodGate.passage(underWay.incrementAndGet() > FLOOD);
         return CompletableFuture.completedFuture(write).thenComposeAsync(Supplier::get, when);
     }
 
