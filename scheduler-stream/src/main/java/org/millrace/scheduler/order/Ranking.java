@@ -55,11 +55,24 @@ public final class Ranking {
             }
             waiting += each.firstRequestCount();
             if (each.firstRequestCount() > 0 && isBefore(own, each.foremostFirstRequest())) {
-                List<Turn> turns = each.firstRequests();
-                ahead.add(new Ahead(each, turns.subList(0, countBefore(own, turns))));
+                List<Turn> members = each.firstRequests();
+                List<Turn> turns = othersThan(job, members.subList(0, countBefore(own, members)));
+                if (!turns.isEmpty()) {
+                    ahead.add(new Ahead(each, turns));
+                }
             }
         }
         return new Position(ahead, backlog.classesOf(job.job()).isEmpty() ? waiting : waiting - 1);
+    }
+
+    /** A job that has just been changed still waits in its old place too, until its new offer arrives. */
+    private List<Turn> othersThan(Candidate job, List<Turn> turns) {
+        boolean isOutdated = backlog.offer(job.job())
+                .filter(offer -> !offer.candidate().equals(job))
+                .isPresent();
+        return isOutdated
+                ? turns.stream().filter(turn -> !turn.job().equals(job.job())).toList()
+                : turns;
     }
 
     /** The members of a class never overtake each other, so halving finds the last that is ahead. */

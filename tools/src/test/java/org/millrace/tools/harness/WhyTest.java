@@ -20,6 +20,7 @@ import org.millrace.model.status.Explanation.Removal;
 import org.millrace.projections.ReadModel;
 import org.millrace.projections.why.Explainer;
 import org.millrace.projections.why.Hindsight;
+import org.millrace.schemas.envelope.ShardId;
 
 /** {@code millrace why}, on four nodes of four CPUs. */
 class WhyTest {
@@ -72,6 +73,19 @@ class WhyTest {
         assertThat(desk.why(first).rank()).extracting(Explanation.Rank::place).isEqualTo(2);
         assertStart(last, Basis.PROMISED, 3600);
         assertStart(first, Basis.PLANNED, 2 * 3600);
+    }
+
+    @Test
+    void aJobThatHasJustMovedBackIsNotAheadOfItself() {
+        desk.qsub(ALL_FOR_AN_HOUR);
+        String first = desk.qsub(ALL_FOR_AN_HOUR);
+        desk.qsub(ALL_FOR_AN_HOUR);
+        String last = desk.qsub(ALL_FOR_AN_HOUR);
+        site.cluster.stall(ShardId.scheduler("pbs-default"), true);
+
+        desk.asRoot("qorder " + first + " " + last);
+
+        assertThat(desk.why(first).rank()).isEqualTo(new Explanation.Rank("pbs-default", 3, 3));
     }
 
     @Test
