@@ -23,7 +23,7 @@ final class StreamStore implements Store {
     static final int PAGE_ROWS = 5000;
 
     private static final int PAGE_BYTES = 2 << 20;
-    private static final int RECENT_ROWS = 512;
+    private static final int RECENT_ROWS = 1024;
 
     private final KeyValueStore<String, byte[]> bytes;
     private final WireFormat<RowRecord> format;

@@ -65,7 +65,7 @@ final class BenchOptions {
     @Option(
             names = "--warm-up",
             paramLabel = "N",
-            description = "Jobs that go before each workload, unmeasured. Default: 20000, or 100 with real agents.")
+            description = "Jobs that go before each workload, unmeasured. Default: 60000, or 100 with real agents.")
     private @Nullable Integer warmUp;
 
     @Option(
@@ -126,7 +126,7 @@ final class BenchOptions {
     }
 
     int warmUp() {
-        return Objects.requireNonNullElse(warmUp, realAgents ? 100 : 20_000);
+        return Objects.requireNonNullElse(warmUp, realAgents ? 100 : 60_000);
     }
 
     Duration runTime() {
