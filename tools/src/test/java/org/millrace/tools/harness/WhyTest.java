@@ -81,11 +81,12 @@ class WhyTest {
         String first = desk.qsub(ALL_FOR_AN_HOUR);
         desk.qsub(ALL_FOR_AN_HOUR);
         String last = desk.qsub(ALL_FOR_AN_HOUR);
+        desk.asRoot("qorder " + first + " " + last);
         site.cluster.stall(ShardId.scheduler("pbs-default"), true);
 
         desk.asRoot("qorder " + first + " " + last);
 
-        assertThat(desk.why(first).rank()).isEqualTo(new Explanation.Rank("pbs-default", 3, 3));
+        assertThat(desk.why(last).rank()).isEqualTo(new Explanation.Rank("pbs-default", 3, 3));
     }
 
     @Test
