@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.apache.commons.lang3.ObjectUtils;
+import org.apache.commons.lang3.Range;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -199,7 +199,7 @@ final class OwnerProcessor implements Processor<String, byte[], String, Outgoing
         nextCheck = wait == null
                 ? null
                 : context.schedule(
-                        ObjectUtils.median(DEADLINE_CHECK, wait, LONGEST_SLEEP),
+                        Range.of(DEADLINE_CHECK, LONGEST_SLEEP).fit(wait),
                         PunctuationType.WALL_CLOCK_TIME,
                         this::postTickIfDue);
     }

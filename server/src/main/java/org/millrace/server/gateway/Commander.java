@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +40,15 @@ public final class Commander {
 
     private static final Pattern REQUEST_ID = Pattern.compile("[\\x21-\\x7e]{1,200}");
 
+    private static final int MOST_AT_THE_GATE = 2000;
+
     private final KafkaAccess kafka;
     private final Wire wire;
     private final Layout layout;
     private final Answers answers;
     private final Promises promises;
     private final FloodGate floods = new FloodGate();
+    private final Semaphore placesAtTheGate = new Semaphore(MOST_AT_THE_GATE);
     private volatile Watcher watcher = (command, answer, time) -> {};
 
     /** Told how each user's command has ended, on one of Kafka's threads. */
@@ -124,7 +128,14 @@ public final class Commander {
 
     /** As {@link #tell}, for a command that comes in floods, and that later ones may overtake. */
     public void tellSoon(Address to, Command command) {
-        FloodGate.passage(floods.arrive(System.nanoTime())).execute(() -> tell(to, command));
+        // With no place left, Kafka is in trouble, and the caller is to wait for it.
+        boolean waits = floods.arrive(System.nanoTime()) && placesAtTheGate.tryAcquire();
+        FloodGate.passage(waits).execute(() -> {
+            if (waits) {
+                placesAtTheGate.release();
+            }
+            tell(to, command);
+        });
     }
 
     private CompletableFuture<Long> write(Address to, CommandRecord record, Header... headers) {

@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -92,7 +93,7 @@ public final class TopicFollower implements AutoCloseable {
                 if (records.count() >= BEHIND_RECORDS) {
                     urgent.readFor(consumer, this::readUntilItWorks);
                 }
-                reader.batchRead();
+                untilItWorks(reader::batchRead, () -> "after a batch of " + partitions);
                 publishPositions();
             } catch (WakeupException closing) {
                 break;
@@ -105,16 +106,20 @@ public final class TopicFollower implements AutoCloseable {
     }
 
     private void readUntilItWorks(ConsumerRecord<String, byte[]> record) {
+        untilItWorks(
+                () -> reader.read(record),
+                () -> "at offset " + record.offset() + " of " + record.topic() + "/" + record.partition());
+    }
+
+    private void untilItWorks(Runnable step, Supplier<String> place) {
         while (!closed) {
             try {
-                reader.read(record);
+                step.run();
                 stuck = false;
                 return;
             } catch (RuntimeException failure) {
                 stuck = true;
-                pause(
-                        "paused at offset " + record.offset() + " of " + record.topic() + "/" + record.partition(),
-                        failure);
+                pause("paused " + place.get(), failure);
             }
         }
         throw new WakeupException();

@@ -42,13 +42,25 @@ public final class PortClaims implements AutoCloseable {
     public void claim(int port) throws IOException {
         SocketChannel claim = SocketChannel.open(StandardProtocolFamily.INET);
         try {
-            claim.bind(new InetSocketAddress(CLAIMS_ADDRESS, port));
+            if (hasClaimsAddress()) {
+                claim.bind(new InetSocketAddress(CLAIMS_ADDRESS, port));
+            }
             new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
         } catch (IOException taken) {
             claim.close();
             throw taken;
         }
         claims.add(claim);
+    }
+
+    /** A loopback may have been given only its first address. Starts then go without claims. */
+    private static boolean hasClaimsAddress() throws IOException {
+        try (SocketChannel probe = SocketChannel.open(StandardProtocolFamily.INET)) {
+            probe.bind(new InetSocketAddress(CLAIMS_ADDRESS, 0));
+            return true;
+        } catch (BindException absent) {
+            return false;
+        }
     }
 
     /** @param last the port of the last start, which is kept if it is free, or 0 if there was none */

@@ -3,7 +3,7 @@ package org.millrace.server.snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.apache.commons.lang3.ObjectUtils;
+import org.apache.commons.lang3.Range;
 import org.millrace.model.config.Config;
 import org.millrace.schemas.snapshot.SnapshotHeader;
 
@@ -55,11 +55,11 @@ public record Retention(Duration length) {
 
     /** Kafka frees and compacts only whole segments, and none that it still writes to. */
     Duration segmentAge() {
-        return ObjectUtils.median(LEAST_SEGMENT_AGE, length.dividedBy(PARTS), KAFKAS_SEGMENT_AGE);
+        return Range.of(LEAST_SEGMENT_AGE, KAFKAS_SEGMENT_AGE).fit(length.dividedBy(PARTS));
     }
 
     /** How long a compacted topic remembers that a key was deleted. */
     Duration tombstoneLife() {
-        return ObjectUtils.median(LEAST_TOMBSTONE_LIFE, length.multipliedBy(2), KAFKAS_TOMBSTONE_LIFE);
+        return Range.of(LEAST_TOMBSTONE_LIFE, KAFKAS_TOMBSTONE_LIFE).fit(length.multipliedBy(2));
     }
 }

@@ -89,7 +89,7 @@ final class SnapshotDuty {
     }
 
     static Duration restAfter(Duration took) {
-        return ObjectUtils.median(took, LONG_REST, took.multipliedBy(REST_FACTOR));
+        return ObjectUtils.max(took, ObjectUtils.min(LONG_REST, took.multipliedBy(REST_FACTOR)));
     }
 
     /** Pieces are found by this time, so those of a try that failed must not share it with the next. */

@@ -49,6 +49,15 @@ class RetentionTest {
         assertThat(retention.isSnapshotDue(Duration.ofDays(1), 0, 0)).isFalse();
     }
 
+    @Test
+    void segmentsAndTombstonesKeepWithinTheirBoundsAndMayReachThem() {
+        assertThat(new Retention(Duration.ofSeconds(1)).segmentAge()).hasSeconds(30);
+        assertThat(new Retention(Duration.ofDays(56)).segmentAge()).hasDays(7);
+        assertThat(new Retention(Duration.ofDays(90)).segmentAge()).hasDays(7);
+        assertThat(new Retention(Duration.ofHours(1)).tombstoneLife()).hasHours(2);
+        assertThat(new Retention(Duration.ofHours(12)).tombstoneLife()).hasDays(1);
+    }
+
     private static SnapshotHeader takenAt(int minute) {
         ShardPosition position = new ShardPosition(ShardId.ADMISSION, minute + 1, minute(minute));
         return new SnapshotHeader(SnapshotHeader.FORMAT, minute(minute), List.of(position), List.of());
