@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.millrace.commands.job.JobOwner;
 import org.millrace.model.resource.ResourceCatalog;
 import org.millrace.projections.job.JobIndex;
@@ -52,12 +53,13 @@ public final class CheckpointBuilder {
     }
 
     public Checkpoint build() {
+        CompletableFuture<JobIndex> indexing = CompletableFuture.supplyAsync(history::toIndex);
         List<ShardImage> shards = new ArrayList<>();
         for (ShardPosition position : positions) {
             shards.add(new ShardImage(position, SortedEntries.toTree(rowsOf(position.shard()))));
             rows.remove(position.shard());
         }
-        JobIndex jobs = history.toIndex();
+        JobIndex jobs = indexing.join();
         // A shard's catalog may be a change behind admission's, so each job is counted by its own shard's.
         Map<ShardId, ResourceCatalog> catalogs = new HashMap<>();
         shards.stream()

@@ -24,6 +24,9 @@ public final class SharedRocksMemory implements RocksDBConfigSetter {
         options.setTableFormatConfig(tables.setBlockCache(CACHE));
         options.setWriteBufferManager(WRITE_BUFFERS);
         options.setWriteBufferSize(4L << 20);
+        // Small buffers make many files. Merging them at every fourth would be a tenth of the work of copying a large
+        // store.
+        options.setLevel0FileNumCompactionTrigger(12);
         options.setAllowFAllocate(false);
     }
 
