@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.Range;
 import org.millrace.model.error.PbsError;
 
 /**
@@ -14,6 +15,9 @@ import org.millrace.model.error.PbsError;
 public final class Intake {
     public static final int PLACES = 500;
 
+    /** A slow server opens only the places that it empties in this time, since a newcomer waits behind them all. */
+    private static final Duration QUEUE_TIME = Duration.ofMillis(280);
+
     /** A request takes one place, and one more for each so many bytes. */
     private static final int BYTES_IN_A_PLACE = 8 << 10;
 
@@ -23,9 +27,10 @@ public final class Intake {
     private static final int MOST_WAITING_OF_ONE_USER = 64;
     private static final long MOST_WAITING_BYTES_OF_ONE_USER = 64L << 20;
 
-    private final int places;
+    private final Range<Long> places;
     private final Duration patience;
     private final Map<String, Share> shares = new HashMap<>();
+    private final Pace pace = new Pace();
     private int waiting;
 
     private static final class Share {
@@ -35,11 +40,11 @@ public final class Intake {
     }
 
     public Intake() {
-        this(PLACES, Duration.ofSeconds(10));
+        this(PLACES / 3, PLACES, Duration.ofSeconds(10));
     }
 
-    Intake(int places, Duration patience) {
-        this.places = places;
+    Intake(long fewestPlaces, long mostPlaces, Duration patience) {
+        places = Range.of(fewestPlaces, mostPlaces);
         this.patience = patience;
     }
 
@@ -64,7 +69,8 @@ public final class Intake {
     }
 
     private boolean hasRoom(Share share, long wanted) {
-        return share.taken == 0 || share.taken + wanted <= places / shares.size();
+        long open = places.fit(pace.answersIn(QUEUE_TIME));
+        return share.taken == 0 || share.taken + wanted <= open / shares.size();
     }
 
     private boolean mayWait(Share share, long bytes) {
@@ -94,6 +100,7 @@ public final class Intake {
     }
 
     private synchronized void leave(String user, Share share, long taken) {
+        pace.answered(System.nanoTime());
         share.taken -= taken;
         if (share.taken == 0 && share.waiting == 0) {
             shares.remove(user);

@@ -14,8 +14,8 @@ import org.millrace.model.error.PbsException;
 
 @Timeout(30)
 class IntakeTest {
-    private final Intake impatient = new Intake(10, Duration.ZERO);
-    private final Intake patient = new Intake(10, Duration.ofHours(1));
+    private final Intake impatient = new Intake(10, 10, Duration.ZERO);
+    private final Intake patient = new Intake(10, 10, Duration.ofHours(1));
 
     private static List<Runnable> fill(Intake intake, String user, int requests) {
         return Stream.generate(() -> intake.enter(user, 0)).limit(requests).toList();
@@ -72,6 +72,15 @@ class IntakeTest {
         bob.forEach(Runnable::run);
 
         assertThat(fill(impatient, "ada", 5)).hasSize(5);
+    }
+
+    @Test
+    void aServerThatHasAnsweredNothingOpensItsFewestPlaces() {
+        Intake intake = new Intake(3, 10, Duration.ZERO);
+
+        fill(intake, "ada", 3);
+
+        assertRefused(intake, "ada", 0);
     }
 
     @Test
